@@ -1,0 +1,95 @@
+package engine
+
+// Workspace is a workspace file, or any part of one.
+type Workspace struct {
+	Groups      []string      `json:"groups,omitzero" doc:"Groups to add."`
+	Types       []Type        `json:"types,omitzero" doc:"Kinds of ticket. Each replaces the type with its id."`
+	People      []Person      `json:"people,omitzero" doc:"Each is merged into the person with its id."`
+	Agents      []Agent       `json:"agents,omitzero" doc:"AI agents. Each replaces the agent with its id."`
+	Rules       []Rule        `json:"rules,omitzero" doc:"Each replaces the rule with its id. Listing all of a space's rules sets their order."`
+	Webhooks    []Webhook     `json:"webhooks,omitzero" doc:"Receivers of events. Each replaces the webhook with its id."`
+	PresenceTTL Opt[Duration] `json:"presence_ttl,omitzero" doc:"A person with no heartbeat for this long becomes offline."`
+}
+
+// Type is a kind of ticket.
+type Type struct {
+	ID       string   `json:"id"`
+	Statuses []string `json:"statuses" doc:"The first is the default."`
+	Done     []string `json:"done,omitzero" doc:"The statuses that close a ticket."`
+	Stages   []string `json:"stages,omitzero" doc:"The stages that can be activated on a ticket."`
+	Fields   []Field  `json:"fields,omitzero" doc:"The fields that rules can use."`
+}
+
+// Field is a custom field of a type.
+type Field struct {
+	ID       string    `json:"id"`
+	Kind     FieldKind `json:"kind" enum:"number,date,time,timestamp,boolean,text,dropdown,radio,segmented,multiselect"`
+	Options  []string  `json:"options,omitzero" doc:"The values of a dropdown, radio, segmented or multiselect field, in ascending order."`
+	Required bool      `json:"required,omitzero" doc:"Refuse tickets without a value."`
+}
+
+// FieldKind says which values a field takes and how they sort.
+type FieldKind string
+
+// The kinds of field.
+const (
+	FieldNumber      FieldKind = "number"
+	FieldDate        FieldKind = "date"
+	FieldTime        FieldKind = "time"
+	FieldTimestamp   FieldKind = "timestamp"
+	FieldBoolean     FieldKind = "boolean"
+	FieldText        FieldKind = "text"
+	FieldDropdown    FieldKind = "dropdown"
+	FieldRadio       FieldKind = "radio"
+	FieldSegmented   FieldKind = "segmented"
+	FieldMultiselect FieldKind = "multiselect"
+)
+
+// FieldKinds lists every kind of field.
+var FieldKinds = []FieldKind{
+	FieldNumber, FieldDate, FieldTime, FieldTimestamp, FieldBoolean,
+	FieldText, FieldDropdown, FieldRadio, FieldSegmented, FieldMultiselect,
+}
+
+// HasOptions reports whether a field of this kind takes its values from a list.
+func (k FieldKind) HasOptions() bool {
+	return k == FieldDropdown || k == FieldRadio || k == FieldSegmented || k == FieldMultiselect
+}
+
+// Agent is an AI agent that can hold items.
+type Agent struct {
+	ID        string    `json:"id"`
+	Kind      AgentKind `json:"kind" enum:"webhook,openai,temporal"`
+	URL       string    `json:"url,omitzero" doc:"Where a webhook agent is called, or the base URL of an OpenAI-compatible API."`
+	SecretEnv string    `json:"secret_env,omitzero" doc:"The ALLOT_SECRET_ variable that holds the signing secret or API key."`
+	Model     string    `json:"model,omitzero" doc:"The model of an openai agent."`
+	Prompt    string    `json:"prompt,omitzero" doc:"The prompt of an openai agent, as a Go template."`
+	Workflow  string    `json:"workflow,omitzero" doc:"The workflow type of a temporal agent."`
+	TaskQueue string    `json:"task_queue,omitzero" doc:"The task queue of a temporal agent."`
+	MaxActive *int      `json:"max_active,omitzero" minimum:"1" doc:"The most it holds at once. No cap unless set."`
+	Timeout   Duration  `json:"timeout,omitzero" doc:"How long it may take to answer. 2h unless set."`
+}
+
+// AgentKind says how an agent is called.
+type AgentKind string
+
+// The kinds of agent.
+const (
+	AgentWebhook  AgentKind = "webhook"
+	AgentOpenAI   AgentKind = "openai"
+	AgentTemporal AgentKind = "temporal"
+)
+
+// AgentKinds lists every kind of agent.
+var AgentKinds = []AgentKind{AgentWebhook, AgentOpenAI, AgentTemporal}
+
+// Webhook is a receiver of the workspace's events.
+type Webhook struct {
+	ID        string      `json:"id"`
+	URL       string      `json:"url"`
+	Kinds     []EventKind `json:"kinds,omitzero" doc:"The kinds of event to send. All unless set."`
+	SecretEnv string      `json:"secret_env,omitzero" doc:"The ALLOT_SECRET_ variable that holds the signing secret."`
+}
+
+// SecretPrefix begins the name of every variable that a workspace may name as a secret.
+const SecretPrefix = "ALLOT_SECRET_"
