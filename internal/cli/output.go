@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// show prints v as JSON under --json, and otherwise calls text.
+func (a *app) show(v any, text func()) error {
+	if !a.asJSON {
+		text()
+		return nil
+	}
+	data, err := json.Marshal(v, jsontext.WithIndent("  "), json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(a.Stdout, "%s\n", data)
+	return err
+}
+
+// say prints one line, which may hold users' text.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.Stdout, plain(fmt.Sprintf(format, args...)))
+}
+
+// note is say for standard error: what a reader should know and a script should not parse.
+func (a *app) note(format string, args ...any) {
+	fmt.Fprintln(a.Stderr, plain(fmt.Sprintf(format, args...)))
+}
+
+// table prints rows in aligned columns. The first row is the header, if the table has one.
+func (a *app) table(rows [][]string) {
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = plain(cell)
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	_ = w.Flush() // a strings.Builder never fails
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(a.Stdout, strings.TrimRight(line, " \n"))
+	}
+}
+
+// plain spells out the characters with which users' text could steer a terminal, break a table's
+// lines or reverse what follows it.
+func plain(text string) string {
+	steers := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
+	var safe strings.Builder
+	for _, r := range text {
+		if steers(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+// plainLines is plain for a message of several lines.
+func plainLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = plain(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// count returns 1 ticket or 3 tickets.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
