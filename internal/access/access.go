@@ -1,0 +1,102 @@
+// Package access says what each role may do. The HTTP API and the console both ask it.
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/allot/allot/engine"
+)
+
+// Role is what a key or a console session may do.
+type Role string
+
+// The roles. A Supervisor may do all that a Member or a Pipeline may, and an Admin all that a
+// Supervisor may.
+const (
+	Member     Role = "member"
+	Pipeline   Role = "pipeline"
+	Supervisor Role = "supervisor"
+	Admin      Role = "admin"
+)
+
+// Roles lists every role, each after those that it includes.
+var Roles = []Role{Member, Pipeline, Supervisor, Admin}
+
+// ParseRole returns the role with that name, or refuses it under the field "role".
+func ParseRole(name string) (Role, error) {
+	role := Role(engine.Fold(name))
+	if !slices.Contains(Roles, role) {
+		return "", engine.Errorf(engine.Invalid, "role", "must be admin, supervisor, member or pipeline, not %.100q", name)
+	}
+	return role, nil
+}
+
+// Principal is who is calling.
+type Principal struct {
+	Workspace string `json:"workspace"`
+	Role      Role   `json:"role" enum:"member,pipeline,supervisor,admin"`
+	Person    string `json:"person,omitzero" doc:"The person whom the caller acts as. A member always has one."`
+	Name      string `json:"name,omitzero" doc:"The actor on the timeline, unless there is a person."`
+}
+
+// Actor is the name on the events that the principal causes.
+func (p Principal) Actor() string {
+	if p.Person != "" {
+		return p.Person
+	}
+	return p.Name
+}
+
+// Has reports whether the principal's role includes role. Member stands for any role, since all
+// may read what a member may.
+func (p Principal) Has(role Role) bool {
+	needed := slices.Index(Roles, role)
+	return needed >= 0 && slices.Index(Roles, p.Role) >= needed
+}
+
+// Allow refuses a principal whose role does not include role.
+func (p Principal) Allow(role Role) error {
+	if p.Has(role) {
+		return nil
+	}
+	var enough []string
+	for _, other := range Roles {
+		if (Principal{Role: other}).Has(role) {
+			enough = append(enough, string(other))
+		}
+	}
+	return forbidden("", "this needs the role %s, and yours is %s", strings.Join(enough, " or "), p.Role)
+}
+
+// AllowPerson refuses a member who asks about, or acts for, someone else.
+func (p Principal) AllowPerson(person string) error {
+	if p.Has(Pipeline) || p.Role == Member && p.Person != "" && engine.Fold(person) == engine.Fold(p.Person) {
+		return nil
+	}
+	return forbidden("", "a member acts only as themselves, and you are %q", p.Person)
+}
+
+// Config returns what the principal may see of a workspace's settings. The address of an agent or
+// a webhook may hold a token, so those are for admins alone.
+func (p Principal) Config(config engine.Workspace) engine.Workspace {
+	if !p.Has(Admin) {
+		config.Agents, config.Webhooks = nil, nil
+	}
+	return config
+}
+
+// Event returns what the principal may see of an event.
+func (p Principal) Event(event engine.Event) engine.Event {
+	if event.Workspace != nil {
+		event.Workspace = new(p.Config(*event.Workspace))
+	}
+	if event.Profile != nil && p.AllowPerson(event.Person) != nil {
+		event.Profile = nil
+	}
+	return event
+}
+
+func forbidden(field, format string, args ...any) error {
+	return engine.Errorf(engine.Forbidden, field, format, args...)
+}

@@ -1,0 +1,72 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/wire"
+)
+
+// Apply applies a workspace file, all or nothing.
+func (c *Client) Apply(ctx context.Context, file engine.Workspace, options wire.ApplyOptions) (wire.Outcome, error) {
+	return post[wire.Outcome](ctx, c, Path("apply")+query(options), file)
+}
+
+// Export returns the workspace as a file. It needs an admin's key.
+func (c *Client) Export(ctx context.Context) (engine.Workspace, error) {
+	return get[engine.Workspace](ctx, c, Path("export"))
+}
+
+// Config returns the workspace without its people, and for all but an admin without agents and webhooks.
+func (c *Client) Config(ctx context.Context) (engine.Workspace, error) {
+	return get[engine.Workspace](ctx, c, Path("config"))
+}
+
+// Remove removes one of the workspace's groups, types, people, agents, rules or webhooks.
+func (c *Client) Remove(ctx context.Context, list, id string) error {
+	return c.Do(ctx, http.MethodDelete, Path(list, id), nil, nil)
+}
+
+// Queues sums up each rule's queue.
+func (c *Client) Queues(ctx context.Context) ([]engine.Queue, error) {
+	out, err := get[wire.Queues](ctx, c, Path("queues"))
+	return out.Queues, err
+}
+
+// Queue returns a page of a rule's queue, in the order in which it will be served.
+func (c *Client) Queue(ctx context.Context, rule string, page wire.Page) (wire.Items, error) {
+	return get[wire.Items](ctx, c, Path("queues", rule)+query(page))
+}
+
+// Stats sums up the workspace.
+func (c *Client) Stats(ctx context.Context) (wire.Stats, error) {
+	return get[wire.Stats](ctx, c, Path("stats"))
+}
+
+// Events returns a page of the event log.
+func (c *Client) Events(ctx context.Context, filter wire.EventFilter) (wire.Events, error) {
+	return get[wire.Events](ctx, c, Path("events")+query(filter))
+}
+
+// AllEvents yields the events that the filter picks, oldest first, across pages. An error ends it.
+func (c *Client) AllEvents(ctx context.Context, filter wire.EventFilter) iter.Seq2[engine.Event, error] {
+	return func(yield func(engine.Event, error) bool) {
+		for next := filter; ; {
+			page, err := c.Events(ctx, next)
+			if err != nil {
+				yield(engine.Event{}, err)
+				return
+			}
+			for _, event := range page.Events {
+				if !yield(event, nil) {
+					return
+				}
+			}
+			if next.After = page.Next; page.Next == 0 {
+				return
+			}
+		}
+	}
+}
