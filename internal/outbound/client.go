@@ -1,0 +1,131 @@
+// Package outbound makes the HTTP calls whose addresses a workspace chooses: to agents and to
+// webhook receivers. A workspace's admin is not the operator, so these calls must not become a way
+// into the operator's network or environment.
+package outbound
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// MaxResponseBytes is how much of an answer is read.
+	MaxResponseBytes = 1 << 20
+
+	connectTimeout = 10 * time.Second
+)
+
+// Client posts JSON. It is safe for concurrent use.
+type Client struct{ http *http.Client }
+
+// New returns a client that reaches public addresses, and others only within allowed.
+func New(allowed Networks) *Client {
+	dialer := &net.Dialer{
+		Timeout: connectTimeout,
+		// The check sees the very address that is dialled, so no DNS answer can get round it.
+		Control: func(_, address string, _ syscall.RawConn) error {
+			target, err := netip.ParseAddrPort(address)
+			if err != nil {
+				return err
+			}
+			return allowed.check(target.Addr())
+		},
+	}
+	return &Client{&http.Client{
+		// There is no proxy, since it would dial on our behalf, past the check.
+		Transport: &http.Transport{
+			DialContext:            dialer.DialContext,
+			ForceAttemptHTTP2:      true,
+			TLSHandshakeTimeout:    connectTimeout,
+			IdleConnTimeout:        time.Minute,
+			MaxIdleConnsPerHost:    16,
+			MaxResponseHeaderBytes: 64 << 10,
+		},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Request is one POST of JSON.
+type Request struct {
+	URL    string
+	Header http.Header
+	Body   []byte
+	// Timeout limits the whole exchange.
+	Timeout time.Duration
+}
+
+// Response is an answer of any status.
+type Response struct {
+	Status int
+	Header http.Header
+	// Body is cut short at MaxResponseBytes, and Truncated is then set.
+	Body      []byte
+	Truncated bool
+}
+
+// Post sends the request once. Its error is an [*Error], which never quotes the URL: a path or
+// query often holds a token.
+func (c *Client) Post(ctx context.Context, r Request) (Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.URL, bytes.NewReader(r.Body))
+	if err != nil || req.URL.Host == "" || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
+		return Response{}, Permanent("its url is not an http or https address")
+	}
+	maps.Copy(req.Header, r.Header)
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", "Allot")
+
+	res, err := c.http.Do(req)
+	if err != nil {
+		return Response{}, unanswered(err)
+	}
+	defer res.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(res.Body, MaxResponseBytes+1))
+	if err != nil {
+		return Response{}, unanswered(err)
+	}
+	return Response{
+		Status:    res.StatusCode,
+		Header:    res.Header,
+		Body:      body[:min(len(body), MaxResponseBytes)],
+		Truncated: len(body) > MaxResponseBytes,
+	}, nil
+}
+
+func unanswered(err error) error {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return Temporary("it did not answer in time")
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	return Temporary("it could not be reached: %s", Excerpt(err.Error()))
+}
+
+// Failure returns nil for a 2xx answer. Of the others, 408, 429 and 5xx are worth a retry.
+func (r Response) Failure() *Error {
+	if r.Status/100 == 2 {
+		return nil
+	}
+	message := strings.TrimSpace(fmt.Sprintf("it answered %d %s", r.Status, http.StatusText(r.Status)))
+	if r.Status/100 == 3 {
+		message += ", and redirects are not followed"
+	}
+	retry := r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests || r.Status >= 500
+	return &Error{Message: message, Permanent: !retry, RetryAfter: retryAfter(r.Header, time.Now())}
+}
