@@ -1,0 +1,119 @@
+// Package yamlfile reads YAML and JSON files into the engine's types, and writes them as YAML.
+// Every refusal, its own or the engine's, comes back with the file and the line that caused it.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/allot/allot/engine"
+)
+
+// ReadFile is Read for the file at path.
+func ReadFile(path string) (Node, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Node{}, err
+	}
+	defer file.Close()
+	return Read(path, file)
+}
+
+// Read parses a file that holds one document. Errors call the file by name.
+func Read(name string, r io.Reader) (Node, error) {
+	docs, err := ReadAll(name, r)
+	if err != nil {
+		return Node{}, err
+	}
+	if len(docs) > 1 {
+		return Node{}, docs[1].Errorf("a second document begins here, and this file may hold only one")
+	}
+	return docs[0], nil
+}
+
+// ReadAll parses a file of one or more documents, and leaves out the empty ones.
+func ReadAll(name string, r io.Reader) ([]Node, error) {
+	data, err := io.ReadAll(io.LimitReader(r, engine.MaxRequestBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > engine.MaxRequestBytes {
+		return nil, &Error{File: name, Err: engine.Errorf(engine.TooLarge, "", "the file is over the limit of 32 MiB")}
+	}
+	roots, err := parse(data)
+	if err != nil {
+		return nil, syntaxError(name, data, err)
+	}
+	var docs []Node
+	whole := survey{file: name, anchors: map[*yaml.Node]extent{}}
+	for _, root := range roots {
+		if err := whole.add(root); err != nil {
+			return nil, err
+		}
+		if doc := newNode(name, root); !doc.IsNull() {
+			docs = append(docs, doc)
+		}
+	}
+	if len(docs) == 0 {
+		return nil, Node{file: name}.Errorf("the file is empty")
+	}
+	return docs, nil
+}
+
+func parse(data []byte) ([]*yaml.Node, error) {
+	// The YAML parser refuses some JSON, such as the escapes with which Python writes an emoji.
+	if text := bytes.TrimPrefix(data, []byte("\ufeff")); jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
+		root, err := parseJSON(text)
+		return []*yaml.Node{root}, err
+	}
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, doc.Content...)
+	}
+}
+
+func syntaxError(name string, data []byte, err error) error {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return Node{file: name}.Errorf("not valid YAML: %v", err)
+	}
+	place := Node{file: name, line: load.Mark.Line}
+	if load.Stage == yaml.ReaderStage {
+		place.line = 1 + bytes.Count(data[:min(load.Mark.Index, len(data))], []byte("\n"))
+		return place.Errorf("%s; save the file as plain UTF-8 text", load.Message)
+	}
+	cause := load.Message
+	if begins := load.ContextMark.Line; begins > 0 && begins != place.line {
+		cause += fmt.Sprintf(" %s that begins on line %d", load.ContextMsg, begins)
+	}
+	return place.Errorf("not valid YAML: %s%s", cause, advice(data, place.line))
+}
+
+// advice names the usual mistakes that the parser's own words leave dark.
+func advice(data []byte, line int) string {
+	for text := range bytes.Lines(data) {
+		if line--; line > 0 {
+			continue
+		}
+		switch text = bytes.TrimLeft(text, " "); {
+		case bytes.HasPrefix(text, []byte("\t")):
+			return "; indent with spaces, not tabs"
+		case bytes.HasPrefix(text, []byte("```")):
+			return "; remove the Markdown code fence"
+		}
+		break
+	}
+	return ""
+}
