@@ -115,6 +115,10 @@ type Changes struct {
 	Snapshot
 	Events []Event
 	Wakes  []Wake
+	// WakeClock is set when the next deadline has moved earlier.
+	WakeClock bool
+	// WakeWebhooks is set when there are events and the workspace has a webhook.
+	WakeWebhooks bool
 }
 
 // Empty reports whether there is nothing to commit.

@@ -126,3 +126,15 @@ func (Look) run(*Board) (func() Result, error)         { panic("pending") }
 func (Look) needs(*Board) Needs                        { panic("pending") }
 func (Tick) run(*Board) (func() Result, error)         { panic("pending") }
 func (Tick) needs(*Board) Needs                        { panic("pending") }
+
+// Needs names the stored records to Lend before a command is applied to a trimmed board.
+func (b *Board) Needs(cmd Command) Needs { panic("pending") }
+
+// Lend puts whole records on the board until the next Trim.
+func (b *Board) Lend(records []Record) { panic("pending") }
+
+// Trim drops the closed items and bodies touched since the last Trim.
+func (b *Board) Trim() { panic("pending") }
+
+// Forget drops one closed ticket, after a Flush.
+func (b *Board) Forget(ticket string) { panic("pending") }

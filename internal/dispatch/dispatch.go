@@ -1,0 +1,182 @@
+// Package dispatch runs commands through the engine and commits what they change.
+//
+// Each workspace has one queue and one goroutine, its desk, which owns the cached board. Whatever
+// has gathered in the queue becomes one round, and so one transaction.
+package dispatch
+
+import (
+	"context"
+	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+// Request is a command and who sends it.
+type Request struct {
+	Command engine.Command
+	Sender  engine.Sender
+	// Key makes a repeat return the first answer and do nothing. A refused command leaves no record.
+	Key string
+}
+
+// Outcome is the answer to one request.
+type Outcome struct {
+	engine.Result
+	// Err is the command's refusal.
+	Err error
+	// Repeated is set when the result is that of an earlier request with the same key.
+	Repeated bool
+}
+
+// Dispatcher is a process's way into every workspace. It is safe for concurrent use.
+type Dispatcher struct {
+	store    *store.Store
+	log      *zap.Logger
+	metrics  *metrics
+	pressure pressure
+	commits  broadcast
+	previews chan struct{}
+
+	mu      sync.RWMutex
+	desks   map[string]*desk
+	closed  bool
+	running sync.WaitGroup
+}
+
+// New returns a dispatcher on the store. The registry may be nil.
+func New(st *store.Store, log *zap.Logger, registry prometheus.Registerer) *Dispatcher {
+	return &Dispatcher{
+		store: st, log: log, metrics: newMetrics(registry),
+		desks: map[string]*desk{}, previews: make(chan struct{}, 1),
+	}
+}
+
+// Close finishes what is queued. Later calls are refused as unavailable.
+func (d *Dispatcher) Close() {
+	d.mu.Lock()
+	if !d.closed {
+		d.closed = true
+		for _, desk := range d.desks {
+			close(desk.queue)
+		}
+	}
+	d.mu.Unlock()
+	d.running.Wait()
+}
+
+// Do runs a command, and answers once it has settled and committed.
+func (d *Dispatcher) Do(ctx context.Context, workspace string, request Request) (engine.Result, error) {
+	outcomes, err := d.DoAll(ctx, workspace, []Request{request})
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return outcomes[0].Result, outcomes[0].Err
+}
+
+// DoAll runs commands one after another in the same round. A refused one does not disturb the others.
+func (d *Dispatcher) DoAll(ctx context.Context, workspace string, requests []Request) ([]Outcome, error) {
+	j, err := newWrite(requests)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.submit(ctx, workspace, j); err != nil {
+		return nil, err
+	}
+	return j.outcomes, nil
+}
+
+// Read calls view with the board as committed, including every write that any process has
+// acknowledged. The named tickets are whole on it, open or not. Writers wait meanwhile, so view must
+// be quick, and must not keep the board.
+func (d *Dispatcher) Read(ctx context.Context, workspace string, tickets []string, view func(*engine.Board) error) error {
+	return d.submit(ctx, workspace, &job{tickets: tickets, view: view})
+}
+
+// Items returns whole items in the order of refs, without those that do not exist.
+func (d *Dispatcher) Items(ctx context.Context, workspace string, refs []engine.Ref) ([]engine.Item, error) {
+	tickets := make([]string, len(refs))
+	for i, ref := range refs {
+		tickets[i] = ref.Ticket
+	}
+	items := make([]engine.Item, 0, len(refs))
+	err := d.Read(ctx, workspace, tickets, func(board *engine.Board) error {
+		for _, ref := range refs {
+			if item, err := board.Item(ref); err == nil {
+				items = append(items, item)
+			}
+		}
+		return nil
+	})
+	return items, err
+}
+
+// Committed returns a channel that is closed at this process's next commit in the workspace, or in
+// any workspace if that is blank. Other processes' commits do not close it.
+func (d *Dispatcher) Committed(workspace string) <-chan struct{} { return d.commits.next(workspace) }
+
+// Busy reports whether commands from outside Temporal are keeping the process busy, so that
+// background work should make way.
+func (d *Dispatcher) Busy() bool { return d.pressure.high() }
+
+func (d *Dispatcher) submit(ctx context.Context, workspace string, j *job) error {
+	ws, err := d.store.Workspace(ctx, workspace)
+	if err != nil {
+		return d.unavailable(err)
+	}
+	j.done = make(chan struct{})
+	if err := d.enqueue(ws, j); err != nil {
+		return err
+	}
+	select {
+	case <-j.done:
+	case <-ctx.Done():
+		if j.claim() {
+			return ctx.Err()
+		}
+		<-j.done // a round has it, and a caller's cancellation never cancels a round
+	}
+	return j.err
+}
+
+func (d *Dispatcher) enqueue(ws store.Workspace, j *job) error {
+	d.mu.RLock()
+	if d.desks[ws.ID] == nil {
+		d.mu.RUnlock()
+		d.openDesk(ws)
+		d.mu.RLock()
+	}
+	defer d.mu.RUnlock()
+	if d.closed {
+		return engine.Errorf(engine.Unavailable, "", "the server is shutting down; try again")
+	}
+	select {
+	case d.desks[ws.ID].queue <- j:
+		return nil
+	default:
+		d.metrics.shed.Inc()
+		return engine.Errorf(engine.Unavailable, "", "too many commands are waiting for this workspace; try again")
+	}
+}
+
+func (d *Dispatcher) openDesk(ws store.Workspace) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.desks[ws.ID] == nil && !d.closed {
+		desk := &desk{Dispatcher: d, workspace: ws, queue: make(chan *job, queueLength)}
+		d.desks[ws.ID] = desk
+		d.running.Go(desk.serve)
+	}
+}
+
+// unavailable logs a failure of the database, and returns what a caller may know of it.
+func (d *Dispatcher) unavailable(err error) error {
+	if engine.CodeOf(err) != "" {
+		return err
+	}
+	d.log.Warn("the database is unavailable", zap.Error(err))
+	return engine.Errorf(engine.Unavailable, "", "the database is unavailable; try again")
+}

@@ -1,0 +1,96 @@
+package dispatch
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+// job is one caller's place in a workspace's queue: commands to run, or a view to read.
+type job struct {
+	requests []Request
+	receipts []store.Receipt // for each request, its key and fingerprint if it has a key
+	outcomes []Outcome
+
+	tickets []string
+	view    func(*engine.Board) error
+
+	claimed atomic.Bool
+	err     error
+	done    chan struct{}
+}
+
+func newWrite(requests []Request) (*job, error) {
+	j := &job{requests: requests, receipts: make([]store.Receipt, len(requests)), outcomes: make([]Outcome, len(requests))}
+	for i, request := range requests {
+		if request.Key == "" {
+			continue
+		}
+		key, fingerprint := sha256.Sum256([]byte(request.Key)), sha256.New()
+		_, _ = fmt.Fprintf(fingerprint, "%T", request.Command)
+		if err := json.MarshalWrite(fingerprint, request.Command, json.Deterministic(true)); err != nil {
+			return nil, engine.Errorf(engine.Invalid, "", "the command cannot be written as JSON: %v", err)
+		}
+		j.receipts[i] = store.Receipt{Key: key[:], Fingerprint: fingerprint.Sum(nil)}
+	}
+	return j, nil
+}
+
+// claim succeeds once: for the round that runs the job, or for the caller who gives up first.
+func (j *job) claim() bool { return j.claimed.CompareAndSwap(false, true) }
+
+// size is roughly how many tickets the job handles.
+func (j *job) size() int {
+	size := len(j.tickets)
+	for _, request := range j.requests {
+		size++
+		if put, ok := request.Command.(engine.Put); ok {
+			size += len(put.Tickets)
+		}
+	}
+	return size
+}
+
+// fromOutside reports whether the job has a command that no workflow sent.
+func (j *job) fromOutside() bool {
+	return slices.ContainsFunc(j.requests, func(r Request) bool {
+		_, looks := r.Command.(engine.Look)
+		return !looks && r.Sender.Workflow == engine.Ref{}
+	})
+}
+
+// wantsOf says what a round has to read for its jobs.
+func wantsOf(board *engine.Board, jobs []*job) store.Wants {
+	var wants store.Wants
+	for _, j := range jobs {
+		wants.Tickets = append(wants.Tickets, j.tickets...)
+		for i, request := range j.requests {
+			needs := board.Needs(request.Command)
+			_, applies := request.Command.(engine.Apply)
+			wants.Write = true
+			wants.Slow = wants.Slow || applies || len(needs.Tickets) > 1000
+			wants.Open = wants.Open || needs.Open
+			wants.Tickets = append(wants.Tickets, needs.Tickets...)
+			wants.Statuses = append(wants.Statuses, needs.Statuses...)
+			if key := j.receipts[i].Key; key != nil {
+				wants.Keys = append(wants.Keys, key)
+			}
+		}
+	}
+	return wants
+}
+
+// last reports whether the job ends its round. What a workspace file needs read depends on the
+// configuration that it meets, which an earlier file in the round could change.
+func (j *job) last() bool {
+	return slices.ContainsFunc(j.requests, func(r Request) bool {
+		_, applies := r.Command.(engine.Apply)
+		return applies
+	})
+}

@@ -1,0 +1,44 @@
+package dispatch
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/allot/allot/engine"
+)
+
+type metrics struct {
+	decisions   prometheus.Histogram
+	assignments *prometheus.CounterVec
+	loads, shed prometheus.Counter
+}
+
+func newMetrics(registry prometheus.Registerer) *metrics {
+	with := promauto.With(registry)
+	return &metrics{
+		decisions: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "allot_decision_seconds", Help: "The time that a round takes to lock, decide and commit.",
+			Buckets: prometheus.ExponentialBuckets(0.00025, 2, 16),
+		}),
+		assignments: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "allot_assignments_total", Help: "Assignments, by how they were made: auto, manual, override or fallback.",
+		}, []string{"how"}),
+		loads: with.NewCounter(prometheus.CounterOpts{
+			Name: "allot_board_loads_total", Help: "Times that a workspace was read whole from the database.",
+		}),
+		shed: with.NewCounter(prometheus.CounterOpts{
+			Name: "allot_shed_total", Help: "Calls refused because their workspace's queue was full.",
+		}),
+	}
+}
+
+func (m *metrics) observe(changes engine.Changes, took time.Duration) {
+	m.decisions.Observe(took.Seconds())
+	for i := range changes.Events {
+		if event := &changes.Events[i]; event.Kind == engine.EventAssigned {
+			m.assignments.WithLabelValues(string(event.How)).Inc()
+		}
+	}
+}

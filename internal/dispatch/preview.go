@@ -1,0 +1,33 @@
+package dispatch
+
+import (
+	"context"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+// Preview runs a command on a copy of the workspace, and returns its answer and the events that it
+// would cause. Copies are made one at a time, since each is as large as the board.
+func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engine.Command) (engine.Result, []engine.Event, error) {
+	select {
+	case d.previews <- struct{}{}:
+		defer func() { <-d.previews }()
+	case <-ctx.Done():
+		return engine.Result{}, nil, ctx.Err()
+	}
+	ws, err := d.store.Workspace(ctx, workspace)
+	if err != nil {
+		return engine.Result{}, nil, d.unavailable(err)
+	}
+	scratch := &desk{Dispatcher: d, workspace: ws}
+	r, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
+		return store.Wants{Needs: board.Needs(command), Slow: true}
+	})
+	if err != nil {
+		return engine.Result{}, nil, d.unavailable(err)
+	}
+	r.End(ctx)
+	result, err := scratch.board.Apply(command, engine.Sender{Actor: "preview"}, r.Now)
+	return result, scratch.board.Flush().Events, err
+}

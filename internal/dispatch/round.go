@@ -1,0 +1,149 @@
+package dispatch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+var (
+	// errLost marks a round that is known not to have committed, and so can be run again.
+	errLost  = errors.New("the round did not commit")
+	errPanic = errors.New("internal error")
+)
+
+// round runs the jobs' commands and commits them. Without an error, the board is then the
+// committed state, with the jobs' tickets whole on it.
+func (d *desk) round(ctx context.Context, jobs []*job) error {
+	start := time.Now()
+	r, err := d.begin(ctx, func(board *engine.Board) store.Wants { return wantsOf(board, jobs) })
+	if err != nil {
+		return err
+	}
+	defer r.End(ctx)
+
+	var receipts []store.Receipt
+	if err := guard(func() (err error) { receipts, err = d.decide(r, jobs); return err }); err != nil {
+		d.board = nil
+		return fmt.Errorf("%w: %w", errLost, err)
+	}
+	changes := d.board.Flush()
+	if changes.Empty() && len(receipts) == 0 {
+		return nil
+	}
+	version, err := r.Commit(ctx, changes, receipts)
+	if err != nil {
+		if err := d.findOut(ctx, version, err); err != nil {
+			d.board = nil
+			return err
+		}
+	}
+	d.version = version
+	d.metrics.observe(changes, time.Since(start))
+	d.commits.send(d.workspace.ID)
+	return nil
+}
+
+// begin opens a round with the board caught up. It tries again after a failure, since a pooled
+// connection may have died with a server that is back by now.
+func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants) (r *store.Round, err error) {
+	for range 4 {
+		if d.board == nil {
+			d.metrics.loads.Inc()
+			if d.board, d.version, err = d.store.Load(ctx, d.workspace); err != nil {
+				continue
+			}
+		}
+		if r, err = d.store.Begin(ctx, d.workspace, wants(d.board)); err != nil {
+			continue
+		}
+		if err = guard(func() error { return d.catchUp(ctx, r) }); err == nil {
+			return r, nil
+		}
+		r.End(ctx)
+		d.board = nil
+	}
+	return nil, err
+}
+
+func (d *desk) catchUp(ctx context.Context, r *store.Round) error {
+	if r.Version != d.version {
+		missed, err := r.Since(ctx, d.version)
+		if err != nil {
+			return err
+		}
+		if err := d.board.Restore(missed); err != nil {
+			return err
+		}
+		d.version = r.Version
+	}
+	d.board.Lend(r.Items)
+	return nil
+}
+
+// decide runs each command that is not a repeat, and returns the receipts to store.
+func (d *desk) decide(r *store.Round, jobs []*job) (fresh []store.Receipt, err error) {
+	known := make(map[string]store.Receipt, len(r.Receipts))
+	for _, receipt := range r.Receipts {
+		known[string(receipt.Key)] = receipt
+	}
+	for _, j := range jobs {
+		for i, request := range j.requests {
+			receipt, outcome := j.receipts[i], Outcome{}
+			if earlier, repeated := known[string(receipt.Key)]; repeated {
+				outcome, err = repeat(earlier, receipt)
+			} else if outcome.Result, outcome.Err = d.board.Apply(request.Command, request.Sender, r.Now); outcome.Err == nil && receipt.Key != nil {
+				receipt.Result, err = store.Encode(&outcome.Result)
+				known[string(receipt.Key)] = receipt
+				fresh = append(fresh, receipt)
+			}
+			if err != nil {
+				return nil, err
+			}
+			j.outcomes[i] = outcome
+		}
+	}
+	return fresh, nil
+}
+
+func repeat(earlier, now store.Receipt) (Outcome, error) {
+	if !bytes.Equal(earlier.Fingerprint, now.Fingerprint) {
+		return Outcome{Repeated: true, Err: engine.Errorf(engine.Invalid, "", "this idempotency key was used for a different request")}, nil
+	}
+	outcome := Outcome{Repeated: true}
+	return outcome, store.Decode(earlier.Result, &outcome.Result)
+}
+
+// findOut asks the database what became of a commit that reported a failure. Running its commands
+// again without asking would give a second effect to those that carry no key.
+func (d *desk) findOut(ctx context.Context, version store.Version, failure error) error {
+	for pause := 10 * time.Millisecond; pause < 4*time.Second; pause *= 2 {
+		landed, err := d.store.Landed(ctx, d.workspace, version)
+		switch {
+		case err != nil:
+			time.Sleep(pause)
+		case landed:
+			return nil
+		default:
+			return fmt.Errorf("%w: %w", errLost, failure)
+		}
+	}
+	return engine.Errorf(engine.Unavailable, "",
+		"the database went away during the commit, which may or may not have happened; try again with the same idempotency key")
+}
+
+// guard turns a panic into an error, so that one workspace's fault does not end the process.
+func guard(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", errPanic, cause, debug.Stack())
+		}
+	}()
+	return call()
+}

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/allot/allot/engine"
+)
+
+// ErrTooFarBehind says that a board cannot catch up, and has to be loaded again.
+var ErrTooFarBehind = errors.New("the board is too far behind to catch up")
+
+// catchUpLimit is the most tickets, and the most rounds, that are caught up on under the lock.
+const catchUpLimit = 20_000
+
+const (
+	selectPeople = `SELECT id, removed, state, profile FROM people WHERE workspace = $1`
+	selectMemos  = `SELECT key, person FROM memos WHERE workspace = $1`
+)
+
+// Load builds a workspace's board from one snapshot, without taking its lock.
+func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version, error) {
+	r, err := s.Begin(ctx, ws, Wants{Slow: true})
+	if err != nil {
+		return nil, Version{}, err
+	}
+	defer r.End(ctx)
+
+	board := engine.NewBoard()
+	part := engine.Snapshot{Seq: r.seq, Now: r.clock}
+	batch := &pgx.Batch{}
+	batch.Queue(`SELECT coalesce((SELECT body FROM configs WHERE workspace = $1), '{}')`, ws.Num).QueryRow(func(row pgx.Row) error {
+		var body []byte
+		if err := row.Scan(&body); err != nil {
+			return err
+		}
+		return Decode(body, &part.Config)
+	})
+	batch.Queue(selectPeople, ws.Num).Query(collectPeople(&part.People))
+	batch.Queue(selectMemos, ws.Num).Query(collectMemos(&part.Memos))
+	restore := func() error {
+		err := board.Restore(part)
+		board.Trim()
+		part = engine.Snapshot{Seq: r.seq, Now: r.clock, Items: part.Items[:0]}
+		return err
+	}
+	batch.Queue(selectOpen, ws.Num).Query(func(rows pgx.Rows) error {
+		return eachItem(rows, func(record engine.Record) error {
+			if part.Items = append(part.Items, record); len(part.Items) < 4096 {
+				return nil
+			}
+			return restore()
+		})
+	})
+	if err = r.conn.SendBatch(ctx, batch).Close(); err == nil {
+		err = restore()
+	}
+	if err != nil {
+		return nil, Version{}, fmt.Errorf("load workspace %s: %w", ws.ID, err)
+	}
+	return board, r.Version, nil
+}
+
+// Since returns what other processes have committed since a board's version.
+func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
+	snapshot := engine.Snapshot{Seq: r.seq, Now: r.clock}
+	missed := r.Version.Revision - v.Revision
+	if missed <= 0 || missed > catchUpLimit {
+		return snapshot, ErrTooFarBehind
+	}
+	type entry struct {
+		Previous               int64
+		Config                 bool
+		Tickets, People, Memos []string
+	}
+	rows, _ := r.conn.Query(ctx, `SELECT previous, config, tickets, people, memos FROM rounds
+		WHERE workspace = $1 AND revision > $2 ORDER BY revision`, r.workspace, v.Revision)
+	entries, err := pgx.CollectRows(rows, pgx.RowToStructByPos[entry])
+	if err != nil {
+		return snapshot, fmt.Errorf("catch up: %w", err)
+	}
+	var all entry
+	for _, e := range entries {
+		all.Config = all.Config || e.Config
+		all.Tickets, all.People, all.Memos = append(all.Tickets, e.Tickets...), append(all.People, e.People...), append(all.Memos, e.Memos...)
+	}
+	all.Tickets = distinct(all.Tickets)
+	if int64(len(entries)) != missed || entries[0].Previous != v.Token || all.Config || len(all.Tickets) > catchUpLimit {
+		return snapshot, ErrTooFarBehind
+	}
+
+	batch := &pgx.Batch{}
+	batch.Queue(selectTickets, r.workspace, all.Tickets).Query(collectItems(&snapshot.Items))
+	if len(all.People) > 0 {
+		batch.Queue(`SELECT p.* FROM unnest($2::text[]) k, LATERAL (`+selectPeople+` AND id = k OFFSET 0) p`, r.workspace, distinct(all.People)).
+			Query(collectPeople(&snapshot.People))
+	}
+	if len(all.Memos) > 0 {
+		batch.Queue(`SELECT m.* FROM unnest($2::text[]) k, LATERAL (`+selectMemos+` AND key = k OFFSET 0) m`, r.workspace, distinct(all.Memos)).
+			Query(collectMemos(&snapshot.Memos))
+	}
+	if err := r.conn.SendBatch(ctx, batch).Close(); err != nil {
+		return snapshot, fmt.Errorf("catch up: %w", err)
+	}
+	return snapshot, nil
+}
+
+func collectPeople(into *[]engine.PersonRecord) func(pgx.Rows) error {
+	return func(rows pgx.Rows) (err error) {
+		*into, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (p engine.PersonRecord, err error) {
+			var state, profile []byte
+			if err := row.Scan(&p.ID, &p.Removed, &state, &profile); err != nil || p.Removed {
+				return p, err
+			}
+			return p, errors.Join(Decode(state, &p.State), Decode(profile, &p.Profile))
+		})
+		return err
+	}
+}
+
+func collectMemos(into *[]engine.Memo) func(pgx.Rows) error {
+	return func(rows pgx.Rows) (err error) {
+		*into, err = pgx.CollectRows(rows, pgx.RowToStructByPos[engine.Memo])
+		return err
+	}
+}

@@ -1,0 +1,122 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/allot/allot/engine"
+)
+
+// Version identifies one committed state of a workspace.
+type Version struct{ Revision, Token int64 }
+
+// Receipt is the stored answer to a command that carried an idempotency key.
+type Receipt struct{ Key, Fingerprint, Result []byte }
+
+// Wants says what a round reads as it begins.
+type Wants struct {
+	engine.Needs
+	Keys [][]byte
+	// Write locks the workspace. Without it the round reads from one snapshot and cannot commit.
+	Write bool
+	// Slow gives the round longer than a few seconds to decide before it is taken for frozen.
+	Slow bool
+}
+
+// Round is one transaction on a workspace. It must be ended.
+type Round struct {
+	Version Version
+	// Now is the database's time once the lock was held.
+	Now      time.Time
+	Items    []engine.Record
+	Receipts []Receipt
+
+	conn      *pgxpool.Conn
+	workspace int32
+	seq       int64
+	clock     engine.Instant
+}
+
+// Begin starts a round and reads what it wants, in one trip to the database.
+func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, error) {
+	conn, err := s.rounds.Acquire(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	r := &Round{conn: conn, workspace: ws.Num}
+	begin, lock := "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", ""
+	if wants.Write {
+		begin, lock = "BEGIN ISOLATION LEVEL READ COMMITTED", " FOR UPDATE"
+	}
+	batch := &pgx.Batch{}
+	batch.Queue(begin)
+	if wants.Slow {
+		batch.Queue(`SET LOCAL idle_in_transaction_session_timeout = '2min'`)
+	}
+	batch.Queue(`SELECT h.*, clock_timestamp() FROM (SELECT revision, token, seq, clock FROM heads WHERE workspace = $1`+lock+`) h`, ws.Num).
+		QueryRow(func(row pgx.Row) error {
+			return row.Scan(&r.Version.Revision, &r.Version.Token, &r.seq, &r.clock, &r.Now)
+		})
+	if wants.Open {
+		batch.Queue(selectOpen, ws.Num).Query(collectItems(&r.Items))
+	}
+	if len(wants.Statuses) > 0 {
+		batch.Queue(selectClosed, ws.Num, wants.Statuses).Query(collectItems(&r.Items))
+	}
+	if tickets := distinct(wants.Tickets); len(tickets) > 0 {
+		batch.Queue(selectTickets, ws.Num, tickets).Query(collectItems(&r.Items))
+	}
+	if len(wants.Keys) > 0 {
+		batch.Queue(`SELECT key, fingerprint, result FROM requests WHERE key = ANY ($2) AND workspace = $1`, ws.Num, wants.Keys).
+			Query(func(rows pgx.Rows) (err error) {
+				r.Receipts, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Receipt])
+				return err
+			})
+	}
+	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
+		r.End(ctx)
+		return nil, fmt.Errorf("begin a round: %w", err)
+	}
+	return r, nil
+}
+
+// distinct sorts ids, and drops repeats and those that no row can have.
+func distinct(ids []string) []string {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !storable(id) })
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// End gives up the round, unless it has committed. A second call does nothing.
+func (r *Round) End(ctx context.Context) {
+	if r.conn == nil {
+		return
+	}
+	if r.conn.Conn().PgConn().TxStatus() != 'I' {
+		_, _ = r.conn.Exec(ctx, "ROLLBACK") // on failure, the pool closes the connection
+	}
+	r.conn.Release()
+	r.conn = nil
+}
+
+// Landed reports whether the round that tried to commit the version did so. It takes the
+// workspace's lock, so that a commit still under way is waited for.
+func (s *Store) Landed(ctx context.Context, ws Workspace, v Version) (bool, error) {
+	r, err := s.Begin(ctx, ws, Wants{Write: true})
+	if err != nil {
+		return false, err
+	}
+	defer r.End(ctx)
+	var token int64
+	err = r.conn.QueryRow(ctx, `SELECT token FROM rounds WHERE workspace = $1 AND revision = $2`, ws.Num, v.Revision).Scan(&token)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return false, nil
+	}
+	return token == v.Token, err
+}

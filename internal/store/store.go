@@ -1,0 +1,89 @@
+// Package store keeps workspaces in PostgreSQL. It orders their writers and holds no assignment logic.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// Store is a connection to Allot's database. It is safe for concurrent use.
+type Store struct {
+	pool *pgxpool.Pool
+	// rounds has connections of its own, so that slow readers never keep a decision waiting.
+	rounds     *pgxpool.Pool
+	workspaces sync.Map // id to Workspace
+}
+
+// roundSettings keep a frozen process from holding a workspace's lock, and keep the round's
+// prepared statements on their indexes: a plan made while a table was small would otherwise go on
+// scanning it as it grows.
+const roundSettings = `SET lock_timeout = '15s'; SET idle_in_transaction_session_timeout = '5s';
+	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off`
+
+// Open connects to a database whose schema is this program's.
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	config.MaxConns = max(config.MaxConns, 8)
+	s := &Store{}
+	if s.pool, err = pgxpool.NewWithConfig(ctx, config.Copy()); err != nil {
+		return nil, err
+	}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, roundSettings)
+		return err
+	}
+	if s.rounds, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		s.pool.Close()
+		return nil, err
+	}
+	if err := s.checkSchema(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func parseURL(url string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's own message can quote the password.
+		return nil, errors.New("the database URL is not of the form postgres://user:password@host:5432/database")
+	}
+	return config, nil
+}
+
+// Close waits for calls in flight and disconnects.
+func (s *Store) Close() {
+	s.rounds.Close()
+	s.pool.Close()
+}
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
+
+// Encode returns the stored form of v.
+func Encode(v any) ([]byte, error) {
+	data, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return nil, fmt.Errorf("encode %T: %w", v, err)
+	}
+	return data, nil
+}
+
+// Decode reads what Encode wrote.
+func Decode(data []byte, v any) error {
+	if err := json.Unmarshal(data, v, jsontext.AllowDuplicateNames(true)); err != nil {
+		return fmt.Errorf("decode stored %T: %w", v, err)
+	}
+	return nil
+}
