@@ -1,0 +1,77 @@
+package access
+
+import (
+	"reflect"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+)
+
+// Request returns the command as the principal sends it, or refuses it. It is the one place that
+// says which role may send which command.
+func (p Principal) Request(cmd engine.Command) (dispatch.Request, error) {
+	cmd, err := p.permit(cmd)
+	if err != nil {
+		return dispatch.Request{}, err
+	}
+	return dispatch.Request{Command: cmd, Sender: engine.Sender{Actor: p.Actor()}}, nil
+}
+
+func (p Principal) permit(command engine.Command) (engine.Command, error) {
+	switch cmd := command.(type) {
+	case engine.Create, engine.Put, engine.Delete, engine.Activate:
+		return cmd, p.Allow(Pipeline)
+	case engine.Override, engine.Release:
+		return cmd, p.Allow(Supervisor)
+	case engine.Update:
+		if !p.Has(Pipeline) && !onlyWork(cmd.Ticket) {
+			return nil, forbidden("", "a member may set only a ticket's status, priority, title and fields")
+		}
+		return p.onOwn(engine.Ref{Ticket: cmd.Ticket.ID}, cmd)
+	case engine.End:
+		return p.onOwn(cmd.Ref, cmd)
+	case engine.Respond:
+		return cmd, p.AllowPerson(cmd.Person)
+	case engine.SetPresence:
+		return cmd, p.AllowPerson(cmd.Person)
+	case engine.Heartbeat:
+		return cmd, p.AllowPerson(cmd.Person)
+	case engine.UpdatePerson:
+		if onlyStatus(cmd.Person) {
+			return cmd, p.AllowPerson(cmd.Person.ID)
+		}
+		return cmd, p.Allow(Supervisor)
+	case engine.Apply:
+		if onlyPeople(cmd) {
+			return cmd, p.Allow(Supervisor)
+		}
+		return cmd, p.Allow(Admin)
+	}
+	return nil, forbidden("", "only Allot itself sends %T", command)
+}
+
+// onOwn limits a member's command to an item that they hold. The engine checks that inside the
+// command, so that the item cannot change hands in between.
+func (p Principal) onOwn(ref engine.Ref, cmd engine.Command) (engine.Command, error) {
+	if p.Has(Pipeline) {
+		return cmd, nil
+	}
+	return engine.AsHolder{Person: p.Person, Ref: ref, Command: cmd}, p.AllowPerson(p.Person)
+}
+
+// The checks below name what is allowed, so that a key added later is refused until it is listed.
+
+func onlyWork(t engine.Ticket) bool {
+	return reflect.DeepEqual(t, engine.Ticket{ID: t.ID, Status: t.Status, Priority: t.Priority, Title: t.Title, Fields: t.Fields})
+}
+
+func onlyStatus(p engine.Person) bool {
+	return reflect.DeepEqual(p, engine.Person{ID: p.ID, Presence: p.Presence, Ready: p.Ready})
+}
+
+func onlyPeople(a engine.Apply) bool {
+	return len(a.File.People)+len(a.Remove.People) > 0 && reflect.DeepEqual(a, engine.Apply{
+		File:   engine.Workspace{People: a.File.People},
+		Remove: engine.Removal{People: a.Remove.People},
+	})
+}
