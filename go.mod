@@ -35,6 +35,11 @@ require (
 )
 
 require (
+	go.temporal.io/sdk/contrib/tally v0.2.0 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+)
+
+require (
 	cel.dev/expr v0.25.2 // indirect
 	cloud.google.com/go v0.123.0 // indirect
 	cloud.google.com/go/auth v0.20.0 // indirect

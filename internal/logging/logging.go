@@ -1,0 +1,41 @@
+// Package logging makes the one zap logger of a process.
+package logging
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+)
+
+// New returns a logger that writes entries of level and above to w, as "json" or "text".
+func New(w io.Writer, level, format string) (*zap.Logger, error) {
+	least, err := zapcore.ParseLevel(level)
+	if err != nil {
+		return nil, fmt.Errorf("the log level is %q: use debug, info, warn or error", level)
+	}
+	layout := zap.NewProductionEncoderConfig()
+	layout.EncodeDuration = zapcore.StringDurationEncoder
+
+	var encoder zapcore.Encoder
+	switch format {
+	case "json":
+		layout.EncodeTime = zapcore.RFC3339NanoTimeEncoder
+		encoder = zapcore.NewJSONEncoder(layout)
+	case "text":
+		layout.EncodeTime = zapcore.TimeEncoderOfLayout("15:04:05")
+		layout.EncodeLevel = zapcore.CapitalLevelEncoder
+		encoder = zapcore.NewConsoleEncoder(layout)
+	default:
+		return nil, fmt.Errorf("the log format is %q: use json or text", format)
+	}
+	return zap.New(sampled(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(w)), least))), nil
+}
+
+// sampled keeps an outage, in which every open item fails the same way, from flooding the log.
+func sampled(core zapcore.Core) zapcore.Core {
+	const first, thenOneIn = 20, 1000
+	return zapcore.NewSamplerWithOptions(core, time.Second, first, thenOneIn)
+}
