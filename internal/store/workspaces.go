@@ -22,12 +22,16 @@ var workspaceID = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 
 // CreateWorkspace adds an empty workspace.
 func (s *Store) CreateWorkspace(ctx context.Context, id string) (Workspace, error) {
+	return createWorkspace(ctx, s.pool.QueryRow, id)
+}
+
+func createWorkspace(ctx context.Context, queryRow func(context.Context, string, ...any) pgx.Row, id string) (Workspace, error) {
 	ws := Workspace{ID: engine.Fold(id)}
 	if !workspaceID.MatchString(ws.ID) {
 		return ws, engine.Errorf(engine.Invalid, "id",
 			"must be 1 to 63 letters, digits, dots, hyphens and underscores, beginning with a letter or digit")
 	}
-	err := s.pool.QueryRow(ctx, `
+	err := queryRow(ctx, `
 		WITH made AS (INSERT INTO workspaces (id) VALUES ($1) ON CONFLICT DO NOTHING RETURNING num, secret),
 		     head AS (INSERT INTO heads (workspace) SELECT num FROM made)
 		SELECT num, secret FROM made`, ws.ID).Scan(&ws.Num, &ws.Secret)

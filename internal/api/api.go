@@ -1,0 +1,103 @@
+// Package api is the HTTP door. It translates and authorises, and decides nothing.
+//
+// huma describes the calls and checks their query parameters. Bodies bypass it, since the engine
+// reads and validates them in one pass.
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/store"
+)
+
+// Config is what the API needs.
+type Config struct {
+	Store      *store.Store
+	Dispatcher *dispatch.Dispatcher
+	Log        *zap.Logger
+	// RootKey creates workspaces and is the admin of the default one. Empty, there is none.
+	RootKey string
+	// PublicURL is where users reach the console.
+	PublicURL string
+	// Version is the program's, for the OpenAPI document.
+	Version string
+}
+
+// API serves /v1 and /openapi.json. It routes by itself, because an [http.ServeMux] redirects the
+// ticket ids "." and "..", and never matches "/". So no mux may stand in front of it.
+type API struct {
+	config   Config
+	routes   []route
+	document func() ([]byte, error)
+	keyring  *keyring
+	budget   budget
+
+	streams    atomic.Int64
+	stopping   context.Context
+	endStreams context.CancelFunc
+}
+
+// New returns the API.
+func New(config Config) *API {
+	a := &API{config: config, routes: routes(), keyring: newKeyring(config.Store, config.RootKey)}
+	a.document = sync.OnceValues(func() ([]byte, error) { return openAPI(a.routes, config.Version).MarshalJSON() })
+	a.stopping, a.endStreams = context.WithCancel(context.Background())
+	return a
+}
+
+// EndStreams ends every event stream, which would otherwise keep a server from shutting down.
+func (a *API) EndStreams() { a.endStreams() }
+
+// ServeHTTP implements http.Handler.
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c := &call{API: a, w: w, r: r}
+	defer c.release()
+	if err := c.serve(); err != nil {
+		c.fail(err)
+	}
+}
+
+func (c *call) serve() error {
+	if c.r.URL.Path == "/openapi.json" {
+		return c.serveDocument()
+	}
+	route, err := c.match()
+	if err != nil {
+		return err
+	}
+	if err := c.reserve(route.cost()); err != nil {
+		return err
+	}
+	if err := c.authenticate(); err != nil {
+		return err
+	}
+	if route.root && !c.caller.root {
+		return engine.Errorf(engine.Forbidden, "", "this needs the root key")
+	}
+	if err := c.caller.Allow(route.role); err != nil {
+		return err
+	}
+	answer, err := route.serve(c, route)
+	if err != nil || c.begun {
+		return err
+	}
+	return c.answer(route.status, "application/json", answer)
+}
+
+func (c *call) authenticate() (err error) {
+	scheme, secret, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return unauthorized("send a key, as in: Bearer KEY")
+	}
+	c.secret = strings.TrimSpace(secret)
+	c.caller, err = c.keyring.lookUp(c.r.Context(), c.secret)
+	return err
+}

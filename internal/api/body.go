@@ -1,0 +1,131 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/allot/allot/engine"
+)
+
+const (
+	// maxSmallBody holds the largest ticket with the largest input, every byte of them escaped.
+	maxSmallBody      = 2 << 20
+	maxIdempotencyKey = 255
+	idempotencyHeader = "Idempotency-Key"
+)
+
+// readWrite reads what a write carries. The body is JSON whatever its Content-Type says, and one
+// that is absent leaves into as it is.
+func (c *call) readWrite(limit int64, into any) error {
+	c.idempotencyKey = c.r.Header.Get(idempotencyHeader)
+	if len(c.idempotencyKey) > maxIdempotencyKey {
+		return engine.Errorf(engine.Invalid, idempotencyHeader, "is %d bytes long; the limit is %d", len(c.idempotencyKey), maxIdempotencyKey)
+	}
+	if err := checkPrintable(idempotencyHeader, c.idempotencyKey); err != nil {
+		return err
+	}
+	body, err := c.readBody(limit)
+	if err != nil {
+		return err
+	}
+	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
+	if len(bytes.TrimSpace(body)) == 0 {
+		return nil
+	}
+	if err := checkLists(body); err != nil {
+		return err
+	}
+	if err = engine.Decode(body, into); err != nil && !jsontext.Value(body).IsValid() {
+		return withStatus(http.StatusBadRequest, err)
+	}
+	return err
+}
+
+// readBody charges the budget before it reads: a declared length at once, and any other as it grows.
+func (c *call) readBody(limit int64) ([]byte, error) {
+	tooLarge := func() error {
+		return engine.Errorf(engine.TooLarge, "", "the body is longer than the limit of %d MiB for this call", limit>>20)
+	}
+	declared := c.r.ContentLength
+	if declared > limit {
+		return nil, tooLarge()
+	}
+	if declared == 0 {
+		return nil, nil
+	}
+	control := http.NewResponseController(c.w)
+	_ = control.SetReadDeadline(time.Now().Add(transferTimeout)) // not every writer has one
+
+	var body []byte
+	for more := max(declared, 0); ; more = min(max(int64(len(body)), 4096), limit-int64(len(body))) {
+		if err := c.reserve(more); err != nil {
+			return nil, err
+		}
+		// One byte over shows whether the body goes on.
+		filled := len(body)
+		body = slices.Grow(body, int(more)+1)[:filled+int(more)+1]
+		n, err := fill(c.r.Body, body[filled:])
+		body = body[:filled+n]
+		switch {
+		case int64(len(body)) > limit:
+			return nil, tooLarge()
+		case errors.Is(err, io.EOF):
+			_ = control.SetReadDeadline(time.Time{}) // or its passing would cancel the call
+			return body, nil
+		case err != nil:
+			return nil, withStatus(http.StatusBadRequest, engine.Errorf(engine.Invalid, "", "the body did not arrive whole: %v", err))
+		}
+	}
+}
+
+// fill is io.ReadFull, but tells a body's end from a body that was cut off.
+func fill(r io.Reader, buffer []byte) (filled int, err error) {
+	for filled < len(buffer) && err == nil {
+		var n int
+		n, err = r.Read(buffer[filled:])
+		filled += n
+	}
+	return filled, err
+}
+
+// checkLists refuses an overlong list before it is decoded, when three bytes of "{}," would each
+// become hundreds. It leaves broken JSON for engine.Decode to describe.
+func checkLists(body []byte) error {
+	if bytes.Count(body, []byte(",")) < engine.MaxBatch {
+		return nil
+	}
+	dec := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true))
+	if token, _ := dec.ReadToken(); token.Kind() != '{' {
+		return nil
+	}
+	for dec.PeekKind() == '"' {
+		key, _ := dec.ReadToken()
+		name := key.String()
+		limit := listLimits[name]
+		if limit == 0 || dec.PeekKind() != '[' {
+			if dec.SkipValue() != nil {
+				break
+			}
+			continue
+		}
+		_, _ = dec.ReadToken()
+		for length := 1; dec.PeekKind() != ']' && dec.SkipValue() == nil; length++ {
+			if length > limit {
+				return engine.Errorf(engine.TooLarge, name, "has more than %d entries, which is the limit", limit)
+			}
+		}
+		_, _ = dec.ReadToken()
+	}
+	return nil
+}
+
+var listLimits = map[string]int{
+	"tickets": engine.MaxBatch, "rules": engine.MaxRules, "people": engine.MaxPeople,
+	"types": engine.MaxPeople, "agents": engine.MaxPeople, "webhooks": engine.MaxPeople,
+}

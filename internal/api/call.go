@@ -1,0 +1,107 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/allot/allot/engine"
+)
+
+// transferTimeout is how long a client may take to send a body or to take an answer.
+const transferTimeout = time.Minute
+
+// call is one request in progress.
+type call struct {
+	*API
+	w http.ResponseWriter
+	r *http.Request
+
+	caller         caller
+	secret         string // the caller's key
+	id, stage      string // from the path
+	idempotencyKey string
+
+	reserved int64
+	begun    bool // the status has been sent
+}
+
+func (c *call) ctx() context.Context { return c.r.Context() }
+
+// ref names the path's ticket, or one of its stages.
+func (c *call) ref(stage string) engine.Ref { return engine.Ref{Ticket: c.id, Stage: stage} }
+
+// do runs a command as the caller, and returns once it has committed and settled.
+func (c *call) do(cmd engine.Command) (engine.Result, error) {
+	request, err := c.caller.Request(cmd)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	request.Key = c.idempotencyKey
+	return c.config.Dispatcher.Do(c.ctx(), c.caller.Workspace, request)
+}
+
+// item is do for a command that answers with an item.
+func (c *call) item(cmd engine.Command) (*engine.Item, error) {
+	result, err := c.do(cmd)
+	return result.Item, err
+}
+
+// read returns what look finds on the caller's board, which holds those tickets whole.
+func read[T any](c *call, look func(*engine.Board) (T, error), tickets ...string) (found T, err error) {
+	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, tickets, func(b *engine.Board) (err error) {
+		found, err = look(b)
+		return err
+	})
+	return found, err
+}
+
+var (
+	buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+	// Maps are sorted so that a repeated request gets the same bytes.
+	encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+)
+
+func (c *call) answer(status int, contentType string, body any) error {
+	if status == http.StatusNoContent {
+		c.w.WriteHeader(status)
+		return nil
+	}
+	buffer := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // the pool holds nothing else
+	defer func() {
+		if buffer.Cap() <= maxSmallBody {
+			buffer.Reset()
+			buffers.Put(buffer)
+		}
+	}()
+	if err := json.MarshalWrite(buffer, body, encoding); err != nil {
+		return withStatus(http.StatusInternalServerError, engine.Errorf("", "", "the answer cannot be written as JSON: %v", err))
+	}
+	buffer.WriteByte('\n')
+	c.w.Header()["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
+	c.begin(status, contentType)
+	_ = c.send(buffer.Bytes()) // a client that has left needs no word
+	return nil
+}
+
+func (c *call) begin(status int, contentType string) {
+	header := c.w.Header()
+	header["Content-Type"] = []string{contentType}
+	header["Cache-Control"] = []string{"no-store"}
+	header["X-Content-Type-Options"] = []string{"nosniff"}
+	c.w.WriteHeader(status)
+	c.begun = true
+}
+
+func (c *call) send(data []byte) error {
+	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Now().Add(transferTimeout)) // not every writer has one
+	_, err := c.w.Write(data)
+	return err
+}

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/wire"
+)
+
+func getPerson(c *call, _, _ none) (engine.PersonView, error) {
+	if err := c.caller.AllowPerson(c.id); err != nil {
+		return engine.PersonView{}, err
+	}
+	return read(c, func(b *engine.Board) (engine.PersonView, error) { return b.Person(c.id) })
+}
+
+func updatePerson(c *call, _ none, person engine.Person) (*engine.PersonView, error) {
+	if person.ID != "" && engine.Fold(person.ID) != engine.Fold(c.id) {
+		return nil, errOtherID
+	}
+	person.ID = c.id
+	result, err := c.do(engine.UpdatePerson{Person: person})
+	return result.Person, err
+}
+
+func heartbeat(c *call, _, _ none) (*engine.PersonView, error) {
+	result, err := c.do(engine.Heartbeat{Person: c.id})
+	return result.Person, err
+}
+
+func heldItems(c *call, page wire.Page, _ none) (wire.Items, error) {
+	if err := c.caller.AllowPerson(c.id); err != nil {
+		return wire.Items{}, err
+	}
+	return c.items(func(b *engine.Board) ([]engine.Ref, int, error) {
+		_, err := b.Person(c.id)
+		held := b.Held(c.id)
+		return cut(held, page), len(held), err
+	})
+}
+
+func listPeople(c *call, filter wire.PersonFilter, _ none) (wire.People, error) {
+	after, search := engine.Fold(filter.After), engine.Fold(filter.Search)
+	return read(c, func(b *engine.Board) (page wire.People, err error) {
+		if _, err := spell("group", filter.Group, b.Config().Groups); err != nil {
+			return page, err
+		}
+		for person := range b.People() {
+			if engine.Fold(person.ID) <= after || !lists(person.Groups, filter.Group) || !lists(person.Roles, filter.Role) ||
+				filter.Presence != "" && string(person.Presence) != filter.Presence ||
+				search != "" && !strings.Contains(strings.ToLower(person.ID+"\n"+person.Name+"\n"+person.Email), search) {
+				continue
+			}
+			if len(page.People) == filter.Limit {
+				page.Next = page.People[filter.Limit-1].ID
+				break
+			}
+			page.People = append(page.People, person)
+		}
+		return page, nil
+	})
+}
+
+// lists reports whether the names pass a filter, which may be blank.
+func lists(names []string, filter string) bool {
+	return filter == "" || slices.ContainsFunc(names, func(name string) bool { return engine.Fold(name) == engine.Fold(filter) })
+}
+
+// knownPerson returns the id of a person whom a field names. One who is unknown is bad input there,
+// and not a missing page.
+func knownPerson(b *engine.Board, field, name string) (string, error) {
+	person, err := b.Person(name)
+	if refusal, ok := errors.AsType[*engine.Error](err); ok {
+		return "", engine.Errorf(engine.Invalid, field, "%s", refusal.Message)
+	}
+	return person.ID, err
+}

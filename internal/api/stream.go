@@ -1,0 +1,108 @@
+package api
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+const (
+	streamType      = "text/event-stream"
+	lastEventHeader = "Last-Event-ID"
+
+	maxStreams = 1000
+	// pollEvery is how soon a stream sees what another process committed.
+	pollEvery = 500 * time.Millisecond
+	// gatherFor keeps a busy workspace from costing each stream a query for each commit.
+	gatherFor = 25 * time.Millisecond
+	// keepAliveEvery keeps proxies from closing a quiet stream.
+	keepAliveEvery = 15 * time.Second
+)
+
+// stream sends Server-Sent Events until the client leaves, its key is revoked or the server stops.
+// A client reconnects with the last id that it saw, so ending for any cause loses nothing.
+func (c *call) stream(query store.EventQuery) (err error) {
+	if query.Newest || query.Before != 0 {
+		return engine.Errorf(engine.Invalid, "query", "a stream runs forwards without end, so it takes neither newest nor before")
+	}
+	if last := c.r.Header.Get(lastEventHeader); last != "" {
+		if query.After, err = strconv.ParseInt(last, 10, 64); err != nil {
+			return engine.Errorf(engine.Invalid, lastEventHeader, "must be the seq of an event, not %.100q", last)
+		}
+	}
+	defer c.streams.Add(-1)
+	if c.streams.Add(1) > maxStreams || c.stopping.Err() != nil {
+		return errOverloaded
+	}
+	c.release()
+	c.w.Header().Set("X-Accel-Buffering", "no")
+	c.begin(http.StatusOK, streamType)
+
+	var sent time.Time
+	for c.authenticate() == nil {
+		committed := c.config.Dispatcher.Committed(c.caller.Workspace)
+		messages, behind, err := c.nextMessages(&query)
+		if err != nil {
+			break
+		}
+		if len(messages) == 0 && time.Since(sent) >= keepAliveEvery {
+			messages = []byte(": alive\n\n")
+		}
+		if len(messages) > 0 {
+			if c.send(messages) != nil || http.NewResponseController(c.w).Flush() != nil {
+				break
+			}
+			sent = time.Now()
+		}
+		if !c.pause(behind, committed) {
+			break
+		}
+	}
+	return nil
+}
+
+// nextMessages moves the query past a page of events, and reports whether more are waiting.
+func (c *call) nextMessages(query *store.EventQuery) (messages []byte, behind bool, err error) {
+	last, err := c.config.Store.LastSeq(c.ctx(), c.caller.Workspace)
+	if err != nil || last <= query.After {
+		return nil, false, err
+	}
+	query.Before = last + 1
+	page, err := c.page(*query)
+	if err != nil {
+		return nil, false, err
+	}
+	var buffer bytes.Buffer
+	for _, event := range page.Events {
+		data, err := json.Marshal(event, encoding)
+		if err != nil {
+			return nil, false, err
+		}
+		fmt.Fprintf(&buffer, "id: %d\ndata: %s\n\n", event.Seq, data)
+	}
+	if query.After = page.Next; page.Next == 0 {
+		query.After = last
+	}
+	return buffer.Bytes(), page.Next != 0, nil
+}
+
+// pause waits until there may be more to send, and reports whether the stream goes on.
+func (c *call) pause(behind bool, committed <-chan struct{}) bool {
+	if !behind {
+		select {
+		case <-committed:
+			time.Sleep(gatherFor)
+		case <-time.After(pollEvery):
+		case <-c.stopping.Done():
+		case <-c.ctx().Done():
+		}
+	}
+	return c.stopping.Err() == nil && c.ctx().Err() == nil
+}

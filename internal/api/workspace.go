@@ -1,0 +1,58 @@
+package api
+
+import (
+	"reflect"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/wire"
+)
+
+func apply(c *call, options wire.ApplyOptions, file engine.Workspace) (wire.Outcome, error) {
+	if options.Prune && reflect.ValueOf(file).IsZero() {
+		return wire.Outcome{}, engine.Errorf(engine.Invalid, "prune", "the file is empty, so this would remove everything")
+	}
+	cmd := engine.Apply{File: file, Prune: options.Prune}
+	if options.DryRun {
+		return c.preview(cmd)
+	}
+	result, err := c.do(cmd)
+	if err != nil {
+		return wire.Outcome{}, err
+	}
+	return wire.Outcome{Applied: *result.Applied}, nil
+}
+
+func (c *call) preview(cmd engine.Apply) (wire.Outcome, error) {
+	if _, err := c.caller.Request(cmd); err != nil {
+		return wire.Outcome{}, err
+	}
+	result, events, err := c.config.Dispatcher.Preview(c.ctx(), c.caller.Workspace, cmd)
+	if err != nil {
+		return wire.Outcome{}, err
+	}
+	outcome := wire.Outcome{Applied: *result.Applied, DryRun: true, Assignments: []engine.Event{}}
+	for _, event := range events {
+		if event.Kind == engine.EventAssigned && len(outcome.Assignments) < wire.MaxLimit {
+			outcome.Assignments = append(outcome.Assignments, event)
+		}
+	}
+	return outcome, nil
+}
+
+func export(c *call, _, _ none) (engine.Workspace, error) {
+	return read(c, func(b *engine.Board) (engine.Workspace, error) { return b.Export(), nil })
+}
+
+func getConfig(c *call, _, _ none) (engine.Workspace, error) {
+	return read(c, func(b *engine.Board) (engine.Workspace, error) { return c.caller.Config(b.Config()), nil })
+}
+
+// remove makes the handler that removes the path's id from one of the workspace's lists.
+func remove(list func(*engine.Removal) *[]string) func(*call, none, none) (none, error) {
+	return func(c *call, _, _ none) (none, error) {
+		var cmd engine.Apply
+		*list(&cmd.Remove) = []string{c.id}
+		_, err := c.do(cmd)
+		return none{}, err
+	}
+}
