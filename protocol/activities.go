@@ -1,0 +1,73 @@
+package protocol
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+// The types in this file pass between Allot's workflows and its activities. They are kept in
+// histories: add keys, and never rename one.
+
+// Step is all that a workflow has to tell the board, before it looks at its item.
+type Step struct {
+	// Start is the workflow's input. It is set on a run's first step, in place of Workspace and Ref.
+	Start     *Message   `json:"start,omitzero"`
+	Workspace string     `json:"workspace,omitzero"`
+	Ref       engine.Ref `json:"ref,omitzero"`
+	Messages  []Message  `json:"messages,omitzero"`
+}
+
+// Message is a start, signal or update as it arrived. The activity decodes it, so that what counts
+// as valid can change without breaking the replay of a history.
+type Message struct {
+	Name    string `json:"name"`
+	Payload []byte `json:"payload,omitzero"`
+	// ID is the same each time that the workflow passes this message on, and no other has it.
+	ID string `json:"id"`
+	// Answered is whether its sender gets a Reply, so that a refusal needs no timeline entry.
+	Answered bool `json:"answered,omitzero"`
+	// Answer is set, in place of Payload, when a temporal agent has ended.
+	Answer *engine.Answer `json:"answer,omitzero"`
+}
+
+// Seen is an item after a Step, and what is due for it.
+type Seen struct {
+	Workspace string      `json:"workspace"`
+	Item      engine.Item `json:"item"`
+	// Mails and Call are the ids of errands.
+	Mails []string `json:"mails,omitzero"`
+	Call  string   `json:"call,omitzero"`
+	// Replies has one entry for each message that is Answered, in order.
+	Replies []Reply `json:"replies,omitzero"`
+}
+
+// Reply is what came of a message. When it is empty, the item is that of the [Seen].
+type Reply struct {
+	Item    *engine.Item  `json:"item,omitzero"`
+	Refusal *engine.Error `json:"refusal,omitzero"`
+}
+
+// Errand names a mail, a digest, an agent call or a webhook. The activity reads the rest when it
+// runs, so it does nothing that is no longer due, and no address or secret enters a history.
+type Errand struct {
+	Workspace string     `json:"workspace"`
+	Ref       engine.Ref `json:"ref,omitzero"`
+	ID        string     `json:"id"`
+}
+
+// Delegation is the child workflow that a temporal agent is. It is zero for the other kinds.
+type Delegation struct {
+	Call      int64           `json:"call,omitzero"`
+	Workflow  string          `json:"workflow,omitzero"`
+	TaskQueue string          `json:"task_queue,omitzero"`
+	Input     json.RawMessage `json:"input,omitzero"`
+}
+
+// Alarm is what a workspace's clock has to do.
+type Alarm struct {
+	// In is how far off the next deadline is by the database's clock, or 0 if there is none.
+	In      time.Duration `json:"in,omitzero"`
+	Digests []string      `json:"digests,omitzero"`
+}

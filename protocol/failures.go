@@ -1,0 +1,45 @@
+package protocol
+
+import (
+	"errors"
+
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/allot/allot/engine"
+)
+
+// The types of failure besides the codes of a refusal, such as invalid and not_found.
+const (
+	// AskAgain fails an [AwaitAssignment] that this run cannot hold: it is continuing as new, or
+	// has too many waiting. The caller sends it again.
+	AskAgain = "ask_again"
+	// StageCancelled is the failure of a pipeline's stage that was cancelled and not completed.
+	StageCancelled = "stage_cancelled"
+)
+
+// Failure returns a refusal as an application error that is not retried and has the refusal's code
+// as its type. Any other error is worth a retry, and passes through.
+func Failure(err error) error {
+	refusal, ok := errors.AsType[*engine.Error](err)
+	if !ok || refusal.Code == engine.Unavailable {
+		return err
+	}
+	return temporal.NewNonRetryableApplicationError(refusal.Error(), string(refusal.Code), nil, refusal)
+}
+
+// Refusal undoes [Failure]: it returns the [*engine.Error] that caused a workflow or an update to
+// fail. Any other error passes through.
+func Refusal(err error) error {
+	var refusal engine.Error
+	failure, ok := errors.AsType[*temporal.ApplicationError](err)
+	if ok && failure.HasDetails() && failure.Details(&refusal) == nil && refusal.Code != "" {
+		return &refusal
+	}
+	return err
+}
+
+// Is reports whether err is an application error of the given type.
+func Is(err error, failureType string) bool {
+	failure, ok := errors.AsType[*temporal.ApplicationError](err)
+	return ok && failure.Type() == failureType
+}

@@ -1,0 +1,79 @@
+package protocol
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/allot/allot/engine"
+)
+
+// maxID is how many characters of a workflow id Temporal's SQL schemas hold.
+const maxID = 255
+
+// WorkflowID returns the id of an item's workflow: allot/<workspace>/ticket/<id> or
+// allot/<workspace>/stage/<stage>/<ticket id>, with the names in lower case. An id of more than 255
+// characters is cut to that length, and ends in a hash of the whole.
+func WorkflowID(workspace string, ref engine.Ref) string {
+	if ref.Stage == "" {
+		return fit(prefix(workspace) + "ticket/" + ref.Ticket)
+	}
+	stage, key, keyed := strings.Cut(ref.Stage, ":")
+	if stage = engine.Fold(stage); keyed {
+		stage += ":" + engine.Fold(key)
+	}
+	// With a slash in it, the stage could not be told from the ticket's id.
+	return fit(prefix(workspace) + "stage/" + strings.ReplaceAll(stage, "/", "%2F") + "/" + ref.Ticket)
+}
+
+// WorkflowType returns the type of an item's workflow.
+func WorkflowType(ref engine.Ref) string {
+	if ref.Stage == "" {
+		return TicketWorkflow
+	}
+	return StageWorkflow
+}
+
+// ClockID returns the id of a workspace's clock workflow.
+func ClockID(workspace string) string { return prefix(workspace) + "clock" }
+
+// WebhooksID returns the id of the workflow that sends a workspace's webhooks.
+func WebhooksID(workspace string) string { return prefix(workspace) + "webhooks" }
+
+// CallID returns the id of the child workflow that is one call of a temporal agent.
+func CallID(workspace, call string) string { return prefix(workspace) + "call/" + call }
+
+// ParseID returns the workspace of one of Allot's workflow ids, and its item if the id spells one
+// out. An id that may have been cut does not.
+func ParseID(id string) (workspace string, ref engine.Ref) {
+	rest, ours := strings.CutPrefix(id, "allot/")
+	if !ours {
+		return "", ref
+	}
+	workspace, rest, _ = strings.Cut(rest, "/")
+	switch kind, name, _ := strings.Cut(rest, "/"); {
+	case utf8.RuneCountInString(id) >= maxID:
+	case kind == "ticket":
+		ref.Ticket = name
+	case kind == "stage":
+		ref.Stage, ref.Ticket, _ = strings.Cut(name, "/")
+		ref.Stage = strings.ReplaceAll(ref.Stage, "%2F", "/")
+	}
+	return workspace, ref
+}
+
+// Workspace returns the workspace that a name in a payload means.
+func Workspace(name string) string { return cmp.Or(engine.Fold(name), DefaultWorkspace) }
+
+func prefix(workspace string) string { return "allot/" + Workspace(workspace) + "/" }
+
+func fit(id string) string {
+	if utf8.RuneCountInString(id) <= maxID {
+		return id
+	}
+	sum := sha256.Sum256([]byte(id))
+	tail := "~" + hex.EncodeToString(sum[:16])
+	return string([]rune(id)[:maxID-len(tail)]) + tail
+}

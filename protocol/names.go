@@ -1,0 +1,73 @@
+// Package protocol is the contract between Allot's workflows and whoever drives them: the names of
+// workflows, messages and activities, workflow ids, payloads and failures.
+//
+// Every payload is plain JSON, so any Temporal SDK and the temporal command can speak it. Go
+// programs use it through the packages starter and workflows.
+package protocol
+
+const (
+	// TaskQueue carries all of Allot's workflows and activities.
+	TaskQueue = "allot"
+	// DefaultWorkspace is the workspace of a start that names none.
+	DefaultWorkspace = "default"
+)
+
+// The workflow types.
+const (
+	// TicketWorkflow takes a [Start], and ends with the item when the ticket is done or deleted.
+	TicketWorkflow = "allot.Ticket"
+	// StageWorkflow takes a [Start], and ends with the item when its instance is completed or cancelled.
+	StageWorkflow = "allot.Stage"
+	// JoinWorkflow stands in for a StageWorkflow whose id is taken: it has the same input and
+	// result, under any id.
+	JoinWorkflow = "allot.Join"
+	// ClockWorkflow fires a workspace's deadlines.
+	ClockWorkflow = "allot.Clock"
+	// WebhooksWorkflow sends a workspace's events to its webhooks.
+	WebhooksWorkflow = "allot.Webhooks"
+)
+
+// The messages of a ticket's or a stage's workflow. Each is both a signal and an update. An update
+// answers with the item or refuses; a refused signal goes on the timeline. A signal without a
+// payload only makes the workflow look at its item again.
+const (
+	// StatusChanged takes a [TicketChange] or, on a stage, a [StageEnd].
+	StatusChanged = "status-changed"
+	// PresenceChanged takes a [Presence].
+	PresenceChanged = "presence-changed"
+	// CapacityFreed takes a [Capacity].
+	CapacityFreed = "capacity-freed"
+	// Override takes an [Assignment].
+	Override = "override"
+	// AcceptOffer takes a [Response].
+	AcceptOffer = "accept-offer"
+	// DeclineOffer takes a [Response].
+	DeclineOffer = "decline-offer"
+	// Open takes the [Start] that a workflow which is already running would otherwise drop.
+	Open = "open"
+	// Cancel takes a [Request]. It deletes the ticket or cancels the stage, as cancelling the workflow does.
+	Cancel = "cancel"
+)
+
+const (
+	// AwaitAssignment is the update that answers with the item once it has a holder or closes.
+	// It may fail with the type [AskAgain].
+	AwaitAssignment = "await-assignment"
+	// State is the query that answers with the item as its workflow last saw it.
+	State = "state"
+	// Watch is the signal by which a JoinWorkflow, whose id it carries, asks to hear when a run ends.
+	Watch = "watch"
+	// Wake is the signal that Allot sends, without a payload, to make any of its workflows look again.
+	Wake = CapacityFreed
+)
+
+// The activities. Workflows call them by name, so that they link no database driver.
+const (
+	AssignActivity  = "allot.Assign"  // local: [Step] to [Seen]
+	NotifyActivity  = "allot.Notify"  // [Errand]
+	AgentActivity   = "allot.Agent"   // [Errand] to [Delegation]
+	TickActivity    = "allot.Tick"    // local: a workspace to [Alarm]
+	DigestActivity  = "allot.Digest"  // [Errand]
+	BehindActivity  = "allot.Behind"  // local: a workspace to the ids of its webhooks that have events to send
+	DeliverActivity = "allot.Deliver" // [Errand]
+)

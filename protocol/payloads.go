@@ -1,0 +1,100 @@
+package protocol
+
+import (
+	"encoding/json"
+
+	"github.com/allot/allot/engine"
+)
+
+// Start is the input of a ticket's or a stage's workflow.
+type Start struct {
+	// Workspace is default unless set.
+	Workspace string `json:"workspace,omitzero"`
+	// Ticket is created or updated. Its id is enough for a known ticket.
+	Ticket engine.Ticket `json:"ticket"`
+	// Stage is the stage to activate. It may carry a key, as in dub:hindi.
+	Stage string `json:"stage,omitzero"`
+	// Fields stand in for the ticket's own on this stage.
+	Fields engine.Fields `json:"fields,omitzero"`
+	// Input is for whoever does the stage.
+	Input json.RawMessage `json:"input,omitzero"`
+	// RequestID makes a repeat of this start, in any later run, have no second effect.
+	RequestID string `json:"request_id,omitzero"`
+
+	// Join runs the workflow of a known item and changes nothing. Set it when the start only
+	// carries a message, or a stage that has just ended would be activated again.
+	Join bool `json:"join,omitzero"`
+	// Instance is the instance of the stage to join. It is the latest unless set.
+	Instance int `json:"instance,omitzero"`
+	// Resumed marks a join by Allot itself, which already knows that the item has a workflow.
+	Resumed bool `json:"resumed,omitzero"`
+}
+
+// Joining returns the start that runs a known item's workflow and changes nothing.
+func Joining(workspace string, ref engine.Ref) Start {
+	return Start{Workspace: workspace, Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage, Instance: ref.Instance, Join: true}
+}
+
+// Resuming returns the start with which the relay and continue-as-new run an item's workflow.
+func Resuming(workspace string, ref engine.Ref) Start {
+	start := Joining(workspace, ref)
+	start.Resumed = true
+	return start
+}
+
+// Ref returns the item that the start is about.
+func (s Start) Ref() engine.Ref {
+	return engine.Ref{Ticket: s.Ticket.ID, Stage: s.Stage, Instance: s.Instance}
+}
+
+// Request is the part that every message may carry.
+type Request struct {
+	// RequestID makes a repeat of the message, to any run of the same workflow id, have no second effect.
+	RequestID string `json:"request_id,omitzero"`
+}
+
+// TicketChange is the payload of [StatusChanged] on a ticket: any of a ticket's keys.
+type TicketChange struct {
+	engine.Ticket
+	Request
+}
+
+// StageEnd is the payload of [StatusChanged] on a stage.
+type StageEnd struct {
+	// Status is completed or cancelled.
+	Status string `json:"status"`
+	// Instance is the one that the receiving run serves, unless set. Any but the open one is refused.
+	Instance int             `json:"instance,omitzero"`
+	Output   json.RawMessage `json:"output,omitzero"`
+	Request
+}
+
+// Presence is the payload of [PresenceChanged]. One older than what is stored is ignored.
+type Presence struct {
+	engine.SetPresence
+	Request
+}
+
+// Capacity is the payload of [CapacityFreed].
+type Capacity struct {
+	Person string `json:"person,omitzero"`
+	Request
+}
+
+// Assignment is the payload of [Override].
+type Assignment struct {
+	// Assignee is a person, or null to return the item to the queue.
+	Assignee engine.Opt[string] `json:"assignee,omitzero"`
+	// Actor is who overrides, for the timeline.
+	Actor string `json:"actor"`
+	Note  string `json:"note,omitzero"`
+	Request
+}
+
+// Response is the payload of [AcceptOffer] and [DeclineOffer].
+type Response struct {
+	// Person is the one who has the offer.
+	Person string `json:"person"`
+	Note   string `json:"note,omitzero"`
+	Request
+}
