@@ -1,0 +1,156 @@
+// Package temporal runs a Temporal server inside this process, on the
+// embedded PostgreSQL. It is the only importer of the Temporal server, which
+// takes minutes to compile, and only cmd/allot imports it.
+package temporal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+
+	"go.temporal.io/server/common/authorization"
+	"go.temporal.io/server/common/cluster"
+	"go.temporal.io/server/common/config"
+	temporallog "go.temporal.io/server/common/log"
+	"go.temporal.io/server/common/membership/static"
+	"go.temporal.io/server/common/metrics"
+	"go.temporal.io/server/common/persistence/sql/sqlplugin/postgresql"
+	"go.temporal.io/server/common/primitives"
+	"go.temporal.io/server/schema/sqlite"
+	"go.temporal.io/server/temporal"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/allot/allot/internal/embedded/postgres"
+)
+
+const (
+	namespace   = "default"
+	clusterName = "active"
+)
+
+// Start serves the namespace "default" at a free address, and returns a function that stops the server.
+func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *zap.Logger) (stop func(), err error) {
+	stores := map[string]config.DataStore{}
+	for _, db := range databases {
+		url, err := db.migrate(ctx, pg)
+		if err != nil {
+			return nil, fmt.Errorf("prepare Temporal's database %s: %w", db.name, err)
+		}
+		if stores[db.name], err = dataStore(url); err != nil {
+			return nil, err
+		}
+	}
+	if err := createNamespace(stores[executions.name].SQL); err != nil {
+		return nil, err
+	}
+
+	services, hosts, err := layOut(address)
+	if err != nil {
+		return nil, err
+	}
+	// The server narrates at info and warn, and reports each call that its own shutdown cuts off.
+	level := zap.NewAtomicLevelAt(zapcore.ErrorLevel)
+	server, err := temporal.NewServer(
+		temporal.WithConfig(&config.Config{
+			Services: services,
+			Persistence: config.Persistence{
+				DefaultStore:    executions.name,
+				VisibilityStore: visibility.name,
+				DataStores:      stores,
+				// Each shard polls its own queues. One, writing concurrently, batches best.
+				NumHistoryShards: 1,
+			},
+			ClusterMetadata:     soleCluster(address),
+			DCRedirectionPolicy: config.DCRedirectionPolicy{Policy: "noop"},
+		}),
+		// Without the worker service, which runs scanners, schedules and batch jobs.
+		temporal.ForServices([]string{"frontend", "history", "matching"}),
+		// Gossip would wait after a crash for the members that died in it.
+		temporal.WithStaticHosts(hosts),
+		temporal.WithDynamicConfigClient(settings),
+		temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
+		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
+		temporal.WithLogger(temporallog.NewZapLogger(log.Named("temporal").WithOptions(zap.IncreaseLevel(level)))),
+	)
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("start Temporal: %w", err)
+	}
+	return func() {
+		level.SetLevel(zapcore.FatalLevel)
+		_ = server.Stop() // All that it has acknowledged is in PostgreSQL.
+	}, nil
+}
+
+// layOut gives the frontend its address, and each inner service a free port on loopback.
+func layOut(frontend *net.TCPAddr) (map[string]config.Service, map[primitives.ServiceName]static.Hosts, error) {
+	addresses := map[primitives.ServiceName]*net.TCPAddr{
+		primitives.FrontendService: frontend,
+		primitives.WorkerService:   frontend, // Never started or called, but it must be listed.
+	}
+	for _, name := range []primitives.ServiceName{primitives.HistoryService, primitives.MatchingService} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, nil, err
+		}
+		defer listener.Close() // Not before both are chosen, so that they differ.
+		addresses[name] = listener.Addr().(*net.TCPAddr)
+	}
+
+	services, hosts := map[string]config.Service{}, map[primitives.ServiceName]static.Hosts{}
+	for name, address := range addresses {
+		services[string(name)] = config.Service{RPC: config.RPC{GRPCPort: address.Port, BindOnIP: address.IP.String()}}
+		hosts[name] = static.SingleLocalHost(address.String())
+	}
+	return services, hosts, nil
+}
+
+func soleCluster(frontend *net.TCPAddr) *cluster.Config {
+	return &cluster.Config{
+		FailoverVersionIncrement: 10,
+		MasterClusterName:        clusterName,
+		CurrentClusterName:       clusterName,
+		ClusterInformation: map[string]cluster.ClusterInformation{
+			clusterName: {Enabled: true, InitialFailoverVersion: 1, RPCAddress: frontend.String()},
+		},
+	}
+}
+
+func dataStore(databaseURL string) (config.DataStore, error) {
+	u, err := url.Parse(databaseURL)
+	if err != nil {
+		return config.DataStore{}, err
+	}
+	password, _ := u.User.Password()
+	attributes := map[string]string{}
+	for key := range u.Query() {
+		attributes[key] = u.Query().Get(key)
+	}
+	const connections = 16 // For each service. Idle ones are kept, with their prepared statements.
+	return config.DataStore{SQL: &config.SQL{
+		PluginName:        postgresql.PluginNamePGX,
+		User:              u.User.Username(),
+		Password:          password,
+		DatabaseName:      u.Path[1:],
+		ConnectProtocol:   "tcp",
+		ConnectAddr:       cmp.Or(u.Host, "localhost"), // Required, but the socket in the attributes wins.
+		ConnectAttributes: attributes,
+		MaxConns:          connections,
+		MaxIdleConns:      connections,
+	}}, nil
+}
+
+// createNamespace writes the row before the server starts, since one registered through the API
+// takes seconds to become usable. The helper is plain SQL, whatever its package is called.
+func createNamespace(db *config.SQL) error {
+	row, err := sqlite.NewNamespaceConfig(clusterName, namespace, false, nil)
+	if err != nil {
+		return err
+	}
+	return sqlite.CreateNamespaces(db, row)
+}
