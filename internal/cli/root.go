@@ -20,6 +20,7 @@ type Process struct {
 type app struct {
 	Process
 	asJSON bool
+	target target
 }
 
 // Run runs the command that args name, without the program's own name, and returns its exit code.
@@ -31,6 +32,9 @@ func Run(ctx context.Context, args []string, process Process) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitOK
+	}
+	if cmd.Flag("server") != nil {
+		err = unreachable(err)
 	}
 	fmt.Fprintln(process.Stderr, "allot:", plainLines(err.Error()))
 	if !*started {
@@ -61,13 +65,22 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 
 	addGroup(root, "Run Allot:") // dev, serve, worker, migrate
 
-	addGroup(root, "Set up a workspace:")
+	addGroup(root, "Set up a workspace:", a.clients(
+		a.applyCommand(),
+		a.exportCommand(),
+		a.keyCommand(),
+		a.linkCommand(),
+		a.workspaceCommand(),
+	)...)
 
-	addGroup(root, "Daily work:")
+	addGroup(root, "Daily work:", a.clients(
+		a.ticketCommand(), a.stageCommand(), a.personCommand(), a.queueCommand(),
+		a.assignCommand(), a.offerCommand(), a.whyCommand(), a.timelineCommand(),
+	)...)
 
-	addGroup(root, "Try rules out:")
+	addGroup(root, "Write and try out rules:", a.testCommand(), a.schemaCommand())
 
-	return root
+	return a.completeFlags(root)
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

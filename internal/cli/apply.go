@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/internal/yamlfile"
+)
+
+func (a *app) applyCommand() *cobra.Command {
+	var options wire.ApplyOptions
+	cmd := &cobra.Command{
+		Use:   "apply FILE",
+		Short: "Apply a workspace file: groups, types, people, agents and rules",
+		Long: `Apply a workspace file in YAML or JSON, or standard input for -. It is all or nothing, and
+applying it twice changes nothing. Nothing is removed without --prune.`,
+		Example: `  allot apply workspace.yaml --dry-run
+  allot apply workspace.yaml --prune`,
+		Args:              takes,
+		ValidArgsFunction: yamlFiles,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			outcome, err := a.apply(cmd.Context(), args[0], options)
+			if err != nil {
+				return err
+			}
+			return a.show(outcome, func() { a.printOutcome(outcome) })
+		},
+	}
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the changes and the assignments that they would cause, and change nothing")
+	cmd.Flags().BoolVar(&options.Prune, "prune", false, "remove whatever the file does not list")
+	return cmd
+}
+
+func (a *app) apply(ctx context.Context, path string, options wire.ApplyOptions) (outcome wire.Outcome, err error) {
+	doc, err := a.readYAML(path)
+	if err != nil {
+		return outcome, err
+	}
+	var file engine.Workspace
+	if err := doc.Decode(&file); err != nil {
+		return outcome, err
+	}
+	c, err := a.client()
+	if err != nil {
+		return outcome, err
+	}
+	spinner := a.progress(-1, "Applying "+plain(path))
+	outcome, err = c.Apply(ctx, file, options)
+	_ = spinner.Finish()
+	if refusal, ok := errors.AsType[*engine.Error](err); ok && refusal.Field != "" {
+		err = doc.Locate(err)
+	}
+	return outcome, err
+}
+
+// readYAML reads the file at path, or standard input for -.
+func (a *app) readYAML(path string) (yamlfile.Node, error) {
+	if path == "-" {
+		return yamlfile.Read("stdin", a.Stdin)
+	}
+	return yamlfile.ReadFile(path)
+}
+
+func (a *app) printOutcome(outcome wire.Outcome) {
+	a.table(each(outcome.Changes, func(change engine.Change) []string { return []string{change.Action, change.Kind, change.ID} }))
+	for _, warning := range outcome.Warnings {
+		a.note("warning: %s", warning)
+	}
+	if len(outcome.Assignments) > 0 {
+		rows := [][]string{{}, {"ITEM", "WOULD GO TO", "RULE"}}
+		for _, event := range outcome.Assignments {
+			rows = append(rows, []string{event.Ref().String(), cmp.Or(event.Assignee, "agent "+event.Agent), event.Rule})
+		}
+		a.table(append(rows, nil))
+	}
+	switch changes, items := count(len(outcome.Changes), "change"), count(outcome.Assigned, "item"); {
+	case len(outcome.Changes) == 0:
+		a.say("No changes.")
+	case outcome.DryRun:
+		a.say("Dry run: it would make %s and assign %s.", changes, items)
+	default:
+		a.say("Made %s and assigned %s.", changes, items)
+	}
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "export",
+		Short:   "Print the workspace as a file that apply reads",
+		Long:    "Print the workspace as a file that apply reads. It leaves out presence, readiness and secrets.",
+		Example: "  allot export > workspace.yaml",
+		Args:    takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			file, err := c.Export(ctx)
+			if err != nil {
+				return err
+			}
+			if a.asJSON {
+				return a.show(file, nil)
+			}
+			text, err := yamlfile.Marshal(file)
+			if err == nil {
+				_, err = a.Stdout.Write(text)
+			}
+			return err
+		}),
+	}
+}

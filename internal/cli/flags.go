@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+)
+
+// setter is a flag that calls a function with each value that it is given.
+type setter struct {
+	kind string
+	set  func(string) error
+}
+
+func (s setter) Set(text string) error { return s.set(text) }
+func (s setter) Type() string          { return s.kind }
+func (setter) String() string          { return "" }
+
+// keyFlag adds a flag for a key of an update: left out it keeps the value, and empty it clears it.
+func keyFlag[T any](cmd *cobra.Command, key *engine.Opt[T], parse func(string) (T, error), name, usage string) {
+	cmd.Flags().Var(setter{"text", func(text string) error {
+		if text == "" {
+			*key = engine.Null[T]()
+			return nil
+		}
+		value, err := parse(text)
+		*key = engine.Set(value)
+		return err
+	}}, name, usage)
+}
+
+// switchFlag is keyFlag for true and false: --locked, or --locked=false.
+func switchFlag(cmd *cobra.Command, key *engine.Opt[bool], name, usage string) {
+	cmd.Flags().VarPF(setter{"bool", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		*key = engine.Set(on)
+		return must(err, "true or false")
+	}}, name, "", usage).NoOptDefVal = "true"
+}
+
+// pairFlag adds a flag that takes name=value any number of times.
+func pairFlag(cmd *cobra.Command, name, usage string, set func(name, value string)) {
+	cmd.Flags().Var(setter{"name=value", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok {
+			return errors.New("must be name=value")
+		}
+		set(name, value)
+		return nil
+	}}, name, usage)
+}
+
+// fieldFlag adds --field. The engine reads each text by its field's kind.
+func fieldFlag(cmd *cobra.Command, fields engine.Fields) {
+	pairFlag(cmd, "field", "a field's value; repeat a name for a multi-select", func(name, value string) {
+		switch earlier := fields[name].(type) {
+		case string:
+			fields[name] = []any{earlier, value}
+		case []any:
+			fields[name] = append(earlier, value)
+		default:
+			fields[name] = value
+		}
+		if value == "" {
+			fields[name] = nil
+		}
+	})
+}
+
+// payloadFlag adds a flag for a stage's input or output: JSON as it is, and any other text as a string.
+func payloadFlag(cmd *cobra.Command, payload *json.RawMessage, name, usage string) {
+	cmd.Flags().Var(setter{"json", func(text string) (err error) {
+		*payload = json.RawMessage(text)
+		switch {
+		case json.Valid(*payload):
+		case strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["):
+			err = json.Unmarshal(*payload, new(any))
+		default:
+			*payload, err = json.Marshal(text)
+		}
+		return err
+	}}, name, usage)
+}
+
+func asText[T ~string](text string) (T, error) { return T(text), nil }
+
+func asList(text string) ([]string, error) { return strings.Split(text, ","), nil }
+
+func asInt(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	return n, must(err, "a whole number")
+}
+
+func asCounter(text string) (uint64, error) {
+	n, err := strconv.ParseUint(text, 10, 64)
+	return n, must(err, "a whole number from 0")
+}
+
+func asTime(text string) (time.Time, error) {
+	at, err := time.Parse(time.RFC3339, text)
+	return at, must(err, "a time such as 2027-03-01T09:00:00Z")
+}
+
+func must(err error, be string) error {
+	if err != nil {
+		return fmt.Errorf("must be %s", be)
+	}
+	return nil
+}
+
+// takes checks a command's arguments against the names in its Use, where [NAME] is optional and
+// NAME... repeats.
+func takes(cmd *cobra.Command, args []string) error {
+	names := strings.Fields(cmd.Use)[1:]
+	switch {
+	case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
+		return fmt.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
+	case len(args) > len(names) && !strings.HasSuffix(cmd.Use, "..."):
+		return fmt.Errorf("unexpected argument %q", args[len(names)])
+	}
+	for i, arg := range args {
+		if strings.TrimSpace(arg) == "" {
+			return fmt.Errorf("%s is blank", strings.Trim(names[min(i, len(names)-1)], "[]."))
+		}
+	}
+	return nil
+}

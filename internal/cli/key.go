@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) keyCommand() *cobra.Command {
+	revoke := &cobra.Command{
+		Use:               "revoke ID",
+		Short:             "Revoke the key with the id that list shows",
+		Example:           "  allot key revoke 7k2m4q6x",
+		Args:              takes,
+		ValidArgsFunction: a.complete(keyIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			return a.ended(args[0], "revoked", c.RevokeKey(ctx, args[0]))
+		}),
+	}
+	return parent("key", "Create, list and revoke keys", a.keyCreate(), a.keyList(), revoke)
+}
+
+func (a *app) keyCreate() *cobra.Command {
+	var key wire.NewKey
+	cmd := &cobra.Command{
+		Use:   "create",
+		Short: "Create a key, and print it this once",
+		Example: `  ALLOT_KEY=$(allot key create --role pipeline --name tracker)
+  allot key create --role member --person asha`,
+		Args: takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			created, err := c.CreateKey(ctx, key)
+			if err != nil {
+				return err
+			}
+			return a.show(created, func() {
+				a.note("Created the %s key %s. It is not shown again.", created.Role, created.ID)
+				a.say("%s", created.Key)
+			})
+		}),
+	}
+	cmd.Flags().StringVar((*string)(&key.Role), "role", "", "admin, supervisor, pipeline or member")
+	cmd.Flags().StringVar(&key.Person, "person", "", "the person whom it acts as; a member's key needs one")
+	cmd.Flags().StringVar(&key.Name, "name", "", "its name on timelines (default the role)")
+	_ = cmd.MarkFlagRequired("role")
+	_ = cmd.RegisterFlagCompletionFunc("role", words(access.Admin, access.Supervisor, access.Pipeline, access.Member))
+	return cmd
+}
+
+func (a *app) keyList() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the workspace's keys, without their secrets",
+		Example: "  allot key list",
+		Args:    takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			keys, err := c.Keys(ctx)
+			if err != nil {
+				return err
+			}
+			return a.show(wire.Keys{Keys: keys}, func() {
+				rows := [][]string{{"ID", "ROLE", "NAME", "PERSON", "CREATED", "REVOKED"}}
+				for _, k := range keys {
+					rows = append(rows, []string{k.ID, string(k.Role), k.Name, dash(k.Person), clock(k.CreatedAt), dash(clock(k.RevokedAt))})
+				}
+				a.table(rows)
+			})
+		}),
+	}
+}
+
+func (a *app) linkCommand() *cobra.Command {
+	var who wire.NewSignIn
+	cmd := &cobra.Command{
+		Use:   "link",
+		Short: "Print a one-time link that signs someone in to the console",
+		Example: `  allot link --role admin
+  allot link --role member --person asha`,
+		Args: takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			link, err := c.SignInLink(ctx, who)
+			if err != nil {
+				return err
+			}
+			return a.show(wire.SignIn{URL: link}, func() { a.say("%s", link) })
+		}),
+	}
+	cmd.Flags().StringVar((*string)(&who.Role), "role", "", "admin, supervisor or member")
+	cmd.Flags().StringVar(&who.Person, "person", "", "who signs in; a member's link needs one")
+	_ = cmd.MarkFlagRequired("role")
+	_ = cmd.RegisterFlagCompletionFunc("role", words(access.Admin, access.Supervisor, access.Member))
+	return cmd
+}

@@ -1,0 +1,208 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) personCommand() *cobra.Command {
+	return parent("person", "Look at people, set their status and release their work",
+		a.personList(), a.personShow(), a.personAdd(), a.personUpdate(), a.personHeartbeat(), a.personRelease(), a.personRemove())
+}
+
+func (a *app) onPerson(verb, short, example string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
+	return &cobra.Command{
+		Use:               verb + " PERSON",
+		Short:             short,
+		Example:           "  allot person " + verb + " " + example,
+		Args:              takes,
+		ValidArgsFunction: a.complete(personIDs),
+		RunE:              a.calling(func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) }),
+	}
+}
+
+func (a *app) personList() *cobra.Command {
+	var filter wire.PersonFilter
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List people with their status and load",
+		Example: "  allot person list --group support --presence online",
+		Args:    takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			page, err := c.People(ctx, filter)
+			if err != nil {
+				return err
+			}
+			return a.show(page, func() {
+				rows := [][]string{{"PERSON", "NAME", "GROUPS", "STATUS", "LOAD"}}
+				for _, p := range page.People {
+					rows = append(rows, []string{p.ID, dash(p.Name), dash(strings.Join(p.Groups, ", ")), status(p), outOf(p.Load, p.MaxActive)})
+				}
+				a.table(rows)
+				a.moreAfter(page.Next)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&filter.Group, "group", "", "only members of this group")
+	cmd.Flags().StringVar(&filter.Role, "role", "", "only holders of this role")
+	cmd.Flags().StringVar(&filter.Presence, "presence", "", "only people with this presence")
+	cmd.Flags().StringVar(&filter.Search, "search", "", "part of an id, a name or a mail address")
+	pageFlags(cmd, &filter.After, &filter.Limit)
+	return cmd
+}
+
+func status(p engine.PersonView) string {
+	if !p.Active {
+		return "inactive"
+	}
+	rest := flags(map[string]bool{"ready": p.Ready, "on shift": p.OnShift, "off duty": p.OffDuty})
+	return strings.TrimSuffix(string(p.Presence)+", "+rest, ", ")
+}
+
+// personOutcome prints how a person stands after a command.
+func (a *app) personOutcome(p engine.PersonView, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.show(p, func() { a.sayStatus(p) })
+}
+
+func (a *app) sayStatus(p engine.PersonView) {
+	a.say("%s is %s, with a load of %s.", p.ID, status(p), outOf(p.Load, p.MaxActive))
+}
+
+func (a *app) personShow() *cobra.Command {
+	cmd := a.onPerson("show", "Show a person and what they hold", "asha", func(ctx context.Context, c *client.Client, id string) error {
+		p, err := c.Person(ctx, id)
+		if err != nil {
+			return err
+		}
+		held, err := c.Held(ctx, id, wire.Page{Limit: wire.MaxLimit})
+		if err != nil {
+			return err
+		}
+		whole := struct {
+			engine.PersonView
+			Items []engine.Item `json:"items"`
+		}{p, held.Items}
+		return a.show(whole, func() {
+			a.sayStatus(p)
+			a.sheet(profileRows(p.Profile))
+			if len(held.Items) > 0 {
+				a.say("")
+				a.itemTable(held.Items)
+			}
+		})
+	})
+	cmd.Aliases = []string{"get"}
+	return cmd
+}
+
+func profileRows(p engine.Profile) [][]string {
+	rows := [][]string{
+		{"name", p.Name},
+		{"email", p.Email},
+		{"groups", strings.Join(p.Groups, ", ")},
+		{"roles", strings.Join(p.Roles, ", ")},
+		{"timezone", p.Timezone},
+	}
+	for _, field := range slices.Sorted(maps.Keys(p.Skills)) {
+		rows = append(rows, []string{"skills." + field, strings.Join(p.Skills[field], ", ")})
+	}
+	for _, shift := range p.Shifts {
+		rows = append(rows, []string{"shift", fmt.Sprintf("%s %s-%s", cmp.Or(shift.Date, strings.Join(shift.Days, ",")), shift.From, shift.To)})
+	}
+	for _, leave := range p.Leave {
+		rows = append(rows, []string{"leave", leave.From + " to " + cmp.Or(leave.To, leave.From)})
+	}
+	return rows
+}
+
+func (a *app) personAdd() *cobra.Command {
+	var person engine.Person
+	cmd := a.onPerson("add", "Add a person, or change the one with that id", "dana --name Dana --groups support,billing --skill language=english,hindi",
+		func(ctx context.Context, c *client.Client, id string) error {
+			person.ID = id
+			if _, err := c.Apply(ctx, engine.Workspace{People: []engine.Person{person}}, wire.ApplyOptions{}); err != nil {
+				return err
+			}
+			return a.personOutcome(c.Person(ctx, id))
+		})
+	personFlags(cmd, &person)
+	return cmd
+}
+
+func (a *app) personUpdate() *cobra.Command {
+	var person engine.Person
+	cmd := a.onPerson("update", "Change a person's status or profile", "asha --presence online --ready\n  allot person update asha --attendance 2027-03-01=absent",
+		func(ctx context.Context, c *client.Client, id string) error {
+			person.ID = id
+			return a.personOutcome(c.UpdatePerson(ctx, person))
+		})
+	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it."
+	cmd.Aliases = []string{"set"}
+	personFlags(cmd, &person)
+	return cmd
+}
+
+func personFlags(cmd *cobra.Command, p *engine.Person) {
+	keyFlag(cmd, &p.Presence, asText, "presence", "online, away, busy, invisible or offline")
+	switchFlag(cmd, &p.Ready, "ready", "their Ready for Work switch")
+	switchFlag(cmd, &p.Active, "active", "false for someone who has left")
+	keyFlag(cmd, &p.Name, asText, "name", "their name")
+	keyFlag(cmd, &p.Email, asText, "email", "their mail address")
+	keyFlag(cmd, &p.Groups, asList, "groups", "all their groups, as a `list` with commas")
+	keyFlag(cmd, &p.Roles, asList, "roles", "all their roles, as a `list` with commas")
+	keyFlag(cmd, &p.MaxActive, asInt, "max-active", "the `number` of open items that they may hold in all")
+	keyFlag(cmd, &p.Timezone, asText, "timezone", "a zone such as Asia/Kolkata")
+	skills, marks := map[string][]string{}, map[string]engine.Mark{}
+	pairFlag(cmd, "skill", "a `field=list` of values; the --skill flags together replace all their skills", func(field, values string) {
+		skills[field] = append(skills[field], strings.FieldsFunc(values, func(r rune) bool { return r == ',' })...)
+		p.Skills = engine.Set(skills)
+	})
+	pairFlag(cmd, "attendance", "a `date=mark`: present or absent", func(date, mark string) {
+		marks[date] = engine.Mark(mark)
+		p.Attendance = engine.Set(marks)
+	})
+}
+
+func (a *app) personHeartbeat() *cobra.Command {
+	return a.onPerson("heartbeat", "Keep a person from going offline under presence_ttl", "asha",
+		func(ctx context.Context, c *client.Client, id string) error { return a.personOutcome(c.Heartbeat(ctx, id)) })
+}
+
+func (a *app) personRelease() *cobra.Command {
+	var note string
+	cmd := a.onPerson("release", "Return all that a person holds to the queue, for others to take", `asha --note "Off sick"`,
+		func(ctx context.Context, c *client.Client, id string) error {
+			items, err := c.Release(ctx, id, note)
+			if err != nil {
+				return err
+			}
+			return a.show(wire.Items{Items: items, Total: len(items)}, func() {
+				for _, item := range items {
+					a.say("%s", standing(item))
+				}
+				a.say("Released %s.", count(len(items), "item"))
+			})
+		})
+	cmd.Flags().StringVar(&note, "note", "", "why, for the timeline")
+	return cmd
+}
+
+func (a *app) personRemove() *cobra.Command {
+	return a.onPerson("remove", "Remove a person; timelines keep their name", "dana",
+		func(ctx context.Context, c *client.Client, id string) error {
+			return a.ended(id, "removed", c.Remove(ctx, "people", id))
+		})
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) queueCommand() *cobra.Command {
+	var page wire.Page
+	cmd := &cobra.Command{
+		Use:   "queue [RULE]",
+		Short: "Sum up every queue, or list one in the order in which it will be served",
+		Example: `  allot queue
+  allot queue support --limit 10`,
+		Args:              takes,
+		ValidArgsFunction: a.complete(ruleIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			if len(args) == 0 {
+				return a.showQueues(ctx, c)
+			}
+			waiting, err := c.Queue(ctx, args[0], page)
+			if err != nil {
+				return err
+			}
+			return a.show(waiting, func() {
+				a.itemTable(waiting.Items)
+				if end := page.Offset + len(waiting.Items); end < waiting.Total {
+					a.note("%d are waiting: add --offset %d for the next.", waiting.Total, end)
+				}
+			})
+		}),
+	}
+	cmd.Flags().IntVar(&page.Offset, "offset", 0, "skip this many")
+	limitFlag(cmd, &page.Limit)
+	return cmd
+}
+
+func (a *app) showQueues(ctx context.Context, c *client.Client) error {
+	queues, err := c.Queues(ctx)
+	if err != nil {
+		return err
+	}
+	return a.show(wire.Queues{Queues: queues}, func() {
+		rows := [][]string{{"RULE", "SPACE", "WAITING", "LONGEST", "REASONS"}}
+		for _, q := range queues {
+			reasons := each(slices.Sorted(maps.Keys(q.Reasons)), func(reason string) string { return fmt.Sprint(q.Reasons[reason], " ", reason) })
+			rows = append(rows, []string{q.Rule, q.Space, strconv.Itoa(q.Waiting), age(q.Oldest), dash(strings.Join(reasons, ", "))})
+		}
+		a.table(rows)
+	})
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) stageCommand() *cobra.Command {
+	activation := wire.Activation{Fields: engine.Fields{}}
+	activate := a.onStage("activate", "Open a stage, and say who got it", `dub:hindi --field language=hindi --input '{"script": "s3://scripts/e1"}'`,
+		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
+			return a.outcome(c.Activate(ctx, ref, activation))
+		})
+	fieldFlag(activate, activation.Fields)
+	payloadFlag(activate, &activation.Input, "input", "what whoever does the stage is given: JSON, or plain text")
+
+	var ending wire.Ending
+	complete := a.onStage("complete", "Complete a stage's open instance", `script --output "Draft 1 is in the folder"`,
+		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
+			ref.Instance = ending.Instance
+			return a.outcome(c.Complete(ctx, ref, ending.Output))
+		})
+	payloadFlag(complete, &ending.Output, "output", "what the stage made: JSON, or plain text")
+	cancel := a.onStage("cancel", "Call off a stage's open instance", "dub:hindi --instance 2",
+		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
+			ref.Instance = ending.Instance
+			return a.outcome(c.Cancel(ctx, ref))
+		})
+	for _, cmd := range []*cobra.Command{complete, cancel} {
+		cmd.Flags().IntVar(&ending.Instance, "instance", 0, "refuse unless this is the open instance")
+	}
+
+	show := a.onStage("show", "Show a stage's latest instance", "script", a.showItem)
+	show.Aliases = []string{"get"}
+	return parent("stage", "Open, end and look at a ticket's stages", activate, complete, cancel, show, a.stageList())
+}
+
+func (a *app) onStage(verb, short, example string, run func(context.Context, *client.Client, engine.Ref) error) *cobra.Command {
+	return &cobra.Command{
+		Use:               verb + " TICKET STAGE",
+		Short:             short,
+		Example:           "  allot stage " + verb + " e1 " + example,
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs, stageIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			return run(ctx, c, engine.Ref{Ticket: args[0], Stage: args[1]})
+		}),
+	}
+}
+
+func (a *app) stageList() *cobra.Command {
+	return &cobra.Command{
+		Use:               "list TICKET",
+		Short:             "List every instance of a ticket's stages",
+		Example:           "  allot stage list e1",
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			stages, err := c.Stages(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(wire.Stages{Stages: stages}, func() {
+				rows := [][]string{{"STAGE", "INSTANCE", "STATUS", "HOLDER", "REASON", "ACTIVATED"}}
+				for _, s := range stages {
+					rows = append(rows, []string{s.Stage, number(s.Instance), s.Status, dash(holder(s)), dash(s.Reason), clock(s.CreatedAt)})
+				}
+				a.table(rows)
+			})
+		}),
+	}
+}

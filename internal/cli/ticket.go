@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) ticketCommand() *cobra.Command {
+	return parent("ticket", "Create, change and look at tickets",
+		a.ticketCreate(), a.ticketUpdate(), a.ticketClose(), a.ticketShow(), a.ticketList(), a.ticketDelete())
+}
+
+func (a *app) ticketCreate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "create TICKET",
+		Short: "Create a ticket, and say who got it",
+		Example: `  allot ticket create t1 --type request --group support --title "Cannot sign in"
+  allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
+		Args:              takes,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	ticket := ticketFlags(cmd)
+	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+		return a.outcome(c.Create(ctx, ticket(args[0])))
+	})
+	return cmd
+}
+
+func (a *app) ticketUpdate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "update TICKET",
+		Short: "Change a ticket",
+		Long:  "Change a ticket. A flag that is left out keeps its value, and an empty one clears it.",
+		Example: `  allot ticket update t1 --status in-progress
+  allot ticket update t1 --group "" --field amount= --locked=false`,
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+	}
+	ticket := ticketFlags(cmd)
+	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+		return a.outcome(c.Update(ctx, ticket(args[0])))
+	})
+	return cmd
+}
+
+// ticketFlags adds a flag for each key of a ticket, and returns what makes the ticket of them.
+func ticketFlags(cmd *cobra.Command) func(id string) engine.Ticket {
+	t, fields := engine.Ticket{}, engine.Fields{}
+	keyFlag(cmd, &t.Type, asText, "type", "its type")
+	keyFlag(cmd, &t.Title, asText, "title", "its title")
+	keyFlag(cmd, &t.URL, asText, "url", "its page in your tracker")
+	keyFlag(cmd, &t.Group, asText, "group", "its group")
+	keyFlag(cmd, &t.Status, asText, "status", "its status")
+	keyFlag(cmd, &t.Priority, asText, "priority", "none, low, medium, high or urgent")
+	keyFlag(cmd, &t.Assignee, asText, "assignee", "the `person` who holds it")
+	keyFlag(cmd, &t.Weight, asInt, "weight", "the `number` that it counts towards caps")
+	keyFlag(cmd, &t.CreatedAt, asTime, "created-at", "the `time` from which its age counts")
+	keyFlag(cmd, &t.Version, asCounter, "version", "your tracker's `counter`; an update that is not above the stored one changes nothing")
+	switchFlag(cmd, &t.Locked, "locked", "never assign it automatically")
+	switchFlag(cmd, &t.Test, "test", "never assign it automatically, and count it as no load")
+	fieldFlag(cmd, fields)
+	return func(id string) engine.Ticket {
+		if t.ID = id; len(fields) > 0 {
+			t.Fields = engine.Set(fields)
+		}
+		return t
+	}
+}
+
+func (a *app) ticketClose() *cobra.Command {
+	return &cobra.Command{
+		Use:               "close TICKET",
+		Short:             "Give an open ticket the first done status of its type",
+		Example:           "  allot ticket close t1",
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			ticket, err := c.Item(ctx, engine.Ref{Ticket: args[0]})
+			if err != nil || !ticket.Open {
+				return a.outcome(ticket, err)
+			}
+			config, err := c.Config(ctx)
+			if err != nil {
+				return err
+			}
+			i := slices.IndexFunc(config.Types, func(t engine.Type) bool { return t.ID == ticket.Type && len(t.Done) > 0 })
+			if i < 0 {
+				return engine.Errorf(engine.Conflict, "", "the type %q has no done status", ticket.Type)
+			}
+			return a.outcome(c.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set(config.Types[i].Done[0])}))
+		}),
+	}
+}
+
+func (a *app) ticketShow() *cobra.Command {
+	return &cobra.Command{
+		Use:               "show TICKET",
+		Aliases:           []string{"get"},
+		Short:             "Show a ticket",
+		Example:           "  allot ticket show t1 --json",
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			return a.showItem(ctx, c, engine.Ref{Ticket: args[0]})
+		}),
+	}
+}
+
+func (a *app) showItem(ctx context.Context, c *client.Client, ref engine.Ref) error {
+	item, err := c.Item(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return a.show(item, func() { a.itemSheet(item) })
+}
+
+func (a *app) ticketList() *cobra.Command {
+	var filter wire.TicketFilter
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List tickets in order of id",
+		Example: `  allot ticket list --group support
+  allot ticket list --state closed --assignee asha`,
+		Args: takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			page, err := c.Tickets(ctx, filter)
+			if err != nil {
+				return err
+			}
+			return a.show(page, func() {
+				a.itemTable(page.Tickets)
+				a.moreAfter(page.Next)
+			})
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&filter.State, "state", "open", "open, closed or all")
+	flags.StringVar(&filter.Type, "type", "", "only this type")
+	flags.StringVar(&filter.Group, "group", "", "only this group")
+	flags.StringVar(&filter.Status, "status", "", "only this status")
+	flags.StringVar(&filter.Assignee, "assignee", "", "only this `person`'s")
+	flags.StringVar(&filter.Prefix, "prefix", "", "only ids that begin so")
+	pageFlags(cmd, &filter.After, &filter.Limit)
+	_ = cmd.RegisterFlagCompletionFunc("state", words("open", "closed", "all"))
+	return cmd
+}
+
+func pageFlags(cmd *cobra.Command, after *string, limit *int) {
+	cmd.Flags().StringVar(after, "after", "", "begin after this `id`")
+	limitFlag(cmd, limit)
+}
+
+func limitFlag(cmd *cobra.Command, limit *int) {
+	cmd.Flags().IntVar(limit, "limit", 100, fmt.Sprintf("list at most this many, up to %d", wire.MaxLimit))
+}
+
+func (a *app) moreAfter(next string) {
+	if next != "" {
+		a.note("There are more: add --after %q.", next)
+	}
+}
+
+func (a *app) ticketDelete() *cobra.Command {
+	return &cobra.Command{
+		Use:               "delete TICKET",
+		Short:             "Delete a ticket and cancel its stages; its timeline stays",
+		Example:           "  allot ticket delete t1",
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			return a.ended(args[0], "deleted", c.Delete(ctx, args[0]))
+		}),
+	}
+}
+
+// ended reports a call that has no answer of its own.
+func (a *app) ended(id, how string, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.show(map[string]any{"id": id, how: true}, func() { a.say("%s is %s.", id, how) })
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+// fewPeople is how many people why lists under each rule, unless asked for all.
+const fewPeople = 20
+
+func (a *app) whyCommand() *cobra.Command {
+	var stage string
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "why TICKET",
+		Short: "Explain why an item has its holder, or has none",
+		Long: `Explain why an item has its holder, or has none: each rule that covers it, its place in that
+rule's queue, and what the rule's filters make of each person now. It changes nothing.`,
+		Example: `  allot why t1
+  allot why e1 --stage dub:hindi`,
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			why, err := c.Explain(ctx, engine.Ref{Ticket: args[0], Stage: stage})
+			if err != nil {
+				return err
+			}
+			return a.show(why, func() {
+				a.say("%s: %s", why.Item.Ref(), why.Sentence)
+				for _, rule := range why.Rules {
+					a.printRule(rule, all)
+				}
+			})
+		}),
+	}
+	stageFlag(cmd, &stage)
+	cmd.Flags().BoolVar(&all, "all", false, fmt.Sprintf("list everyone, and not only the first %d under each rule", fewPeople))
+	return cmd
+}
+
+func (a *app) printRule(rule engine.RuleExplanation, all bool) {
+	heading := fmt.Sprintf("Rule %s (%s)", rule.Rule, rule.Pick)
+	if rule.Place > 0 {
+		heading += fmt.Sprintf(", place %d of %d", rule.Place, rule.Waiting)
+	}
+	if !rule.From.IsZero() {
+		heading += ", from " + clock(rule.From)
+	}
+	a.say("")
+	a.say("%s", heading)
+	a.say("  %s", rule.Funnel)
+	people := rule.People
+	if !all {
+		people = people[:min(len(people), fewPeople)]
+	}
+	if len(people) == 0 {
+		return
+	}
+	rows := [][]string{{"  PERSON", "LOAD", "FILTER", "VERDICT"}}
+	for _, p := range people {
+		rows = append(rows, []string{"  " + p.Person, outOf(p.Load, p.Cap), dash(p.Filter), cmp.Or(p.Says, "could take it")})
+	}
+	a.table(rows)
+	if rest := len(rule.People) - len(people); rest > 0 {
+		a.say("  and %d more: add --all", rest)
+	}
+}
+
+func (a *app) timelineCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "timeline TICKET",
+		Short:             "List every decision about a ticket and its stages",
+		Example:           "  allot timeline t1",
+		Args:              takes,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			events, err := c.Timeline(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(wire.Events{Events: events}, func() {
+				rows := [][]string{{"TIME", "ITEM", "ACTOR", "EVENT"}}
+				for _, event := range events {
+					rows = append(rows, []string{clock(event.At), event.Ref().String(), event.Actor, event.Sentence()})
+				}
+				a.table(rows)
+			})
+		}),
+	}
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+func (a *app) workspaceCommand() *cobra.Command {
+	create := &cobra.Command{
+		Use:               "create ID",
+		Short:             "Create a workspace, and print its admin key this once",
+		Example:           "  ALLOT_KEY=$(allot workspace create studio)",
+		Args:              takes,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			created, err := c.CreateWorkspace(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(created, func() {
+				a.note("Created the workspace %s. To work in it, set ALLOT_KEY to this key, which is not shown again.", created.ID)
+				a.say("%s", created.Key)
+			})
+		}),
+	}
+	list := &cobra.Command{
+		Use:     "list",
+		Short:   "List the workspaces",
+		Example: "  allot workspace list",
+		Args:    takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			var all wire.Workspaces
+			if err := c.Do(ctx, http.MethodGet, client.Path("workspaces"), nil, &all); err != nil {
+				return err
+			}
+			return a.show(all, func() { a.table(each(all.Workspaces, func(id string) []string { return []string{id} })) })
+		}),
+	}
+	return parent("workspace", "Create and list workspaces, with the root key", create, list)
+}
