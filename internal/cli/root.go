@@ -78,7 +78,7 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 		a.assignCommand(), a.offerCommand(), a.whyCommand(), a.timelineCommand(),
 	)...)
 
-	addGroup(root, "Write and try out rules:", a.testCommand(), a.schemaCommand())
+	addGroup(root, "Write and try out rules:", a.testCommand(), a.clients(a.simulateCommand())[0], a.schemaCommand())
 
 	return a.completeFlags(root)
 }

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/simulate"
+	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/internal/yamlfile"
+)
+
+// question is the flags and the argument of allot simulate.
+type question struct {
+	today, draft, traffic string
+	from, to              string
+	prune, ofTheTime      bool
+}
+
+func (a *app) simulateCommand() *cobra.Command {
+	var q question
+	cmd := &cobra.Command{
+		Use:   "simulate [DRAFT]",
+		Short: "Replay traffic against other rules or staffing",
+		Long: `Run traffic through the real engine on a virtual clock, under the workspace as it is today and
+with the workspace file DRAFT applied, and compare the two. The traffic is the workspace's own
+record, or rates from a file. It changes nothing, and calls no agent or mail server.
+
+It needs an admin's key, or with --today and --traffic no server at all. A file of rates:
+
+  duration: 168h
+  arrivals:
+    - {ticket: {type: request, group: support}, per_hour: 40, handling: 12m}`,
+		Example: `  allot simulate draft.yaml --from 168h
+  allot simulate draft.yaml --traffic rates.yaml
+  allot simulate --today workspace.yaml --traffic rates.yaml --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: yamlFiles,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				q.draft = args[0]
+			}
+			report, err := a.simulate(cmd.Context(), q)
+			if err != nil {
+				return err
+			}
+			return a.show(report, func() { a.printSimulation(report) })
+		},
+	}
+	set := cmd.Flags()
+	set.StringVar(&q.traffic, "traffic", "", "a `file` of rates, in place of the recorded traffic")
+	set.StringVar(&q.today, "today", "", "a workspace `file` to compare with, in place of the server's workspace")
+	set.BoolVar(&q.prune, "prune", false, "remove whatever the draft does not list")
+	set.StringVar(&q.from, "from", "", "measure recorded traffic from this `time`, date, or long ago, such as 168h")
+	set.StringVar(&q.to, "to", "", "measure recorded traffic up to this `time`, date, or long ago")
+	set.BoolVar(&q.ofTheTime, "rules-of-the-time", false, "compare with the rules that were in force at each moment, and not today's")
+	for _, recorded := range []string{"from", "to", "rules-of-the-time"} {
+		cmd.MarkFlagsMutuallyExclusive("traffic", recorded)
+	}
+	return cmd
+}
+
+func (a *app) simulate(ctx context.Context, q question) (report simulate.Report, err error) {
+	var draft engine.Workspace
+	var rates simulate.Rates
+	in := simulate.Input{Prune: q.prune, Traffic: &rates}
+	files := map[simulate.Part]yamlfile.Node{}
+	for part, file := range []struct {
+		path string
+		into any
+	}{simulate.TodayPart: {q.today, &in.Today}, simulate.DraftPart: {q.draft, &draft}, simulate.TrafficPart: {q.traffic, &rates}} {
+		if file.path == "" {
+			continue
+		}
+		doc, err := a.readYAML(file.path)
+		if err != nil {
+			return report, err
+		}
+		if err := doc.Decode(file.into); err != nil {
+			return report, err
+		}
+		files[simulate.Part(part)] = doc
+	}
+	if q.draft != "" {
+		in.Draft = &draft
+	}
+	if q.today == "" || q.traffic == "" {
+		if err := a.askServer(ctx, q, &in); err != nil {
+			return report, err
+		}
+	}
+
+	const steps = 1000
+	bar := a.progress(steps, "Simulating")
+	in.Progress = func(done float64) { _ = bar.Set(int(done * steps)) }
+	report, err = simulate.Run(ctx, in)
+	_ = bar.Finish()
+	if refusal, ok := errors.AsType[simulate.PartError](err); ok {
+		if doc, ok := files[refusal.Part]; ok {
+			err = doc.Locate(err)
+		}
+	}
+	return report, err
+}
+
+// askServer fills in what no file gave.
+func (a *app) askServer(ctx context.Context, q question, in *simulate.Input) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	// The export also proves that the key is an admin's, from whom no part of an event is hidden.
+	export, err := c.Export(ctx)
+	if q.today == "" {
+		in.Today = export
+	}
+	if err == nil && q.traffic == "" {
+		in.Traffic, err = a.recordTraffic(ctx, c, q)
+	}
+	return err
+}
+
+func (a *app) recordTraffic(ctx context.Context, c *client.Client, q question) (_ simulate.Traffic, err error) {
+	options := simulate.RecordOptions{RulesOfTheTime: q.ofTheTime}
+	if options.From, err = pastMoment("--from", q.from); err != nil {
+		return nil, err
+	}
+	if options.To, err = pastMoment("--to", q.to); err != nil {
+		return nil, err
+	}
+	stats, err := c.Stats(ctx)
+	if err != nil {
+		return nil, err
+	}
+	bar := a.progress(max(stats.Seq, 1), "Reading events")
+	defer func() { _ = bar.Finish() }()
+	return simulate.Record(func(yield func(engine.Event, error) bool) {
+		for event, err := range c.AllEvents(ctx, wire.EventFilter{Before: stats.Seq + 1}) {
+			if event.Seq%wire.MaxLimit == 0 {
+				_ = bar.Set64(event.Seq)
+			}
+			if !yield(event, err) {
+				return
+			}
+		}
+	}, options)
+}
+
+// pastMoment reads a time, the start of a local date, or how long ago.
+func pastMoment(flag, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	var ago engine.Duration
+	if ago.UnmarshalText([]byte(text)) == nil {
+		return time.Now().Add(-time.Duration(ago)), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return moment, nil
+		}
+	}
+	return time.Time{}, engine.Errorf(engine.Invalid, flag, "%q is not a time such as 2027-03-01T09:00:00Z, a date, or how long ago such as 168h", text)
+}

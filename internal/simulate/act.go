@@ -1,0 +1,83 @@
+package simulate
+
+import (
+	"encoding/json"
+
+	"github.com/allot/allot/engine"
+)
+
+// act does the next thing that is due.
+func (r *run) act() {
+	_, s, _ := r.upcoming()
+	if s == nil {
+		reply := *r.agenda.first()
+		r.agenda.drop()
+		r.apply(engine.Respond{Ref: reply.lane.ref, Person: reply.lane.offeredTo, Accept: reply.reply == accept})
+		return
+	}
+	l := r.take(s)
+	if s.action != put {
+		r.apply(r.command(s, l))
+		return
+	}
+	if s.cause != 0 && !l.done() && l.steps[l.next].cause == s.cause && l.steps[l.next].action == activate {
+		// A pipeline's first stage brings its ticket with it, in one command.
+		l.next++
+		r.apply(activation(&l.steps[l.next-1], l, ticketOf(s, l)))
+		return
+	}
+	// A batch settles once, so its tickets stay together where they still fall due together.
+	r.batch = append(r.batch[:0], ticketOf(s, l))
+	for cause := s.cause; cause != 0; {
+		due, s, _ := r.upcoming()
+		if s == nil || due > r.now || s.cause != cause || s.action != put {
+			break
+		}
+		r.batch = append(r.batch, ticketOf(s, r.take(s)))
+	}
+	r.apply(engine.Put{Tickets: r.batch, Partial: true})
+}
+
+func ticketOf(s *step, l *lane) engine.Ticket {
+	ticket := *s.changes
+	ticket.ID = l.ref.Ticket
+	return ticket
+}
+
+func activation(s *step, l *lane, ticket engine.Ticket) engine.Command {
+	l.stages = append(l.stages, &lane{script: s.opens, ticket: l, last: l.last})
+	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: s.changes.Fields.Value}
+}
+
+// command returns a step's command, or nil if the step has lost its meaning in this run.
+func (r *run) command(s *step, l *lane) engine.Command {
+	if s.action == other {
+		return s.command
+	}
+	if s.action == remove {
+		return engine.Delete{Ticket: l.ref.Ticket}
+	}
+	if s.action == activate {
+		return activation(s, l, engine.Ticket{ID: l.ref.Ticket})
+	}
+	switch {
+	case !l.open:
+		return nil
+	case s.action == override:
+		return engine.Override{Ref: l.ref, Assignee: s.assignee}
+	case s.action == answer || s.action == handBack:
+		return r.agentCommand(s, l)
+	}
+	return engine.End{Ref: l.ref, Cancel: s.action == cancel}
+}
+
+func (r *run) agentCommand(s *step, l *lane) engine.Command {
+	work, err := r.board.Work(l.ref)
+	if err != nil || work.Call == nil {
+		return nil
+	}
+	if s.action == handBack {
+		return engine.Answer{Ref: l.ref, Call: work.Call.ID, HandBack: "as recorded"}
+	}
+	return engine.Answer{Ref: l.ref, Call: work.Call.ID, Output: json.RawMessage(`"simulated"`)}
+}

@@ -1,0 +1,64 @@
+package simulate
+
+import (
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
+// readWorkspace gathers what one command did to people and rules into one step. Nobody is added or
+// removed in a replay: all exist throughout, since today's rules may name them, and are active
+// while they were there.
+func (r *recorder) readWorkspace(e *engine.Event, s step) {
+	if len(r.fixed) == 0 || r.fixed[len(r.fixed)-1].cause != s.cause {
+		r.fixed = append(r.fixed, s)
+	}
+	last := &r.fixed[len(r.fixed)-1]
+	cmd, _ := last.command.(engine.Apply)
+	switch {
+	case e.Workspace != nil:
+		people := cmd.File.People
+		cmd.File, cmd.Remove = silent(*e.Workspace), removedFrom(r.config, *e.Workspace)
+		cmd.File.People, r.config = people, *e.Workspace
+		r.groups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.groups, r.config.Groups))))
+	case e.Kind == engine.EventRemoved || e.Profile != nil:
+		cmd.File.People = append(cmd.File.People, r.readPerson(e))
+	}
+	last.action, last.command = other, cmd
+}
+
+func (r *recorder) readPerson(e *engine.Event) engine.Person {
+	id := engine.Fold(e.Person)
+	present, seen := r.known[id]
+	if !seen {
+		r.people = append(r.people, e.Person)
+	}
+	if r.known[id] = e.Kind != engine.EventRemoved; !r.known[id] {
+		return absent(e.Person)
+	}
+	person := *e.Profile
+	if person.ID = e.Person; !present && !person.Active.Given {
+		person.Active = engine.Set(true)
+	}
+	return person
+}
+
+// absent is someone who is not in the workspace, with nothing left that a return would not set.
+func absent(id string) engine.Person {
+	none := engine.Null[[]string]()
+	return engine.Person{
+		ID: id, Active: engine.Set(false), Groups: none, Roles: none, MaxActive: engine.Null[int](),
+		Skills: engine.Null[map[string][]string](), Levels: engine.Null[map[string]map[string]int](),
+		Shifts: engine.Null[[]engine.Shift](), Leave: engine.Null[[]engine.Leave](),
+		Presence: engine.Set(engine.Offline), Ready: engine.Set(false),
+	}
+}
+
+func removedFrom(before, after engine.Workspace) (removed engine.Removal) {
+	for _, rule := range before.Rules {
+		if !slices.ContainsFunc(after.Rules, func(kept engine.Rule) bool { return kept.ID == rule.ID }) {
+			removed.Rules = append(removed.Rules, rule.ID)
+		}
+	}
+	return removed
+}

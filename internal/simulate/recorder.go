@@ -1,0 +1,207 @@
+package simulate
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/allot/allot/engine"
+)
+
+// recorder turns events back into the steps that caused them. What the engine did by itself is not
+// a step, since each run decides that anew.
+type recorder struct {
+	Recording
+	latest map[engine.Ref]*item // without instances
+	items  []*item
+	// shared lets steps that set the same keys share them, which is most of a recording's bulk.
+	shared map[string]*engine.Ticket
+	// known says of each person whether they have not been removed.
+	known  map[string]bool
+	config engine.Workspace
+
+	handling             map[handler]*mean
+	anyHandling, accepts mean
+}
+
+type handler struct {
+	kind  string
+	agent bool
+}
+
+// item is a script being written.
+type item struct {
+	*script
+	// kind is the ticket's type, or the stage's name without its key.
+	kind string
+	open bool
+
+	holder               string
+	automatic            bool
+	heldSince, offeredAt micros
+	// usedHolds is how many holds its steps have accounted for.
+	usedHolds int32
+	// ended lists the stages that have ended since its previous step, and previous is the latest
+	// time among those and that step.
+	ended    []*script
+	previous micros
+}
+
+func newRecorder(options RecordOptions) *recorder {
+	return &recorder{
+		Recording: Recording{options: options}, latest: map[engine.Ref]*item{},
+		shared: map[string]*engine.Ticket{}, known: map[string]bool{}, handling: map[handler]*mean{},
+	}
+}
+
+func (it *item) add(s step) {
+	s.gap, s.follows = s.at-it.previous, it.ended
+	if it.automatic {
+		s.firstHold, s.lastHold = it.usedHolds, int32(len(it.holds)) //nolint:gosec // far fewer than 2^31
+		it.usedHolds = s.lastHold
+	}
+	it.steps, it.previous, it.ended = append(it.steps, s), s.at, nil
+}
+
+func (r *recorder) read(e *engine.Event) (err error) {
+	s := step{at: microsOf(e.At), seq: e.Seq, cause: e.Cause}
+	if e.Ticket == "" {
+		r.readWorkspace(e, s)
+		return nil
+	}
+	if e.Kind == engine.EventCreated || e.Kind == engine.EventUpdated || e.Kind == engine.EventActivated {
+		if s.changes, err = r.share(e); err != nil {
+			return err
+		}
+	}
+	ticket, it := r.latest[engine.Ref{Ticket: e.Ticket}], r.latest[engine.Ref{Ticket: e.Ticket, Stage: e.Stage}]
+	switch {
+	case e.Kind == engine.EventCreated && ticket == nil:
+		s.opens = r.begin(e, s.changes.Type.Value)
+		r.fixed = append(r.fixed, s)
+	case e.Kind == engine.EventActivated && ticket != nil:
+		name, _, _ := strings.Cut(e.Stage, ":")
+		s.action, s.opens = activate, r.begin(e, "/"+name)
+		ticket.add(s)
+	case it != nil:
+		r.readItem(e, s, it, ticket)
+	}
+	return nil
+}
+
+func (r *recorder) begin(e *engine.Event, kind string) *script {
+	it := &item{script: &script{ref: engine.Ref{Ticket: e.Ticket, Stage: e.Stage}}, kind: kind, open: true, previous: microsOf(e.At)}
+	r.latest[it.ref], r.items = it, append(r.items, it)
+	return it.script
+}
+
+// share returns the keys that an event set, without those that no rule reads.
+func (r *recorder) share(e *engine.Event) (*engine.Ticket, error) {
+	t := *cmp.Or(e.Changes, &engine.Ticket{})
+	t.ID, t.Title, t.URL, t.Version = "", engine.Opt[string]{}, engine.Opt[string]{}, engine.Opt[uint64]{}
+	if e.Kind == engine.EventCreated && t.CreatedAt.Value.Equal(e.At) {
+		t.CreatedAt = engine.Opt[time.Time]{}
+	}
+	key, err := json.Marshal(t, json.Deterministic(true))
+	if err != nil {
+		return nil, err
+	}
+	if r.shared[string(key)] == nil {
+		r.shared[string(key)] = new(t)
+	}
+	return r.shared[string(key)], nil
+}
+
+func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
+	// Anything else in a command's events is its consequence, such as a stage that its ticket's closing cancels.
+	commanded := e.Seq == e.Cause
+	switch e.Kind {
+	case engine.EventCreated: // again, after a delete
+		it.holder, it.automatic, it.open = "", false, true
+		it.add(s)
+	case engine.EventUpdated:
+		it.add(s)
+	case engine.EventReopened:
+		it.open = true
+	case engine.EventClosed:
+		r.close(it, s.at)
+	case engine.EventDeleted:
+		s.action = remove
+		it.add(s)
+		it.open = false
+	case engine.EventCompleted:
+		r.endStage(complete, s, it, ticket)
+		r.close(it, s.at)
+	case engine.EventCancelled:
+		if it.open = false; commanded {
+			r.endStage(cancel, s, it, ticket)
+		}
+	case engine.EventAnswered:
+		if s.action = answer; it == ticket {
+			it.add(s)
+		}
+	case engine.EventAssigned, engine.EventUnassigned:
+		r.readHolder(e, s, it)
+	case engine.EventOffered:
+		it.offeredAt, it.replies = s.at, append(it.replies, reply{action: ignore})
+	case engine.EventPassed:
+		if e.How == engine.HowDeclined {
+			it.replied(decline, s)
+		}
+		it.offeredAt = 0
+	default:
+	}
+}
+
+func (r *recorder) endStage(how action, s step, stage, ticket *item) {
+	s.action = how
+	stage.add(s)
+	ticket.ended, ticket.previous = append(ticket.ended, stage.script), s.at
+}
+
+func (r *recorder) close(it *item, at micros) {
+	if it.open = false; it.automatic {
+		byAgent := it.holds[len(it.holds)-1].agent
+		entryOf(r.handling, handler{it.kind, byAgent}).add(at - it.heldSince)
+		if !byAgent {
+			r.anyHandling.add(at - it.heldSince)
+		}
+	}
+}
+
+func (r *recorder) readHolder(e *engine.Event, s step, it *item) {
+	switch e.How {
+	case engine.HowOverride:
+		s.action, s.assignee = override, e.Assignee
+		it.add(s)
+	case engine.HowHandedBack, engine.HowFailed:
+		s.action = handBack
+		it.add(s)
+	case engine.HowReleased:
+		if r.fixed[len(r.fixed)-1].cause != s.cause {
+			s.action, s.command = other, engine.Release{Person: e.Previous}
+			r.fixed = append(r.fixed, s)
+		}
+	default:
+	}
+	it.holder, it.automatic, it.heldSince = "", false, s.at
+	if e.Kind == engine.EventUnassigned {
+		return
+	}
+	if it.holder, it.automatic = cmp.Or(e.Assignee, e.Agent), automatic(e); !it.automatic {
+		return
+	}
+	it.holds = append(it.holds, hold{at: s.at, holder: it.holder, agent: e.Agent != ""})
+	if it.offeredAt != 0 {
+		r.accepts.add(s.at - it.offeredAt)
+		it.replied(accept, s)
+	}
+}
+
+func (it *item) replied(with action, s step) {
+	if it.offeredAt != 0 {
+		it.replies[len(it.replies)-1], it.offeredAt = reply{action: with, after: s.at - it.offeredAt, seq: s.seq}, 0
+	}
+}

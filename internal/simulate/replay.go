@@ -1,0 +1,114 @@
+package simulate
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
+func (r *Recording) play(v variant) (play, error) {
+	p := play{
+		start: r.start.time(), from: r.from.time(), to: r.to.time(),
+		setup: v.workspace, recorded: r.assignments, notes: r.notes,
+		reply: func() reply { return reply{action: accept, after: r.acceptAfter} },
+	}
+	ofTheTime := r.options.RulesOfTheTime && v.changed == nil
+	if ofTheTime {
+		p.setup = engine.Workspace{}
+	}
+	p.setup.Groups = slices.Concat(p.setup.Groups, r.groups)
+	p.setup.People = r.startingPeople(v, p.setup.People)
+	p.arrivals = func(yield func(*step) bool) {
+		for _, s := range r.fixed {
+			if cmd, ok := s.command.(engine.Apply); ok {
+				s.command = v.rewrite(cmd, ofTheTime)
+			}
+			if !yield(&s) {
+				return
+			}
+		}
+	}
+	return p, nil
+}
+
+// startingPeople has everyone absent until the log brings them in, but for those whom it never will.
+func (r *Recording) startingPeople(v variant, listed []engine.Person) []engine.Person {
+	people := slices.Clone(listed)
+	for i, person := range people {
+		if people[i] = absent(person.ID); r.partial || v.added[engine.Fold(person.ID)] {
+			people[i] = atWork(person)
+		}
+	}
+	known := byID(listed)
+	for _, id := range r.people {
+		if _, ok := known[engine.Fold(id)]; !ok {
+			people = append(people, absent(id))
+		}
+	}
+	return people
+}
+
+// rewrite returns a recorded change as it happens under the variant, or nil if it does not. What
+// the draft says of a person holds throughout.
+func (v variant) rewrite(recorded engine.Apply, ofTheTime bool) engine.Command {
+	if ofTheTime && len(recorded.File.Types) > 0 {
+		return recorded
+	}
+	var people []engine.Person
+	for _, person := range recorded.File.People {
+		id := engine.Fold(person.ID)
+		if v.added[id] || v.removed[id] {
+			continue
+		}
+		if !ofTheTime {
+			person = withKnownSkills(person, v.workspace.Types)
+		}
+		people = append(people, overlay(person, v.changed[id]))
+	}
+	switch len(people) {
+	case 0:
+		return nil
+	case 1:
+		return engine.UpdatePerson{Person: people[0]} // far cheaper than a file
+	}
+	return engine.Apply{File: engine.Workspace{People: people}}
+}
+
+// withKnownSkills leaves out the fields and options that have been removed since, for which the
+// engine would refuse the whole person.
+func withKnownSkills(person engine.Person, types []engine.Type) engine.Person {
+	skills, levels := map[string][]string{}, map[string]map[string]int{}
+	for field, values := range person.Skills.Value {
+		for _, value := range values {
+			if isSkill(types, field, value) {
+				skills[field] = append(skills[field], value)
+			}
+		}
+	}
+	for field, values := range person.Levels.Value {
+		kept := maps.Clone(values)
+		if maps.DeleteFunc(kept, func(value string, _ int) bool { return !isSkill(types, field, value) }); len(kept) > 0 {
+			levels[field] = kept
+		}
+	}
+	if person.Skills.Has() {
+		person.Skills.Value = skills
+	}
+	if person.Levels.Has() {
+		person.Levels.Value = levels
+	}
+	return person
+}
+
+func isSkill(types []engine.Type, field, value string) bool {
+	isValue := func(option string) bool { return engine.Fold(option) == engine.Fold(value) }
+	for _, t := range types {
+		for _, f := range t.Fields {
+			if engine.Fold(f.ID) == engine.Fold(field) && (!f.Kind.HasOptions() || slices.ContainsFunc(f.Options, isValue)) {
+				return true
+			}
+		}
+	}
+	return false
+}

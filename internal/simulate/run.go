@@ -1,0 +1,168 @@
+package simulate
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
+// run plays traffic on one board. It keeps only the tickets that are open or have steps to come.
+type run struct {
+	play
+	board  *engine.Board
+	now    micros
+	lanes  map[string]*lane // by ticket
+	agenda agenda
+	tally  *tally
+
+	arrival     *step // the next one, or nil
+	nextArrival func() (*step, bool)
+	// touched holds the lanes whose next step the command in hand may have moved.
+	touched []*lane
+	batch   []engine.Ticket
+
+	progress func(float64)
+	watch    func(engine.Event)
+}
+
+func newRun(p play, progress func(float64)) *run {
+	board := engine.NewBoard()
+	return &run{
+		play: p, board: board, now: microsOf(p.start), lanes: map[string]*lane{},
+		tally: newTally(board, microsOf(p.from), microsOf(p.to)), progress: progress,
+	}
+}
+
+func (r *run) toEnd(ctx context.Context) error {
+	if _, err := r.board.Apply(engine.Apply{File: silent(r.setup)}, sender, r.start); err != nil {
+		return fmt.Errorf("setting up the simulated workspace: %w", err)
+	}
+	r.board.Flush()
+	next, stop := iter.Pull(r.arrivals)
+	defer stop()
+	r.nextArrival = next
+	r.arrival, _ = next()
+
+	start, end := r.now, microsOf(r.to)
+	for turn := 0; ; turn++ {
+		if turn%4096 == 0 {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			r.progress(float64(r.now-start) / float64(max(end-start, 1)))
+		}
+		due, _, found := r.upcoming()
+		if !found {
+			due = end + 1
+		}
+		// A deadline at the instant of a step passes within that step's command, as it does live.
+		if deadline := r.board.NextDeadline(); !deadline.IsZero() && microsOf(deadline) < min(due, end+1) {
+			r.advance(microsOf(deadline))
+			r.apply(engine.Tick{})
+			continue
+		}
+		if due > end {
+			break
+		}
+		r.advance(due)
+		r.act()
+	}
+	r.tally.sampleUntil(end + 1)
+	r.progress(1)
+	return nil
+}
+
+func (r *run) advance(to micros) {
+	r.now = max(r.now, to)
+	r.tally.sampleUntil(r.now)
+}
+
+// upcoming returns the next thing to do, and its step unless it is a reply.
+func (r *run) upcoming() (due micros, s *step, found bool) {
+	switch first := r.agenda.first(); {
+	case first == nil && r.arrival == nil:
+		return 0, nil, false
+	case first == nil || r.arrival != nil && !first.before(r.arrival.at, r.arrival.seq):
+		return r.arrival.at, r.arrival, true
+	case first.isReply():
+		return first.due, nil, true
+	default:
+		return first.due, &first.lane.steps[first.lane.next], true
+	}
+}
+
+// take moves past the step that upcoming returned, and returns the lane that it is about, if any.
+func (r *run) take(s *step) *lane {
+	if s == r.arrival {
+		r.arrival, _ = r.nextArrival()
+		if s.opens == nil {
+			return nil
+		}
+		l := &lane{script: s.opens, last: r.now}
+		l.ticket, r.lanes[l.ref.Ticket] = l, l
+		r.touched = append(r.touched, l)
+		return l
+	}
+	l := r.agenda.first().lane
+	r.agenda.drop()
+	l.next++
+	l.last = r.now
+	if s.handled() && (l.agent || s.action != answer && s.action != handBack) {
+		l.fresh = 0
+	}
+	r.touched = append(r.touched, l)
+	return l
+}
+
+// apply runs a command, follows its events, and plans what they lead to.
+func (r *run) apply(cmd engine.Command) {
+	if cmd != nil {
+		result, err := r.board.Apply(cmd, sender, r.now.time())
+		if err != nil {
+			r.tally.refuse(r.now, err)
+		}
+		for _, refusal := range result.Refused {
+			r.tally.refuse(r.now, &engine.Error{Field: refusal.Field, Message: refusal.Message})
+		}
+		_, byDeadline := cmd.(engine.Tick)
+		events := r.board.Flush().Events
+		for i := range events {
+			r.follow(&events[i], byDeadline)
+		}
+		r.tally.notePeaks(r.now)
+	}
+	for _, l := range r.touched {
+		r.plan(l)
+	}
+	r.touched = r.touched[:0]
+}
+
+func (r *run) plan(l *lane) {
+	l.plans++
+	switch {
+	case l != l.ticket && !l.open:
+	case !l.done():
+		if due, known := l.due(); known {
+			r.agenda.add(entry{due: max(due, r.now), seq: l.steps[l.next].seq, lane: l, plan: l.plans})
+		}
+	case !l.open && r.lanes[l.ref.Ticket] == l:
+		delete(r.lanes, l.ref.Ticket)
+		r.board.Forget(l.ref.Ticket)
+	}
+}
+
+func (r *run) outcome() Outcome {
+	outcome := r.tally.outcome(func(yield func(*lane) bool) {
+		for _, l := range r.lanes {
+			if !yield(l) || slices.ContainsFunc(l.stages, func(stage *lane) bool { return !yield(stage) }) {
+				return
+			}
+		}
+	})
+	outcome.Recorded = r.recorded
+	outcome.Notes = slices.Concat(r.notes, outcome.Notes)
+	return outcome
+}

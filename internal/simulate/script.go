@@ -1,0 +1,88 @@
+package simulate
+
+import (
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+// micros is an instant since 1970 or a length of time, at the engine's precision.
+type micros int64
+
+func microsOf(t time.Time) micros { return micros(t.UnixMicro()) }
+
+func lengthOf(d engine.Duration) micros { return micros(time.Duration(d).Microseconds()) }
+
+func (m micros) time() time.Time { return time.UnixMicro(int64(m)).UTC() }
+
+func (m micros) duration() engine.Duration {
+	return engine.Duration(time.Duration(m) * time.Microsecond)
+}
+
+// script is the life of one item. Runs share it, and never change it.
+type script struct {
+	ref   engine.Ref
+	steps []step
+	// handling and agentHandling are typical times, for when an agent does here what a person did
+	// there, or the other way round. Zero leaves the script's own time.
+	handling, agentHandling micros
+	// holds are its recorded automatic assignments, and replies the answers to its offers.
+	holds   []hold
+	replies []reply
+}
+
+type hold struct {
+	at     micros
+	holder string
+	agent  bool
+}
+
+// reply is what someone does with an offer, and how soon.
+type reply struct {
+	action action // accept, decline or ignore
+	after  micros
+	seq    int64
+}
+
+// step is one thing that the outside world does. It keeps its distance from what it followed: an
+// assignment if it had to wait for one, and otherwise the steps before it.
+type step struct {
+	action action
+	// at is when it happened in the script, and gap how long that was after the steps that it follows.
+	at, gap micros
+	// seq orders steps of one instant. Those of one cause that fall due together are one command.
+	seq, cause int64
+	// The script's holds[firstHold:lastHold] came between the holder's previous step and this one.
+	firstHold, lastHold int32
+	// follows lists the stages whose end came between the previous step and this one.
+	follows []*script
+
+	// opens is the item that the step brings about.
+	opens *script
+	// changes may be shared between steps, so it has no id.
+	changes  *engine.Ticket
+	assignee string
+	command  engine.Command
+}
+
+// handled reports whether the step is a holder's work, which cannot happen before an assignment.
+func (s *step) handled() bool { return s.lastHold > s.firstHold }
+
+type action uint8
+
+const (
+	put action = iota
+	remove
+	activate
+	complete
+	cancel
+	override
+	// answer and handBack are an agent's, and are left out when a person holds the item.
+	answer
+	handBack
+	accept
+	decline
+	ignore
+	// other runs the step's command.
+	other
+)

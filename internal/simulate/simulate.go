@@ -1,0 +1,100 @@
+// Package simulate answers "what if?": it runs traffic through the real engine on a virtual clock,
+// under today's workspace and under a draft. It changes nothing and calls nobody.
+package simulate
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/allot/allot/engine"
+)
+
+// Traffic is what happens to a workspace: a [*Recording] or [Rates].
+type Traffic interface {
+	// play returns the traffic as it meets one variant of the workspace.
+	play(v variant) (play, error)
+}
+
+// play is all that one run needs.
+type play struct {
+	// The run begins at start, and is measured from from until to.
+	start, from, to time.Time
+	setup           engine.Workspace
+	// arrivals are the steps that no assignment can move, in order.
+	arrivals iter.Seq[*step]
+	// reply answers an offer that the item's script has no reply to.
+	reply func() reply
+	// recorded counts the automatic assignments that a recording has between from and to.
+	recorded int
+	notes    []string
+}
+
+// Input is a question.
+type Input struct {
+	// Today is the workspace as it stands, with its people: an export.
+	Today engine.Workspace
+	// Draft is a workspace file to apply over Today. Without one, only Today is run.
+	Draft *engine.Workspace
+	// Prune removes whatever Draft does not list.
+	Prune   bool
+	Traffic Traffic
+	// Progress is told the share of the work that is done, from 0 to 1. It may be nil.
+	Progress func(done float64)
+
+	watch func(engine.Event) // sees each event of the run of Today
+}
+
+// Part is one of the files that a question is made of.
+type Part int
+
+// The parts of an [Input].
+const (
+	TodayPart Part = iota
+	DraftPart
+	TrafficPart
+)
+
+// PartError wraps an [*engine.Error] whose Field is a place in that part.
+type PartError struct {
+	error
+	Part Part
+}
+
+// Unwrap returns the refusal.
+func (e PartError) Unwrap() error { return e.error }
+
+// Run answers the question. The same input always gives the same report.
+func Run(ctx context.Context, in Input) (Report, error) {
+	variants, warnings, err := variantsOf(in)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Notes: warnings}
+	progress := newProgress(len(variants), in.Progress)
+	runs := make([]*run, len(variants))
+	for i, v := range variants {
+		p, err := in.Traffic.play(v)
+		if err != nil {
+			return Report{}, PartError{err, TrafficPart}
+		}
+		runs[i] = newRun(p, func(done float64) { progress.set(i, done) })
+		report.From, report.To = p.from, p.to
+	}
+	runs[0].watch = in.watch
+
+	group, ctx := errgroup.WithContext(ctx)
+	for _, r := range runs {
+		group.Go(func() error { return r.toEnd(ctx) })
+	}
+	if err := group.Wait(); err != nil {
+		return Report{}, err
+	}
+	report.Today = runs[0].outcome()
+	if in.Draft != nil {
+		report.Draft = new(runs[1].outcome())
+	}
+	return report, nil
+}

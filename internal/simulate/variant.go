@@ -1,0 +1,118 @@
+package simulate
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+// variant is one of the workspaces that are compared.
+type variant struct {
+	// workspace is whole, and has each person's presence and readiness only where a file set them.
+	workspace engine.Workspace
+	// changed holds, by folded id, the keys of each person that the draft sets differently from
+	// today. It is nil for today's workspace.
+	changed map[string]engine.Person
+	// added and removed hold the folded ids of the people whom the draft adds and prunes.
+	added, removed map[string]bool
+}
+
+var sender = engine.Sender{Actor: "simulation"}
+
+// variantsOf returns today's workspace, then the draft's if there is one, with its warnings. The
+// engine itself merges the draft, so that it means here what it would mean to apply.
+func variantsOf(in Input) ([]variant, []string, error) {
+	board, now := engine.NewBoard(), time.Now()
+	if _, err := board.Apply(engine.Apply{File: in.Today}, sender, now); err != nil {
+		return nil, nil, PartError{err, TodayPart}
+	}
+	today := variant{workspace: withStatus(board.Export(), in.Today.People)}
+	if in.Draft == nil {
+		return []variant{today}, nil, nil
+	}
+	result, err := board.Apply(engine.Apply{File: *in.Draft, Prune: in.Prune}, sender, now)
+	if err != nil {
+		return nil, nil, PartError{err, DraftPart}
+	}
+	draft := variant{
+		workspace: withStatus(board.Export(), slices.Concat(in.Today.People, in.Draft.People)),
+		changed:   map[string]engine.Person{}, added: map[string]bool{}, removed: map[string]bool{},
+	}
+	before := byID(today.workspace.People)
+	for _, person := range draft.workspace.People {
+		id := engine.Fold(person.ID)
+		if old, ok := before[id]; ok {
+			draft.changed[id] = difference(old, person)
+		} else {
+			draft.added[id] = true
+		}
+		delete(before, id)
+	}
+	for id := range before {
+		draft.removed[id] = true
+	}
+	return []variant{today, draft}, result.Applied.Warnings, nil
+}
+
+// withStatus puts back the presence and readiness that an export leaves out.
+func withStatus(export engine.Workspace, listed []engine.Person) engine.Workspace {
+	people := byID(listed)
+	for i, person := range export.People {
+		given := people[engine.Fold(person.ID)]
+		export.People[i] = overlay(person, engine.Person{Presence: given.Presence, Ready: given.Ready})
+	}
+	return export
+}
+
+// atWork makes someone online and ready unless a file says otherwise. Their shifts still apply.
+func atWork(person engine.Person) engine.Person {
+	return overlay(engine.Person{Presence: engine.Set(engine.Online), Ready: engine.Set(true)}, person)
+}
+
+func byID(people []engine.Person) map[string]engine.Person {
+	found := make(map[string]engine.Person, len(people))
+	for _, person := range people {
+		id := engine.Fold(person.ID)
+		found[id] = overlay(found[id], person)
+	}
+	return found
+}
+
+// overlay returns base, a Person or a Ticket, with each key that top gives.
+func overlay[T any](base, top T) T {
+	into := reflect.ValueOf(&base).Elem()
+	for field, value := range reflect.ValueOf(top).Fields() {
+		if !value.IsZero() {
+			into.Field(field.Index[0]).Set(value)
+		}
+	}
+	return base
+}
+
+// difference returns the update that turns one exported person into another, status aside.
+func difference(from, to engine.Person) engine.Person {
+	for field, value := range reflect.ValueOf(&to).Elem().Fields() {
+		switch {
+		case reflect.DeepEqual(value.Interface(), reflect.ValueOf(from).Field(field.Index[0]).Interface()):
+			value.SetZero()
+		case value.IsZero():
+			value.FieldByName("Given").SetBool(true)
+			value.FieldByName("Null").SetBool(true)
+		}
+	}
+	to.Presence, to.Ready = engine.Opt[engine.Presence]{}, engine.Opt[bool]{}
+	return to
+}
+
+// silent removes what would only pile up unsent: mail and webhooks. It also removes presence_ttl,
+// since heartbeats are not recorded and the lapses that it caused are.
+func silent(ws engine.Workspace) engine.Workspace {
+	ws.Webhooks, ws.PresenceTTL = nil, engine.Opt[engine.Duration]{}
+	ws.Rules = slices.Clone(ws.Rules)
+	for i := range ws.Rules {
+		ws.Rules[i].Notify, ws.Rules[i].NotifyAfter, ws.Rules[i].NotifyOn = nil, 0, ""
+	}
+	return ws
+}
