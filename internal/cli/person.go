@@ -178,7 +178,9 @@ func personFlags(cmd *cobra.Command, p *engine.Person) {
 
 func (a *app) personHeartbeat() *cobra.Command {
 	return a.onPerson("heartbeat", "Keep a person from going offline under presence_ttl", "asha",
-		func(ctx context.Context, c *client.Client, id string) error { return a.personOutcome(c.Heartbeat(ctx, id)) })
+		func(ctx context.Context, c *client.Client, id string) error {
+			return a.personOutcome(c.Heartbeat(ctx, id))
+		})
 }
 
 func (a *app) personRelease() *cobra.Command {

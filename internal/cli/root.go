@@ -8,12 +8,15 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/internal/dev"
 )
 
 // Process is what the command line needs of the process that it runs in.
 type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	StartTemporal  dev.StartTemporal
 }
 
 // app is one run of the command line.
@@ -63,7 +66,7 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().BoolVar(&a.asJSON, "json", false, "print JSON in place of tables")
 
-	addGroup(root, "Run Allot:") // dev, serve, worker, migrate
+	addGroup(root, "Run Allot:", a.devCommand(), a.serveCommand(), a.workerCommand(), a.migrateCommand(), a.versionCommand())
 
 	addGroup(root, "Set up a workspace:", a.clients(
 		a.applyCommand(),

@@ -15,6 +15,9 @@ import (
 
 const infoFile = "dev.json"
 
+// KeyFile keeps the root key that `allot dev` makes when it is given none.
+const KeyFile = "root.key"
+
 // Info says how to reach a running `allot dev`.
 type Info struct {
 	URL             string `json:"url"`
@@ -79,11 +82,10 @@ func (d *Dir) Path(name string) string { return filepath.Join(d.lock.Name(), nam
 
 // RootKey returns the folder's own root key, made at random on first use.
 func (d *Dir) RootKey() (string, error) {
-	const name = "root.key"
-	key, err := os.ReadFile(d.Path(name))
+	key, err := os.ReadFile(d.Path(KeyFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		key = []byte("allot_root_" + rand.Text())
-		err = d.write(name, key)
+		err = d.write(KeyFile, key)
 	}
 	return string(key), err
 }

@@ -49,7 +49,7 @@ exec 4<&0
 server=$!
 { read -r _ <&4; kill -INT $server; } 3<&- &
 wait $server
-kill $!
+kill $! 2>/dev/null
 rm -rf "$SCRATCH"`
 
 // Start makes the cluster if it is new, and returns once it takes connections.

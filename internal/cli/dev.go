@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"golang.org/x/term"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/demo"
+	"github.com/allot/allot/internal/dev"
+	"github.com/allot/allot/internal/devdir"
+	"github.com/allot/allot/internal/server"
+	"github.com/allot/allot/internal/wire"
+)
+
+// devRun is one run of `allot dev`.
+type devRun struct {
+	*app
+	settings
+	data, temporalListen string
+	demo                 bool
+}
+
+func (a *app) devCommand() *cobra.Command {
+	d := &devRun{app: a, settings: settings{listen: defaultListen, logLevel: "warn", logFormat: "text", config: server.Config{Doors: true}}}
+	cmd := &cobra.Command{
+		Use:   "dev",
+		Short: "Run everything on this machine, with PostgreSQL and Temporal built in",
+		Long: `Run Allot with its own PostgreSQL and Temporal, on loopback. Its data is kept between runs,
+and the other commands find it by themselves.
+
+` + settingsHelp,
+		Example: `  allot dev --demo
+  allot dev --data ./trial --listen 127.0.0.1:0 --temporal-listen 127.0.0.1:0`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return unlessInterrupted(cmd.Context(), d.run(cmd.Context()))
+		},
+	}
+	d.define(cmd)
+	d.defineSignIn(cmd)
+	cmd.Flags().StringVar(&d.data, "data", devdir.Default(), "the `folder` that keeps the data")
+	cmd.Flags().StringVar(&d.temporalListen, "temporal-listen", "127.0.0.1:7233", "the loopback `address` for Temporal; port 0 picks a free one")
+	cmd.Flags().BoolVar(&d.demo, "demo", false, "add an example team to the default workspace, and feed it tickets")
+	return cmd
+}
+
+func (d *devRun) run(ctx context.Context) error {
+	// The folder comes before the ports: a second run clashes on both, and this says more.
+	dir, err := devdir.Claim(d.data)
+	if err != nil {
+		return err
+	}
+	defer dir.Release()
+	log, err := d.open(d.app)
+	if err != nil {
+		return err
+	}
+	opts := dev.Options{Dir: dir, TemporalListen: d.temporalListen, StartTemporal: d.StartTemporal}
+	return dev.Run(ctx, opts, d.config, log, func(ctx context.Context, info devdir.Info) error {
+		c := client.New(info.URL, info.Key)
+		link, err := c.SignInLink(ctx, wire.NewSignIn{Role: access.Admin})
+		if err != nil {
+			log.Warn("could not make a link to the console", zap.Error(err))
+		}
+		d.welcome(dir, info, link)
+		if !d.demo {
+			return nil
+		}
+		return demo.Run(ctx, c, log, d.narrate)
+	})
+}
+
+func (d *devRun) welcome(dir *devdir.Dir, info devdir.Info, link string) {
+	// Output that is not a terminal is somebody's log, where no key belongs.
+	key := "kept in " + dir.Path(devdir.KeyFile)
+	if out, ok := d.Stdout.(*os.File); d.config.RootKey != "" {
+		key = "the one in ALLOT_ROOT_KEY"
+	} else if ok && term.IsTerminal(int(out.Fd())) {
+		key = info.Key
+	}
+	mail := "written to " + dir.Path("mail")
+	if d.config.Mail.SMTPURL != "" {
+		mail = "sent through ALLOT_SMTP_URL"
+	}
+	d.say("Allot is running. Ctrl-C stops it.")
+	d.say("")
+	d.table([][]string{
+		{"  Console", link + " (signs you in, once)"},
+		{"  API", info.URL + " (see /openapi.json)"},
+		{"  Root key", key},
+		{"  Temporal", info.TemporalAddress + " (namespace default, task queue allot)"},
+		{"  Data", d.data},
+		{"  Mail", mail},
+	})
+
+	d.say("")
+	d.say("Try, in another terminal:")
+	d.say("")
+	if d.data != devdir.Default() {
+		d.say("  export ALLOT_DATA=%q", d.data)
+	}
+	next := [][]string{{"apply workspace.yaml", "set up people and rules"}, {"ticket --help", "create a ticket"}}
+	if d.demo {
+		next = [][]string{{"queue", "what is waiting"}, {"person list", "who holds how much"}}
+	}
+	next = append(next, []string{"why TICKET", "why it has its holder, or has none"})
+	for _, row := range next {
+		row[0] = "  " + os.Args[0] + " " + row[0]
+	}
+	d.table(next)
+	d.say("")
+}
+
+func (d *devRun) narrate(event engine.Event) {
+	d.say("%s  %-9s %s", event.At.Local().Format("15:04:05"), event.Ticket, event.Sentence())
+}

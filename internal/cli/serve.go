@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/internal/server"
+)
+
+const temporalHelp = `PostgreSQL is at DATABASE_URL. Temporal is found as the temporal command finds it: by
+TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY, TEMPORAL_TLS_* or TEMPORAL_PROFILE.`
+
+func (a *app) serveCommand() *cobra.Command {
+	s := &settings{listen: defaultListen, logLevel: "info", logFormat: "json", config: server.Config{Doors: true}}
+	var noWorker bool
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the API and the console, with a worker, on your PostgreSQL and Temporal",
+		Long: `Serve the API and the console, and run a worker. Any number of these can share one database.
+It brings the schema up to date as it starts, and keeps assigning while Temporal is down.
+
+` + temporalHelp + "\n\n" + settingsHelp,
+		Example: `  DATABASE_URL=postgres://allot@db/allot TEMPORAL_ADDRESS=temporal:7233 allot serve --listen :7700`,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), s, !noWorker) },
+	}
+	s.define(cmd)
+	s.defineSignIn(cmd)
+	defineDatabase(cmd, &s.config.DatabaseURL)
+	cmd.Flags().BoolVar(&noWorker, "no-worker", false, "leave workflows and the relay to 'allot worker', and never call Temporal")
+	return cmd
+}
+
+// serve runs a process on outside servers until it is told to stop.
+func (a *app) serve(ctx context.Context, s *settings, withWorker bool) (err error) {
+	if s.config.DatabaseURL, err = databaseURL(s.config.DatabaseURL); err != nil {
+		return err
+	}
+	if withWorker {
+		options, err := envconfig.LoadDefaultClientOptions()
+		if err != nil {
+			return fmt.Errorf("the TEMPORAL_ settings: %w", err)
+		}
+		s.config.Temporal = &options
+	}
+	log, err := s.open(a)
+	if err != nil {
+		return err
+	}
+	err = server.Run(ctx, s.config, log, func(context.Context) error {
+		fields := []zap.Field{zap.String("version", server.Version())}
+		if s.config.Listener != nil {
+			fields = append(fields, zap.Stringer("address", s.config.Listener.Addr()))
+		}
+		log.Info("started", fields...)
+		if s.config.Doors && s.config.RootKey == "" {
+			log.Info("ALLOT_ROOT_KEY is not set, so only keys made earlier work")
+		}
+		if withWorker && s.config.Mail.SMTPURL == "" {
+			log.Warn("ALLOT_SMTP_URL is not set, so no mail is sent")
+		}
+		if withWorker && s.config.Mail.PublicURL == "" {
+			log.Warn("ALLOT_PUBLIC_URL is not set, so links in mail and agents' callback addresses lead nowhere")
+		}
+		return nil
+	})
+	return unlessInterrupted(ctx, err)
+}

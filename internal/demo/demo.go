@@ -1,0 +1,141 @@
+// Package demo plays a small help desk through the HTTP API, so that a newcomer can watch
+// assignments happen.
+package demo
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/internal/yamlfile"
+)
+
+//go:embed team.yaml
+var team []byte
+
+// A ticket arrives on each beat, and the team can just keep up, so that queues form and clear.
+const (
+	beat         = 2 * time.Second
+	handlingTime = 12 * time.Second
+	mostOpen     = 20
+	// beatsPerBreak is how often the only speaker of Hindi leaves or comes back.
+	beatsPerBreak = 10
+)
+
+var (
+	enquiries = []struct{ group, title string }{
+		{"helpdesk", "Cannot sign in"}, {"payments", "Charged twice"}, {"helpdesk", "Export is empty"},
+		{"helpdesk", "App closes on start"}, {"payments", "Refund has not arrived"}, {"helpdesk", "Change my mail address"},
+		{"payments", "Invoice has the wrong name"},
+	}
+	languages = []string{"english", "english", "spanish", "english", "hindi"}
+	told      = []engine.EventKind{engine.EventAssigned, engine.EventWaiting, engine.EventClosed, engine.EventPerson, engine.EventNotified}
+)
+
+type desk struct {
+	client *client.Client
+	tell   func(engine.Event)
+	number int64 // of the next ticket
+	seen   int64 // the last event told
+}
+
+// Run adds the example team, and then creates and solves tickets until ctx ends, passing each decision to tell.
+func Run(ctx context.Context, c *client.Client, log *zap.Logger, tell func(engine.Event)) error {
+	d := &desk{client: c, tell: tell}
+	if err := d.open(ctx); err != nil {
+		return fmt.Errorf("add the example team: %w", err)
+	}
+	for n := 0; ; n++ {
+		// Whoever is trying Allot out may change anything meanwhile, and that must not stop it.
+		if err := d.play(ctx, n); err != nil && ctx.Err() == nil {
+			log.Warn("the demo missed a beat", zap.Error(err))
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(beat):
+		}
+	}
+}
+
+func (d *desk) open(ctx context.Context) error {
+	text, err := yamlfile.Read("team.yaml", bytes.NewReader(team))
+	if err != nil {
+		return err
+	}
+	var file engine.Workspace
+	if err := text.Decode(&file); err != nil {
+		return err
+	}
+	if _, err := d.client.Apply(ctx, file, wire.ApplyOptions{}); err != nil {
+		return err
+	}
+	stats, err := d.client.Stats(ctx)
+	// Every ticket has made an event, so no earlier run has come this far.
+	d.seen, d.number = stats.Seq, 100+stats.Seq
+	return err
+}
+
+func (d *desk) play(ctx context.Context, n int) error {
+	open, err := d.client.Tickets(ctx, wire.TicketFilter{State: "open", Type: "enquiry", Prefix: "demo-"})
+	if err != nil {
+		return err
+	}
+	for _, ticket := range open.Tickets {
+		if ticket.Held() && time.Since(ticket.HeldSince) > handlingTime {
+			if _, err := d.client.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set("solved")}); err != nil {
+				return err
+			}
+		}
+	}
+	arrivals := 1
+	if n == 0 {
+		arrivals = 6
+	}
+	for range min(arrivals, mostOpen-len(open.Tickets)) {
+		if _, err := d.client.Create(ctx, d.nextTicket()); err != nil {
+			return err
+		}
+	}
+	if n%beatsPerBreak == 0 {
+		presence := []engine.Presence{"online", "online", "away"}[n/beatsPerBreak%3]
+		if _, err := d.client.UpdatePerson(ctx, engine.Person{ID: "priya", Presence: engine.Set(presence)}); err != nil {
+			return err
+		}
+	}
+	return d.catchUp(ctx)
+}
+
+func (d *desk) nextTicket() engine.Ticket {
+	n := int(d.number)
+	d.number++
+	enquiry := enquiries[n%len(enquiries)]
+	return engine.Ticket{
+		ID: fmt.Sprintf("demo-%d", n), Type: engine.Set("enquiry"),
+		Title: engine.Set(enquiry.title), Group: engine.Set(enquiry.group),
+		Priority: engine.Set(engine.Priorities[rand.IntN(len(engine.Priorities))]),
+		Fields:   engine.Set(engine.Fields{"language": languages[n%len(languages)]}),
+	}
+}
+
+func (d *desk) catchUp(ctx context.Context) error {
+	for event, err := range d.client.AllEvents(ctx, wire.EventFilter{After: d.seen}) {
+		if err != nil {
+			return err
+		}
+		d.seen = event.Seq
+		if slices.Contains(told, event.Kind) {
+			d.tell(event)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/uber-go/tally/v4"
+	tallyprom "github.com/uber-go/tally/v4/prometheus"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
+	sdktally "go.temporal.io/sdk/contrib/tally"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/internal/logging"
+)
+
+// checkInterval is how often a process asks whether Temporal is there, and how long it waits for the answer.
+const checkInterval = 2 * time.Second
+
+// A temporalLink runs the worker from when Temporal first answers, and knows whether it still does.
+type temporalLink struct {
+	*process
+	options client.Options
+	client  client.Client
+	metrics io.Closer
+
+	up atomic.Bool
+	// started is closed once the worker runs.
+	started     chan struct{}
+	markStarted func()
+}
+
+func (s *process) linkTemporal() (_ *temporalLink, err error) {
+	l := &temporalLink{process: s, options: *s.config.Temporal, started: make(chan struct{})}
+	l.markStarted = sync.OnceFunc(func() { close(l.started) })
+	l.options.HostPort = cmp.Or(l.options.HostPort, client.DefaultHostPort)
+	l.options.Namespace = cmp.Or(l.options.Namespace, client.DefaultNamespace)
+	l.options.Logger = logging.Temporal(s.log.Named("sdk"))
+	l.options.MetricsHandler, l.metrics = s.sdkMetrics()
+	if l.client, err = client.NewLazyClient(l.options); err != nil {
+		_ = l.metrics.Close()
+		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
+	}
+	return l, nil
+}
+
+// sdkMetrics puts the Temporal SDK's own metrics on the registry.
+func (s *process) sdkMetrics() (client.MetricsHandler, io.Closer) {
+	scope, closer := tally.NewRootScope(tally.ScopeOptions{
+		CachedReporter: tallyprom.NewReporter(tallyprom.Options{
+			Registerer:       s.registry,
+			DefaultTimerType: tallyprom.HistogramTimerType,
+			OnRegisterError:  func(err error) { s.log.Debug("left out an SDK metric", zap.Error(err)) },
+		}),
+		Separator:              tallyprom.DefaultSeparator,
+		SanitizeOptions:        &sdktally.PrometheusSanitizeOptions,
+		OmitCardinalityMetrics: true,
+	}, time.Second)
+	return sdktally.NewMetricsHandler(sdktally.NewPrometheusNamingScope(scope)), closer
+}
+
+func (l *temporalLink) run(ctx context.Context) error {
+	defer l.metrics.Close()
+	defer l.client.Close()
+
+	var stopWorker func()
+	for first := true; ctx.Err() == nil; first = false {
+		err := l.check(ctx)
+		if err == nil && stopWorker == nil {
+			if stopWorker, err = l.startWorker(ctx, l.client); err == nil {
+				defer stopWorker()
+			}
+		}
+		if was := l.up.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil)) {
+			l.report(err)
+		}
+		if err == nil {
+			l.markStarted()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(checkInterval):
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// check asks about the namespace, since a health check would pass with a wrong key or a missing namespace.
+func (l *temporalLink) check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, checkInterval)
+	defer cancel()
+	_, err := l.client.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: l.options.Namespace})
+	return err
+}
+
+func (l *temporalLink) report(err error) {
+	log := l.log.With(zap.String("address", l.options.HostPort), zap.String("namespace", l.options.Namespace))
+	if err != nil {
+		log.Warn("Temporal is unavailable: workflows, mail, agents and deadlines wait for it", zap.Error(err))
+	} else {
+		log.Info("connected to Temporal")
+	}
+}
