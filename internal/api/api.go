@@ -39,6 +39,8 @@ type API struct {
 	document func() ([]byte, error)
 	keyring  *keyring
 	budget   budget
+	// onceTurn is held by the one call that may be inside [once].
+	onceTurn chan struct{}
 
 	streams    atomic.Int64
 	stopping   context.Context
@@ -47,7 +49,7 @@ type API struct {
 
 // New returns the API.
 func New(config Config) *API {
-	a := &API{config: config, routes: routes(), keyring: newKeyring(config.Store, config.RootKey)}
+	a := &API{config: config, routes: routes(), keyring: newKeyring(config.Store, config.RootKey), onceTurn: make(chan struct{}, 1)}
 	a.document = sync.OnceValues(func() ([]byte, error) { return openAPI(a.routes, config.Version).MarshalJSON() })
 	a.stopping, a.endStreams = context.WithCancel(context.Background())
 	return a

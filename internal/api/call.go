@@ -47,6 +47,19 @@ func (c *call) do(cmd engine.Command) (engine.Result, error) {
 	return c.config.Dispatcher.Do(c.ctx(), c.caller.Workspace, request)
 }
 
+// try is do or, for a dry run, what do would answer and the events that it would cause.
+func (c *call) try(cmd engine.Command, dryRun bool) (engine.Result, []engine.Event, error) {
+	if !dryRun {
+		result, err := c.do(cmd)
+		return result, nil, err
+	}
+	request, err := c.caller.Request(cmd)
+	if err != nil {
+		return engine.Result{}, nil, err
+	}
+	return c.config.Dispatcher.Preview(c.ctx(), c.caller.Workspace, request.Command)
+}
+
 // item is do for a command that answers with an item.
 func (c *call) item(cmd engine.Command) (*engine.Item, error) {
 	result, err := c.do(cmd)

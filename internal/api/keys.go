@@ -2,15 +2,13 @@ package api
 
 import (
 	"cmp"
-	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"strings"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/wire"
 )
@@ -36,42 +34,37 @@ func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
 	if err = cmp.Or(err, checkPrintable("name", key.Name)); err != nil {
 		return wire.Key{}, err
 	}
-	key, secret, err := c.issue(key, false)
-	answer := describe(key)
-	answer.Key = secret
-	return answer, err
+	return once(c, with, func(tx store.Tx) (wire.Key, error) { return c.issue(tx, key) })
 }
 
 func createWorkspace(c *call, _ none, with wire.NewWorkspace) (wire.CreatedWorkspace, error) {
-	key, secret, err := c.issue(store.Key{Workspace: with.ID, Role: string(access.Admin), Name: string(access.Admin)}, true)
-	return wire.CreatedWorkspace{ID: key.Workspace, Key: secret}, err
+	return once(c, with, func(tx store.Tx) (wire.CreatedWorkspace, error) {
+		ws, err := tx.CreateWorkspace(c.ctx(), with.ID)
+		if err != nil {
+			return wire.CreatedWorkspace{}, err
+		}
+		key, err := c.issue(tx, store.Key{Workspace: ws.ID, Role: string(access.Admin), Name: string(access.Admin)})
+		return wire.CreatedWorkspace{ID: ws.ID, Key: key.Key}, err
+	})
 }
 
-// issue stores a new key and returns its secret. A repeated request must get the same secret, which
-// is not stored. So it is derived from the key's random id, the caller's own key and the
-// idempotency key: the database holds only the first.
-func (c *call) issue(key store.Key, found bool) (store.Key, string, error) {
-	seed := c.idempotencyKey
-	if seed == "" {
-		seed = rand.Text()
-	} else {
-		key.Request = c.derive("request", seed)
-		key.Fingerprint = c.derive("fingerprint", fmt.Sprint(found), key.Workspace, key.Role, key.Person, key.Name)
-	}
-	secretOf := func(id string) string { return secretPrefix + hex.EncodeToString(c.derive("secret", seed, id)) }
-	key.ID = "key_" + strings.ToLower(rand.Text()[:16])
-	key.Hash = new(sha256.Sum256([]byte(secretOf(key.ID))))[:]
-
-	key, err := c.config.Store.CreateKey(c.ctx(), key, found)
-	key.RevokedAt = nil // a repeat gets the first answer
-	return key, secretOf(key.ID), err
+// issue stores a new key, and returns it with its secret. A secret has 130 random bits, so a plain
+// hash is enough to keep it.
+func (c *call) issue(tx store.Tx, key store.Key) (wire.Key, error) {
+	secret := secretPrefix + strings.ToLower(rand.Text())
+	key.ID, key.Hash = "key_"+strings.ToLower(rand.Text()[:12]), new(sha256.Sum256([]byte(secret)))[:]
+	key, err := tx.CreateKey(c.ctx(), key)
+	issued := describe(key)
+	issued.Key = secret
+	return issued, err
 }
 
-// derive returns a hash of the parts that only the holder of the caller's key can make.
-func (c *call) derive(parts ...string) []byte {
-	mac := hmac.New(sha256.New, []byte(c.secret))
-	_, _ = fmt.Fprintf(mac, "%q", parts)
-	return mac.Sum(nil)
+func createSignIn(c *call, _ none, with wire.NewSignIn) (wire.SignIn, error) {
+	return once(c, with, func(store.Tx) (wire.SignIn, error) {
+		who := access.Principal{Workspace: c.caller.Workspace, Role: access.Role(engine.Fold(string(with.Role))), Person: with.Person}
+		link, err := signin.NewLink(c.ctx(), c.config.Store, c.config.Dispatcher, c.config.PublicURL, who)
+		return wire.SignIn(link), err
+	})
 }
 
 func listKeys(c *call, _, _ none) (list wire.Keys, err error) {
@@ -91,8 +84,12 @@ func describe(key store.Key) wire.Key {
 }
 
 func revokeKey(c *call, _, _ none) (none, error) {
-	hash, err := c.config.Store.RevokeKey(c.ctx(), c.caller.Workspace, c.id)
-	if err == nil {
+	var hash []byte
+	_, err := once(c, nil, func(tx store.Tx) (_ none, err error) {
+		hash, err = tx.RevokeKey(c.ctx(), c.caller.Workspace, c.id)
+		return none{}, err
+	})
+	if hash != nil {
 		c.keyring.forget(keyHash(hash))
 	}
 	return none{}, err

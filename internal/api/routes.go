@@ -56,6 +56,7 @@ func routes() []route {
 		on("POST /v1/keys", admin, "Create a key", createKey).creates(),
 		on("GET /v1/keys", admin, "List keys", listKeys),
 		on("DELETE /v1/keys/{id}", admin, "Revoke a key", revokeKey),
+		on("POST /v1/sign-in-links", admin, "Create a sign-in link", createSignIn).creates(),
 		on("POST /v1/workspaces", admin, "Create a workspace", createWorkspace).creates().forRoot(),
 		on("GET /v1/workspaces", admin, "List workspaces", listWorkspaces).forRoot(),
 	}

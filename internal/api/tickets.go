@@ -23,11 +23,11 @@ func updateTicket(c *call, _ none, ticket engine.Ticket) (*engine.Item, error) {
 
 var errOtherID = engine.Errorf(engine.Invalid, "id", "differs from the id in the path; an id cannot be changed")
 
-func putTickets(c *call, _ none, batch wire.Batch) (wire.BatchResult, error) {
+func putTickets(c *call, options wire.BatchOptions, batch wire.Batch) (wire.BatchResult, error) {
 	if batch.Tickets == nil {
 		return wire.BatchResult{}, engine.Errorf(engine.Invalid, "tickets", "is missing; it is a list of tickets")
 	}
-	result, err := c.do(engine.Put{Tickets: batch.Tickets, Partial: batch.Partial})
+	result, _, err := c.try(engine.Put{Tickets: batch.Tickets, Partial: batch.Partial}, options.DryRun)
 	return wire.BatchResult{Tickets: result.Items, Refused: result.Refused}, err
 }
 

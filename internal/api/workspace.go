@@ -11,26 +11,11 @@ func apply(c *call, options wire.ApplyOptions, file engine.Workspace) (wire.Outc
 	if options.Prune && reflect.ValueOf(file).IsZero() {
 		return wire.Outcome{}, engine.Errorf(engine.Invalid, "prune", "the file is empty, so this would remove everything")
 	}
-	cmd := engine.Apply{File: file, Prune: options.Prune}
-	if options.DryRun {
-		return c.preview(cmd)
-	}
-	result, err := c.do(cmd)
+	result, events, err := c.try(engine.Apply{File: file, Prune: options.Prune}, options.DryRun)
 	if err != nil {
 		return wire.Outcome{}, err
 	}
-	return wire.Outcome{Applied: *result.Applied}, nil
-}
-
-func (c *call) preview(cmd engine.Apply) (wire.Outcome, error) {
-	if _, err := c.caller.Request(cmd); err != nil {
-		return wire.Outcome{}, err
-	}
-	result, events, err := c.config.Dispatcher.Preview(c.ctx(), c.caller.Workspace, cmd)
-	if err != nil {
-		return wire.Outcome{}, err
-	}
-	outcome := wire.Outcome{Applied: *result.Applied, DryRun: true, Assignments: []engine.Event{}}
+	outcome := wire.Outcome{Applied: *result.Applied, DryRun: options.DryRun}
 	for _, event := range events {
 		if event.Kind == engine.EventAssigned && len(outcome.Assignments) < wire.MaxLimit {
 			outcome.Assignments = append(outcome.Assignments, event)

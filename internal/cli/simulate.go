@@ -38,7 +38,7 @@ It needs an admin's key, or with --today and --traffic no server at all. A file 
 		Example: `  allot simulate draft.yaml --from 168h
   allot simulate draft.yaml --traffic rates.yaml
   allot simulate --today workspace.yaml --traffic rates.yaml --json`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {

@@ -25,6 +25,11 @@ func (c *Client) Batch(ctx context.Context, batch wire.Batch) (wire.BatchResult,
 	return post[wire.BatchResult](ctx, c, Path("tickets", "batch"), batch)
 }
 
+// TryBatch answers as Batch would, and changes nothing.
+func (c *Client) TryBatch(ctx context.Context, batch wire.Batch) (wire.BatchResult, error) {
+	return post[wire.BatchResult](ctx, c, Path("tickets", "batch")+query(wire.BatchOptions{DryRun: true}), batch)
+}
+
 // Delete deletes a ticket. Its timeline stays.
 func (c *Client) Delete(ctx context.Context, ticket string) error {
 	return c.Do(ctx, http.MethodDelete, Path("tickets", ticket), nil, nil)

@@ -45,7 +45,8 @@ type Keys struct {
 
 // SignIn is a one-time link to the console.
 type SignIn struct {
-	URL string `json:"url"`
+	URL     string    `json:"url"`
+	Expires time.Time `json:"expires"`
 }
 
 // Outcome is what a workspace file changed, or would change.

@@ -64,6 +64,11 @@ type Release struct {
 	Note string `json:"note,omitzero"`
 }
 
+// BatchOptions says how a batch is run.
+type BatchOptions struct {
+	DryRun bool `query:"dry_run" doc:"Change nothing, and answer with what would happen."`
+}
+
 // ApplyOptions says how a workspace file is applied.
 type ApplyOptions struct {
 	DryRun bool `query:"dry_run" doc:"Change nothing, and answer with what would happen."`

@@ -8,9 +8,6 @@ CREATE TABLE keys (
     name        text NOT NULL,
     created_at  timestamptz NOT NULL DEFAULT now(),
     revoked_at  timestamptz,
-    -- Hashes of the idempotency key and of the body of the request that made it.
-    request     bytea CONSTRAINT keys_request_unique UNIQUE,
-    fingerprint bytea,
     CONSTRAINT keys_member_has_person CHECK (role <> 'member' OR person <> '')
 );
 CREATE INDEX keys_listed ON keys (workspace, created_at);

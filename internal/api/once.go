@@ -1,0 +1,77 @@
+package api
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+)
+
+// once gives a write that is not the engine's the idempotency that dispatch gives the others. Its
+// answer may hold a secret, so it is stored sealed under the caller's own key, which the database lacks.
+func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, err error) {
+	// A write may take a second connection, so many at once could each hold one and wait for another.
+	select {
+	case c.onceTurn <- struct{}{}:
+		defer func() { <-c.onceTurn }()
+	case <-c.ctx().Done():
+		return answer, c.ctx().Err()
+	}
+	block, err := aes.NewCipher(c.derive("seal", c.idempotencyKey))
+	if err != nil {
+		return answer, err
+	}
+	seal, err := cipher.NewGCMWithRandomNonce(block)
+	if err != nil {
+		return answer, err
+	}
+	asked := store.Receipt{Fingerprint: c.derive(c.r.Method, c.r.URL.Path, fmt.Sprintf("%#v", body))}
+	if c.idempotencyKey != "" {
+		asked.Key = new(sha256.Sum256([]byte(c.idempotencyKey)))[:]
+	}
+	stored, err := c.config.Store.Once(c.ctx(), c.caller.Workspace, asked, func(tx store.Tx) ([]byte, error) {
+		first, err := write(tx)
+		if err != nil {
+			return nil, err
+		}
+		plain, err := json.Marshal(first)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(seal.Seal(nil, nil, plain, nil))
+	})
+	if err != nil {
+		return answer, err
+	}
+	if !bytes.Equal(stored.Fingerprint, asked.Fingerprint) {
+		return answer, engine.Errorf(engine.Invalid, idempotencyHeader, "this key was used for a different request")
+	}
+	return unseal[A](seal, stored.Result)
+}
+
+func unseal[A any](seal cipher.AEAD, stored []byte) (answer A, err error) {
+	var sealed []byte
+	if err := json.Unmarshal(stored, &sealed); err != nil {
+		return answer, err
+	}
+	plain, err := seal.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return answer, err
+	}
+	err = json.Unmarshal(plain, &answer)
+	return answer, err
+}
+
+// derive returns a hash of the parts that only the holder of the caller's key can make.
+func (c *call) derive(parts ...string) []byte {
+	mac := hmac.New(sha256.New, []byte(c.secret))
+	_, _ = fmt.Fprintf(mac, "%q", parts)
+	return mac.Sum(nil)
+}
