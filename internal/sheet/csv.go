@@ -1,0 +1,109 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	separators = ",;\t|"
+	// headBytes is how much of a file is tried with each separator.
+	headBytes = 64 << 10
+)
+
+func readCSV(data []byte, layout layout, options Options) (*grid, error) {
+	var charset encoding.Encoding = unicode.UTF8
+	if options.Encoding != "" {
+		var err error
+		if charset, err = htmlindex.Get(options.Encoding); err != nil {
+			return nil, refuse("%q is not an encoding such as windows-1252 or shift_jis", options.Encoding)
+		}
+	}
+	// Bytes that do not decode become U+FFFD, for which each cell is checked when it is read.
+	data, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), data)
+	if err != nil {
+		return nil, refuse("the file is not text: %v", err)
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if strings.Contains(text[:min(len(text), 4)], "\x00") {
+		return nil, refuse("the file is not UTF-8 text; %s", encodingAdvice)
+	}
+
+	// The separator is the one under which the header makes most sense.
+	best, most := ',', 0
+	for _, separator := range separators {
+		head, _ := split(text[:min(len(text), headBytes)], separator) // a cut can fall anywhere
+		if _, known := layout.findHeader(head.lines); known > most {
+			best, most = separator, known
+		}
+	}
+	return split(text, best)
+}
+
+const encodingAdvice = `save it as "CSV UTF-8" or xlsx, or name its encoding (--encoding windows-1252)`
+
+// split returns the rows before an error along with it.
+func split(text string, separator rune) (*grid, error) {
+	g := &grid{separator: separator}
+	// Package csv holds a whole row before its length can be seen.
+	if strings.Count(text, string(separator)) > MaxCells {
+		return g, errTooManyCells
+	}
+	reader := newReader(text, separator)
+	breaks := 0 // line breaks inside cells, which begin no row
+	for {
+		start := reader.InputOffset()
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return g, nil
+		}
+		var first int
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			first = bad.StartLine
+			if cells = withBareQuotes(text[start:reader.InputOffset()], separator, bad); cells == nil {
+				message := "a quoted cell is not closed, or has text after its closing quote; write a quote inside it as \"\""
+				return g, &Problems{List: []Problem{{Row: first - breaks, Message: message}}}
+			}
+		} else {
+			first, _ = reader.FieldPos(0)
+		}
+		number := first - breaks
+		for i, cell := range cells {
+			breaks += strings.Count(cell, "\n")
+			cells[i] = unguard(cell)
+		}
+		if err := g.add(number, cells); err != nil {
+			return g, err
+		}
+	}
+}
+
+// withBareQuotes reads a row again that has a quote inside an unquoted cell, as in 27" monitor.
+// Reading the whole file that leniently would let one unclosed quote swallow the rows after it.
+func withBareQuotes(row string, separator rune, bad *csv.ParseError) []string {
+	if !errors.Is(bad, csv.ErrBareQuote) {
+		return nil
+	}
+	reader := newReader(row, separator)
+	reader.LazyQuotes = true
+	cells, err := reader.Read()
+	if err != nil || strings.HasSuffix(cells[len(cells)-1], "\n") {
+		return nil
+	}
+	return cells
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}

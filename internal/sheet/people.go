@@ -1,0 +1,127 @@
+package sheet
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"net/mail"
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
+var (
+	peopleColumns = []string{"id", "name", "email", "groups", "roles", "max_active", "timezone", "active"}
+	peopleAliases = map[string]string{
+		"person": "id", "personid": "id", "userid": "id", "fullname": "name", "mail": "email", "emailaddress": "email",
+		"group": "groups", "role": "roles", "cap": "max_active", "tz": "timezone",
+	}
+)
+
+func peopleLayout(workspace engine.Workspace) layout {
+	return layout{
+		kind:    People,
+		key:     "id",
+		columns: columnsOf(peopleColumns, skillFields(workspace), peopleAliases),
+		read:    func(t *table) (engine.Command, []int) { return readPeople(t, workspace) },
+	}
+}
+
+func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
+	stored := byID(workspace.People)
+	groups, roles := t.names("group", workspace.Groups), t.names("role", rolesOf(workspace))
+	skills := skillColumns(t, workspace)
+	zones := map[string]string{} // loading a zone reads a file
+	readZone := func(name string) (string, error) {
+		if zones[name] == "" {
+			zone, err := loadZone(name)
+			if err != nil {
+				return "", err
+			}
+			zones[name] = zone.String()
+		}
+		return zones[name], nil
+	}
+
+	var (
+		people []engine.Person
+		rows   []int
+		seen   = ids{}
+	)
+	for _, r := range t.rows {
+		id, _ := seen.read(r, engine.Fold)
+		was := stored[engine.Fold(id)]
+		people = append(people, engine.Person{
+			ID:        id,
+			Name:      optional(r, "name", asText),
+			Email:     optional(r, "email", parseEmail),
+			Groups:    optional(r, "groups", groups.list(groups.one)),
+			Roles:     optional(r, "roles", roles.list(roles.any)),
+			MaxActive: optional(r, "max_active", wholeNumber(t, 1, math.MaxInt32)),
+			Timezone:  optional(r, "timezone", readZone),
+			Active:    optional(r, "active", parseBool),
+			Skills:    readSkills(r, skills, was.Skills.Value),
+		})
+		rows = append(rows, r.number)
+		r.noteKept("name", was.Name.Value != "")
+		r.noteKept("email", was.Email.Value != "")
+		r.noteKept("groups", len(was.Groups.Value) > 0)
+		r.noteKept("roles", len(was.Roles.Value) > 0)
+		r.noteKept("max_active", was.MaxActive.Value > 0)
+	}
+	return engine.Apply{File: engine.Workspace{People: people}}, rows
+}
+
+// noteKept tells someone who has emptied a cell that this did not remove its value.
+func (r row) noteKept(column string, stored bool) {
+	if stored && r.has(column) && r.blank(column) {
+		r.note("Blank cells under %s left the stored values as they are; a dash (-) clears one.", quote(r.headingOf(column)))
+	}
+}
+
+func parseEmail(text string) (string, error) {
+	address, err := mail.ParseAddress(text)
+	if err != nil {
+		return "", fmt.Errorf("%s is not a mail address", quote(text))
+	}
+	return address.Address, nil
+}
+
+func byID(people []engine.Person) map[string]engine.Person {
+	index := make(map[string]engine.Person, len(people))
+	for _, person := range people {
+		index[engine.Fold(person.ID)] = person
+	}
+	return index
+}
+
+func rolesOf(workspace engine.Workspace) []string {
+	roles := map[string]bool{}
+	for _, rule := range workspace.Rules {
+		roles[rule.Role] = true
+	}
+	for _, person := range workspace.People {
+		for _, role := range person.Roles.Value {
+			roles[role] = true
+		}
+	}
+	delete(roles, "")
+	return slices.Sorted(maps.Keys(roles))
+}
+
+// personNames finds people by id, or else by a name or mail address that only one of them has.
+func (t *table) personNames(people []engine.Person) names {
+	known := make([]string, len(people))
+	for i, person := range people {
+		known[i] = person.ID
+	}
+	n := t.names("person", known)
+	for _, person := range people {
+		for _, other := range []string{person.Name.Value, person.Email.Value} {
+			if other != "" {
+				n.alias(other, person.ID)
+			}
+		}
+	}
+	return n
+}

@@ -1,0 +1,78 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/allot/allot/engine"
+)
+
+const maxProblems = 200
+
+// Problem is a bad cell, or without a Column a bad row. Rows are numbered as a spreadsheet shows them.
+type Problem struct {
+	Row     int    `json:"row"`
+	Column  string `json:"column,omitzero"`
+	Message string `json:"message"`
+}
+
+func (p Problem) String() string {
+	if p.Column == "" {
+		return fmt.Sprintf("row %d: %s", p.Row, p.Message)
+	}
+	return fmt.Sprintf("row %d, column %s: %s", p.Row, p.Column, p.Message)
+}
+
+// Problems is the refusal of a sheet.
+type Problems struct {
+	List []Problem `json:"problems"`
+	// More counts the problems past the first 200.
+	More int `json:"more,omitzero"`
+}
+
+func (p *Problems) Error() string {
+	lines := make([]string, len(p.List))
+	for i, problem := range p.List {
+		lines[i] = problem.String()
+	}
+	if p.More > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", p.More))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Unwrap gives the refusal the code [engine.Invalid].
+func (p *Problems) Unwrap() error { return refuse("%s", p.Error()) }
+
+func (p *Problems) full() bool { return len(p.List) == maxProblems }
+
+func (p *Problems) add(problem Problem) {
+	if p.full() {
+		p.More++
+	} else {
+		p.List = append(p.List, problem)
+	}
+}
+
+func (p *Problems) sorted() *Problems {
+	slices.SortStableFunc(p.List, func(a, b Problem) int { return a.Row - b.Row })
+	return p
+}
+
+func refuse(format string, args ...any) error {
+	return engine.Errorf(engine.Invalid, "", format, args...)
+}
+
+func tooLarge(format string, args ...any) error {
+	return engine.Errorf(engine.TooLarge, "", format, args...)
+}
+
+// quote shows a cell in a message.
+func quote(text string) string {
+	const most = 60
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,171 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+var (
+	rosterColumns = []string{"person", "date", "days", "from", "to", "attendance", "until"}
+	rosterAliases = map[string]string{
+		"id": "person", "personid": "person", "employee": "person", "dateordays": "date", "day": "days", "weekdays": "days",
+		"start": "from", "starttime": "from", "shiftstart": "from", "end": "to", "endtime": "to", "shiftend": "to",
+	}
+)
+
+// onLeave is the attendance of a row that adds leave.
+const onLeave engine.Mark = "leave"
+
+func rosterLayout(workspace engine.Workspace) layout {
+	return layout{
+		kind:    Roster,
+		key:     "person",
+		columns: columnsOf(rosterColumns, nil, rosterAliases),
+		read:    func(t *table) (engine.Command, []int) { return readRoster(t, workspace) },
+	}
+}
+
+func readRoster(t *table, workspace engine.Workspace) (engine.Command, []int) {
+	if !t.has("date") && !t.has("days") {
+		row{t, t.header}.fail("", `a roster needs a column "date" or "days"`)
+		return nil, nil
+	}
+	t.learnDateOrder("date", "days", "until")
+	known, stored := t.personNames(workspace.People), byID(workspace.People)
+
+	var (
+		order []*plan
+		rows  []int
+		plans = map[string]*plan{}
+	)
+	for _, r := range t.rows {
+		id, ok := required(r, "person", known.one)
+		p := plans[id]
+		if p == nil || !ok {
+			p = newPlan(stored[engine.Fold(id)])
+			plans[id], order, rows = p, append(order, p), append(rows, r.number)
+		}
+		p.read(r)
+	}
+	people := make([]engine.Person, len(order))
+	for i, p := range order {
+		people[i] = p.update()
+	}
+	return engine.Apply{File: engine.Workspace{People: people}}, rows
+}
+
+// read adds a row's shift, attendance and leave.
+func (p *plan) read(r row) {
+	shift, ok := readWhen(r)
+	off := isOff(r.cell(r.columns["from"])) && r.has("from")
+	hours := !off && (!r.blank("from") || !r.blank("to"))
+	mark := optional(r, "attendance", parseMark)
+	if hours {
+		shift.From, shift.To = readHours(r)
+	}
+	switch {
+	case !ok:
+		return
+	case hours || off:
+		p.addShift(shift)
+	case r.blank("attendance"):
+		r.fail("from", "the row needs the times of a shift, off, or an attendance")
+	}
+
+	until := optional(r, "until", r.parseDate)
+	switch earlier, marked := p.marks[shift.Date]; {
+	case mark.Has() && shift.Date == "":
+		r.fail("attendance", "attendance and leave need a date, not days of the week")
+	case until.Has() && mark.Value != onLeave:
+		r.fail("until", "only leave runs until another date")
+	case until.Has() && until.Value < shift.Date:
+		r.fail("until", "the leave ends on %s, before it begins on %s", until.Value, shift.Date)
+	case mark.Value == onLeave:
+		p.addLeave(engine.Leave{From: shift.Date, To: max(shift.Date, until.Value)})
+	case mark.Has() && marked && earlier != "" && earlier != mark.Value:
+		r.fail("attendance", "an earlier row marks %s %s on %s", p.stored.ID, earlier, shift.Date)
+	case mark.Has(), mark.Null && !marked && p.stored.Attendance.Value[shift.Date] != "":
+		p.marks[shift.Date] = mark.Value
+	}
+}
+
+// readWhen takes a date or days from either column, since many sheets have one column for both.
+func readWhen(r row) (engine.Shift, bool) {
+	var when engine.Shift
+	for _, column := range []string{"date", "days"} {
+		read := optional(r, column, func(text string) (bool, error) {
+			days, notDays := parseDays(text)
+			if notDays == nil {
+				when.Days = days
+				return true, nil
+			}
+			date, err := r.parseDate(text)
+			if err != nil && !hasDigit(text) {
+				return false, notDays
+			}
+			when.Date = date
+			return true, err
+		})
+		if !read.Given && !r.blank(column) {
+			return when, false
+		}
+	}
+	if when.Date == "" && when.Days == nil {
+		r.fail(map[bool]string{true: "date", false: "days"}[r.has("date")], "the row needs a date or days")
+		return when, false
+	}
+	if date, err := time.Parse(time.DateOnly, when.Date); err == nil && when.Days != nil {
+		if !slices.Equal(when.Days, []string{engine.Weekdays[date.Weekday()]}) {
+			r.fail("days", "%s is a %s; give a date or days, not both", when.Date, date.Weekday())
+			return when, false
+		}
+		when.Days = nil
+	}
+	return when, true
+}
+
+func hasDigit(text string) bool {
+	return slices.ContainsFunc([]rune(plainly(text)), func(r rune) bool { return '0' <= r && r <= '9' })
+}
+
+func isOff(text string) bool { return isDash(text) || plainly(text) == "off" }
+
+// readHours refuses 9 to 5 and 2 to 10 PM, which taken at their word are shifts of 20 hours.
+func readHours(r row) (start, end string) {
+	from, fromOK := required(r, "from", parseShiftTime)
+	to, toOK := required(r, "to", parseShiftTime)
+	const twoWays = "%s could be morning or afternoon; write %s or %s"
+	switch noon := oneDay / 2; {
+	case !fromOK || !toOK:
+	case from.since == oneDay:
+		r.fail("from", "a shift that starts at 24:00 starts at 00:00 on the next date")
+	case to.loose && to.since <= from.since && from.since < to.since+noon && from.since <= noon:
+		r.fail("to", twoWays, quote(r.text("to")), to, clock{since: to.since + noon})
+	case from.loose && to.meridiem && to.since > from.since+noon:
+		r.fail("from", twoWays, quote(r.text("from")), from, clock{since: from.since + noon})
+	}
+	return from.String(), to.String()
+}
+
+func parseShiftTime(text string) (clock, error) {
+	at, err := parseClock(text)
+	if err == nil && at.since%time.Minute != 0 {
+		return at, fmt.Errorf("%s has seconds; a shift starts and ends on a whole minute", quote(text))
+	}
+	return at, err
+}
+
+func parseMark(text string) (engine.Mark, error) {
+	switch squash(text) {
+	case "present", "p":
+		return engine.Present, nil
+	case "absent", "a":
+		return engine.Absent, nil
+	case "leave", "onleave":
+		return onLeave, nil
+	}
+	return "", fmt.Errorf("%s is not present, absent or leave", quote(text))
+}

@@ -1,0 +1,137 @@
+package sheet
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+var errNotWorkbook = refuse("the file is damaged, or is not an xlsx workbook; save it again as xlsx or CSV")
+
+// readXLSX returns the visible tab that has the layout's columns.
+func readXLSX(data []byte, layout layout, options Options) (_ *grid, err error) {
+	defer func() {
+		if recover() != nil { // excelize trusts some of a workbook's indexes and counts
+			err = errNotWorkbook
+		}
+	}()
+	if err := checkArchive(data); err != nil {
+		return nil, err
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
+	if err != nil || len(book.GetSheetList()) == 0 {
+		return nil, errNotWorkbook
+	}
+	defer book.Close()
+	if _, err := surveyPart(book, "xl/sharedStrings.xml"); err != nil {
+		return nil, err
+	}
+	if err := plainFormats(book); err != nil {
+		return nil, err
+	}
+	tabs, err := candidateTabs(book, layout.kind, options.Sheet)
+	if err != nil {
+		return nil, err
+	}
+
+	var (
+		chosen, last = (*grid)(nil), &grid{}
+		fitting      []string
+	)
+	for _, tab := range tabs {
+		last = &grid{cells: last.cells, bytes: last.bytes} // the limits hold for the whole workbook
+		if err := last.readTab(book, tab); err != nil {
+			return nil, err
+		}
+		_, known := layout.findHeader(last.lines)
+		if known > 0 {
+			fitting = append(fitting, quote(tab))
+		}
+		if known > 0 || chosen == nil {
+			chosen = last
+		}
+	}
+	if len(fitting) > 1 {
+		return nil, refuse("the tabs %s could each be meant; name one (--sheet)", strings.Join(fitting, ", "))
+	}
+	return chosen, nil
+}
+
+// candidateTabs returns the tab that was asked for, or the one named for the kind, or all visible ones.
+func candidateTabs(book *excelize.File, kind Kind, wanted string) ([]string, error) {
+	var visible []string
+	for _, tab := range book.WorkBook.Sheets.Sheet {
+		shown := tab.State == "" || tab.State == "visible"
+		if squash(tab.Name) == squash(wanted) && wanted != "" || wanted == "" && shown && squash(tab.Name) == string(kind) {
+			return []string{tab.Name}, nil
+		}
+		if shown {
+			visible = append(visible, tab.Name)
+		}
+	}
+	switch {
+	case len(visible) == 0:
+		return nil, errNotWorkbook
+	case len(visible) > maxTabs:
+		return nil, tooLarge("the workbook has more than %d tabs; name the one to read (--sheet)", maxTabs)
+	case wanted != "":
+		return nil, refuse("the workbook has no tab %s; it has %s", quote(wanted), strings.Join(visible, ", "))
+	}
+	return visible, nil
+}
+
+var midnight = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
+
+func (g *grid) readTab(book *excelize.File, tab string) error {
+	found, err := surveyPart(book, partOf(book, tab))
+	if err != nil {
+		return err
+	}
+	rows, err := book.Rows(tab)
+	if err != nil {
+		return errNotWorkbook
+	}
+	for number := 1; rows.Next(); number++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return errNotWorkbook
+		}
+		for i, cell := range cells {
+			if midnight.MatchString(cell) {
+				cells[i], _, _ = strings.Cut(cell, " ")
+			}
+		}
+		if err := g.add(number, cells); err != nil {
+			return err
+		}
+	}
+	if rows.Close() != nil {
+		return errNotWorkbook
+	}
+	g.uncalculated = found.uncalculated
+	return g.fillMerged(found.merged)
+}
+
+// fillMerged gives each row of a merged range the value of its first, as a reader of the sheet would.
+func (g *grid) fillMerged(ranges []cellRange) error {
+	for _, merged := range ranges {
+		top, ok := g.index(merged.top)
+		if !ok {
+			continue
+		}
+		value := g.lines[top].cell(merged.column)
+		for i := top + 1; value != "" && i < len(g.lines) && g.lines[i].number <= merged.bottom; i++ {
+			below := &g.lines[i]
+			grown := max(0, merged.column+1-len(below.cells))
+			g.cells += grown
+			if err := g.charge(value); err != nil {
+				return err
+			}
+			below.cells = append(below.cells, make([]string, grown)...)
+			below.cells[merged.column] = value
+		}
+	}
+	return nil
+}
