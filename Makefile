@@ -1,0 +1,49 @@
+# What `make tools` installs goes here, unless the system's package manager has it.
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+.PHONY: help build demo test lint generate tools bench chaos dist clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+# e2e/harness builds with the same flags, so that neither links again after the other.
+build: ## Build bin/allot
+	@test -x bin/allot || echo "The first build compiles the Temporal server, which takes a few minutes."
+	go build -ldflags=-w -o bin/allot ./cmd/allot
+
+demo: build ## Run Allot with an example team, and watch tickets being assigned
+	@scripts/need postgres
+	bin/allot dev --demo $(ARGS)
+
+test: build ## Run every test, on real PostgreSQL, Temporal and Chromium
+	@scripts/need postgres temporal chromium
+	go test -count=1 -vet=off -timeout=30m $(ARGS) ./...
+
+lint: ## Check style, import directions and workflow determinism
+	@scripts/need golangci-lint workflowcheck
+	go vet ./...
+	golangci-lint run ./...
+	workflowcheck ./workflows/... ./examples/...
+
+generate: ## Make the generated files again
+	go generate ./...
+
+tools: ## Install whatever the tests and the linters need
+	@scripts/need postgres temporal chromium golangci-lint workflowcheck
+
+bench: build ## Measure against the peer, the textbook design and Temporal's floor
+	@scripts/need postgres node redis-server
+	go run ./bench $(ARGS)
+
+chaos: build ## Check the guarantees while servers are killed and frozen
+	@scripts/need postgres
+	go run ./chaos $(ARGS)
+
+dist: ## Build release archives in dist/, one for each of TARGETS
+	scripts/dist $(VERSION) $(TARGETS)
+
+clean: ## Remove what was built or installed here
+	rm -rf bin dist .tools
