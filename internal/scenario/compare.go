@@ -19,9 +19,11 @@ var exactKeys = []string{"id", "ticket", "title", "url", "note", "input", "outpu
 func compare(want, got engine.Fields) string {
 	var faults []string
 	for _, key := range slices.Sorted(maps.Keys(want)) {
-		if key == timelineKey {
+		switch {
+		case key == timelineKey:
 			faults = append(faults, compareTimeline(want[key], got[key])...)
-		} else if !matches(want[key], got[key], slices.Contains(exactKeys, key)) {
+		case got[key] == nil && (want[key] == false || want[key] == ""): // an item's JSON leaves some of these out
+		case !matches(want[key], got[key], slices.Contains(exactKeys, key)):
 			faults = append(faults, fmt.Sprintf("expected %s %s, got %s", key, text(want[key]), text(got[key])))
 		}
 	}
@@ -58,8 +60,7 @@ func excerpt(events []any, like any) []map[string]any {
 	return short
 }
 
-// matches compares only the keys that a wanted map has. JSON leaves out blank values, so false,
-// 0 and an empty list match a key that is missing.
+// matches compares only the keys that a wanted map has. Lists of names match in any order.
 func matches(want, got any, exact bool) bool {
 	switch want := want.(type) {
 	case nil:
@@ -77,10 +78,7 @@ func matches(want, got any, exact bool) bool {
 		}
 		return (ok || got == nil) && slices.EqualFunc(want, list, func(a, b any) bool { return matches(a, b, exact) })
 	}
-	if got == nil {
-		return !exact && slices.Contains([]string{"false", "0", "0s", ""}, text(want))
-	}
-	return sameNumber(want, got) || text(want) == text(got) || !exact && sameMeaning(text(want), text(got))
+	return got != nil && (sameNumber(want, got) || text(want) == text(got) || !exact && sameMeaning(text(want), text(got)))
 }
 
 func lookUp(values map[string]any, key string, exact bool) any {
