@@ -17,6 +17,8 @@ type Step struct {
 	Workspace string     `json:"workspace,omitzero"`
 	Ref       engine.Ref `json:"ref,omitzero"`
 	Messages  []Message  `json:"messages,omitzero"`
+	// Awaited is whether a caller waits for the item to get a holder.
+	Awaited bool `json:"awaited,omitzero"`
 }
 
 // Message is a start, signal or update as it arrived. The activity decodes it, so that what counts
@@ -28,8 +30,6 @@ type Message struct {
 	ID string `json:"id"`
 	// Answered is whether its sender gets a Reply, so that a refusal needs no timeline entry.
 	Answered bool `json:"answered,omitzero"`
-	// Answer is set, in place of Payload, when a temporal agent has ended.
-	Answer *engine.Answer `json:"answer,omitzero"`
 }
 
 // Seen is an item after a Step, and what is due for it.
@@ -55,11 +55,15 @@ type Errand struct {
 	Workspace string     `json:"workspace"`
 	Ref       engine.Ref `json:"ref,omitzero"`
 	ID        string     `json:"id"`
+	// Output or Failure is how a temporal agent ended.
+	Output  json.RawMessage `json:"output,omitzero"`
+	Failure string          `json:"failure,omitzero"`
+	// HandBack is set when that failure is the agent's reason for not doing the work.
+	HandBack bool `json:"hand_back,omitzero"`
 }
 
 // Delegation is the child workflow that a temporal agent is. It is zero for the other kinds.
 type Delegation struct {
-	Call      int64           `json:"call,omitzero"`
 	Workflow  string          `json:"workflow,omitzero"`
 	TaskQueue string          `json:"task_queue,omitzero"`
 	Input     json.RawMessage `json:"input,omitzero"`

@@ -15,6 +15,8 @@ const (
 	AskAgain = "ask_again"
 	// StageCancelled is the failure of a pipeline's stage that was cancelled and not completed.
 	StageCancelled = "stage_cancelled"
+	// HandBack is the failure with which a temporal agent declines its item. The message says why.
+	HandBack = "hand_back"
 )
 
 // Failure returns a refusal as an application error that is not retried and has the refusal's code

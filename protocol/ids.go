@@ -10,8 +10,8 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// maxID is how many characters of a workflow id Temporal's SQL schemas hold.
-const maxID = 255
+// MaxID is how many characters of a workflow id Temporal's SQL schemas hold.
+const MaxID = 255
 
 // WorkflowID returns the id of an item's workflow: allot/<workspace>/ticket/<id> or
 // allot/<workspace>/stage/<stage>/<ticket id>, with the names in lower case. An id of more than 255
@@ -54,7 +54,7 @@ func ParseID(id string) (workspace string, ref engine.Ref) {
 	}
 	workspace, rest, _ = strings.Cut(rest, "/")
 	switch kind, name, _ := strings.Cut(rest, "/"); {
-	case utf8.RuneCountInString(id) >= maxID:
+	case utf8.RuneCountInString(id) >= MaxID:
 	case kind == "ticket":
 		ref.Ticket = name
 	case kind == "stage":
@@ -70,10 +70,10 @@ func Workspace(name string) string { return cmp.Or(engine.Fold(name), DefaultWor
 func prefix(workspace string) string { return "allot/" + Workspace(workspace) + "/" }
 
 func fit(id string) string {
-	if utf8.RuneCountInString(id) <= maxID {
+	if utf8.RuneCountInString(id) <= MaxID {
 		return id
 	}
 	sum := sha256.Sum256([]byte(id))
 	tail := "~" + hex.EncodeToString(sum[:16])
-	return string([]rune(id)[:maxID-len(tail)]) + tail
+	return string([]rune(id)[:MaxID-len(tail)]) + tail
 }

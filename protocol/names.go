@@ -66,8 +66,9 @@ const (
 	AssignActivity  = "allot.Assign"  // local: [Step] to [Seen]
 	NotifyActivity  = "allot.Notify"  // [Errand]
 	AgentActivity   = "allot.Agent"   // [Errand] to [Delegation]
+	AnswerActivity  = "allot.Answer"  // [Errand]
 	TickActivity    = "allot.Tick"    // local: a workspace to [Alarm]
 	DigestActivity  = "allot.Digest"  // [Errand]
-	BehindActivity  = "allot.Behind"  // local: a workspace to the ids of its webhooks that have events to send
-	DeliverActivity = "allot.Deliver" // [Errand]
+	HooksActivity   = "allot.Hooks"   // local: a workspace to the ids of its webhooks
+	DeliverActivity = "allot.Deliver" // [Errand] to whether there is more to send
 )

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/allot/allot/engine"
 )
@@ -97,4 +98,15 @@ type Response struct {
 	Person string `json:"person"`
 	Note   string `json:"note,omitzero"`
 	Request
+}
+
+// Job is the input of a temporal agent's workflow, whose result is the output.
+type Job struct {
+	Workspace string `json:"workspace"`
+	Agent     string `json:"agent"`
+	// Item is what the agent holds. For a ticket, it is the same as Ticket.
+	Item     engine.Item     `json:"item"`
+	Ticket   engine.Item     `json:"ticket"`
+	Input    json.RawMessage `json:"input,omitzero"`
+	Deadline time.Time       `json:"deadline"`
 }

@@ -1,0 +1,83 @@
+// Package activities holds what Allot's workflows do outside themselves: pass messages to the
+// board, send mail, call agents and deliver webhooks. Each is safe to run twice.
+//
+// Package worker runs them on PostgreSQL, and package allottest in memory.
+package activities
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/protocol"
+)
+
+// Boards runs commands on workspaces, and reads them.
+type Boards interface {
+	// DoAll runs requests in order and commits them together. A request whose key was seen before
+	// has no second effect.
+	DoAll(ctx context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error)
+	// Read calls view with the committed board, on which the named tickets are whole.
+	Read(ctx context.Context, workspace string, tickets []string, view func(*engine.Board) error) error
+}
+
+// Outside is the mail server, the agents and the webhooks' receivers. Each method makes one attempt.
+type Outside interface {
+	Mail(ctx context.Context, workspace, address string, due engine.Mail, item engine.Item) error
+	Digest(ctx context.Context, workspace, address string, due engine.Digest) error
+	// Call returns no answer if the agent will give it later.
+	Call(ctx context.Context, workspace string, call engine.Call, item, ticket engine.Item) (*engine.Answer, error)
+	// Deliver sends the next of the events that a webhook has not had.
+	Deliver(ctx context.Context, workspace string, hook engine.Webhook) (more bool, err error)
+}
+
+// Registry is a worker or a test environment.
+type Registry interface {
+	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
+}
+
+// Register adds Allot's activities.
+func Register(r Registry, boards Boards, outside Outside) {
+	a := &activities{boards: boards, outside: outside}
+	for name, run := range map[string]any{
+		protocol.AssignActivity:  a.assign,
+		protocol.TickActivity:    a.tick,
+		protocol.HooksActivity:   a.hooks,
+		protocol.NotifyActivity:  a.notify,
+		protocol.DigestActivity:  a.digest,
+		protocol.AgentActivity:   a.callAgent,
+		protocol.AnswerActivity:  a.answerForAgent,
+		protocol.DeliverActivity: a.deliver,
+	} {
+		r.RegisterActivityWithOptions(run, activity.RegisterOptions{Name: name})
+	}
+}
+
+type activities struct {
+	boards  Boards
+	outside Outside
+}
+
+func (a *activities) tick(ctx context.Context, workspace string) (protocol.Alarm, error) {
+	outcomes, err := a.boards.DoAll(ctx, workspace, []dispatch.Request{{Command: engine.Tick{}, Sender: system}})
+	if err == nil {
+		err = outcomes[0].Err
+	}
+	if err != nil {
+		return protocol.Alarm{}, protocol.Failure(err)
+	}
+	var alarm protocol.Alarm
+	clock := outcomes[0].Clock
+	if !clock.Next.IsZero() {
+		alarm.In = max(clock.Next.Sub(clock.Now), time.Millisecond)
+	}
+	for _, digest := range clock.Digests {
+		alarm.Digests = append(alarm.Digests, digest.ID)
+	}
+	return alarm, nil
+}
+
+var system = engine.Sender{Actor: engine.System}

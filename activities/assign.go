@@ -1,0 +1,145 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"go.temporal.io/sdk/activity"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/protocol"
+)
+
+// assign passes a step's messages to the board and looks at the item, all in one round.
+func (a *activities) assign(ctx context.Context, step protocol.Step) (protocol.Seen, error) {
+	info := activity.GetInfo(ctx)
+	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref}
+	var (
+		seen protocol.Seen
+		err  error
+	)
+	if step.Start != nil {
+		seen, err = a.begin(ctx, r, *step.Start)
+	} else {
+		seen, err = a.pass(ctx, r, step)
+	}
+	return seen, protocol.Failure(err)
+}
+
+// begin carries out a run's input, and finds the instance that the run serves from then on.
+func (a *activities) begin(ctx context.Context, r reader, input protocol.Message) (protocol.Seen, error) {
+	start, err := r.start(input.Payload)
+	if err != nil {
+		return protocol.Seen{}, err
+	}
+	r.workspace, r.ref = protocol.Workspace(start.Workspace), start.Ref()
+	look := engine.Look{Ref: r.ref, Attach: !start.Resumed}
+	if start.Join {
+		seen, _, err := a.round(ctx, r, nil, look)
+		return seen, err
+	}
+
+	seen, outcomes, err := a.round(ctx, r, []dispatch.Request{r.request(input, opening(start))}, look)
+	if len(outcomes) == 0 {
+		return seen, err
+	}
+	opened, refusal := replyTo(outcomes[0])
+	switch {
+	case refusal != nil:
+		return protocol.Seen{}, refusal
+	case err == nil && opened != nil && opened.Instance != seen.Item.Instance:
+		// The start is a repeat, and the stage has been activated again since.
+		look.Ref = opened.Ref()
+		seen, _, err = a.round(ctx, r, nil, look)
+	}
+	return seen, err
+}
+
+func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (protocol.Seen, error) {
+	var requests []dispatch.Request
+	refusals := make([]*engine.Error, len(step.Messages))
+	places := make([]int, len(step.Messages)) // of each message among the requests, or -1
+	for i, message := range step.Messages {
+		places[i] = -1
+		read, err := r.read(message)
+		if err != nil {
+			refusals[i], _ = errors.AsType[*engine.Error](err)
+		} else if read.command != nil {
+			places[i], requests = len(requests), append(requests, r.request(message, read))
+		}
+	}
+	look := engine.Look{Ref: r.ref, Attach: step.Awaited}
+	seen, outcomes, err := a.round(ctx, r, requests, look)
+	if err != nil {
+		return seen, err
+	}
+
+	var (
+		replies []protocol.Reply
+		entries []dispatch.Request
+	)
+	for i, message := range step.Messages {
+		reply := protocol.Reply{Refusal: refusals[i]}
+		if places[i] >= 0 {
+			reply.Item, reply.Refusal = replyTo(outcomes[places[i]])
+		}
+		if message.Answered {
+			replies = append(replies, reply)
+		} else if reply.Refusal != nil {
+			note := outbound.Excerpt(fmt.Sprintf("%s: %v", message.Name, reply.Refusal))
+			entries = append(entries, r.request(protocol.Message{ID: message.ID + "/refused"}, reading{command: engine.Refuse{Ref: r.ref, Note: note}}))
+		}
+	}
+	if len(entries) > 0 {
+		seen, _, err = a.round(ctx, r, entries, look)
+	}
+	seen.Replies = replies
+	return seen, err
+}
+
+// round runs the requests and then the look. It returns their outcomes even if the look is refused.
+func (a *activities) round(ctx context.Context, r reader, requests []dispatch.Request, look engine.Look) (protocol.Seen, []dispatch.Outcome, error) {
+	outcomes, err := a.boards.DoAll(ctx, r.workspace, append(requests, dispatch.Request{Command: look, Sender: r.sender("")}))
+	if err != nil {
+		return protocol.Seen{}, nil, err
+	}
+	looked := outcomes[len(requests)]
+	if looked.Err != nil {
+		return protocol.Seen{}, outcomes, looked.Err
+	}
+	seen := protocol.Seen{Workspace: r.workspace, Item: looked.Work.Item}
+	for _, mail := range looked.Work.Mails {
+		if mail.Digest == 0 {
+			seen.Mails = append(seen.Mails, mail.ID)
+		}
+	}
+	if call := looked.Work.Call; call != nil {
+		seen.Call = strconv.FormatInt(call.ID, 10)
+	}
+	return seen, outcomes, nil
+}
+
+// replyTo returns the item that a command answered with, or its refusal. A repeat is never refused,
+// though it may differ from the first: a resent completion names the instance of the run that it reaches.
+func replyTo(outcome dispatch.Outcome) (*engine.Item, *engine.Error) {
+	if outcome.Err != nil && !outcome.Repeated {
+		refusal := engine.Error{Code: engine.Invalid, Message: outcome.Err.Error()}
+		if known, ok := errors.AsType[*engine.Error](outcome.Err); ok {
+			refusal = *known
+		}
+		// A ticket's start is a batch of one.
+		if field, batched := strings.CutPrefix(refusal.Field, "tickets[0]"); batched {
+			refusal.Field = "ticket" + field
+		}
+		return nil, &refusal
+	}
+	if len(outcome.Items) > 0 {
+		return &outcome.Items[0], nil
+	}
+	return outcome.Item, nil
+}

@@ -1,0 +1,84 @@
+package relay
+
+import (
+	"context"
+	"errors"
+
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/protocol"
+)
+
+// target is a workflow, and how to start it.
+type target struct {
+	id, workflowType string
+	input            any
+}
+
+func targetOf(workspace string, ref engine.Ref) target {
+	switch {
+	case ref.Ticket != "":
+		return target{protocol.WorkflowID(workspace, ref), protocol.WorkflowType(ref), protocol.Resuming(workspace, ref)}
+	case ref.Stage == store.ClockStage:
+		return target{protocol.ClockID(workspace), protocol.ClockWorkflow, workspace}
+	}
+	return target{protocol.WebhooksID(workspace), protocol.WebhooksWorkflow, workspace}
+}
+
+func (t target) options() client.StartWorkflowOptions {
+	return client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue}
+}
+
+// send returns the wake, with the time to its next try if this one failed.
+func (r *Relay) send(ctx context.Context, wake store.Wake) store.Wake {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	to := targetOf(wake.Workspace, engine.Ref{Ticket: wake.Ticket, Stage: wake.Stage})
+	if err := r.wake(ctx, wake, to); err != nil {
+		r.metrics.failures.Inc()
+		r.log.Warn("a workflow could not be woken", zap.String("workflow", to.id), zap.Error(err))
+		wake.RetryIn = poll << min(wake.Attempts, 6)
+	}
+	return wake
+}
+
+func (r *Relay) wake(ctx context.Context, wake store.Wake, to target) error {
+	switch {
+	case to.id == sentinel.id:
+		// Starting it here would hide that it was missing, and the watch begins it with a tick.
+		return ignore[*serviceerror.NotFound](r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil))
+	case !wake.Open:
+		r.metrics.signals.Inc()
+		return ignore[*serviceerror.NotFound](r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil))
+	case wake.Fresh:
+		// Unlike a signal with a start, a plain start can hand its first task straight to this process.
+		options := to.options()
+		options.EnableEagerStart, options.WorkflowExecutionErrorWhenAlreadyStarted = true, true
+		_, err := r.temporal.ExecuteWorkflow(ctx, options, to.workflowType, to.input)
+		if err == nil {
+			r.metrics.starts.Inc()
+		}
+		if !is[*serviceerror.WorkflowExecutionAlreadyStarted](err) {
+			return err
+		}
+	}
+	r.metrics.signals.Inc()
+	_, err := r.temporal.SignalWithStartWorkflow(ctx, to.id, protocol.Wake, nil, to.options(), to.workflowType, to.input)
+	return err
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+func ignore[E error](err error) error {
+	if is[E](err) {
+		return nil
+	}
+	return err
+}

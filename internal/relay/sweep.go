@@ -1,0 +1,76 @@
+package relay
+
+import (
+	"context"
+	"time"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/protocol"
+)
+
+const (
+	// sweepGap is the time between two items, and sweepRest that between two passes.
+	sweepGap  = 250 * time.Millisecond
+	sweepRest = 30 * time.Second
+	sweepPage = 100
+)
+
+// sweep asks Temporal about every open item in turn, and wakes only those that have no workflow.
+// It finds what the watch cannot: a deleted workflow, or one that ended before the database was restored.
+func (r *Relay) sweep(ctx context.Context) {
+	for pause(ctx, 2*watchEvery) { // the watch goes first
+		err := r.eachWorkspace(ctx, func(ctx context.Context, ws store.Workspace) error {
+			return r.eachPage(ctx, ws, sweepPage, func(items []store.OpenItem) error { return r.check(ctx, ws, items) })
+		})
+		if err != nil && ctx.Err() == nil {
+			r.log.Warn("the sweep was cut short", zap.Error(err))
+		}
+		pause(ctx, sweepRest)
+	}
+}
+
+func (r *Relay) check(ctx context.Context, ws store.Workspace, items []store.OpenItem) error {
+	pause(ctx, sweepGap)
+	for _, item := range items {
+		if item.Queued {
+			continue
+		}
+		run, err := r.latestRun(ctx, protocol.WorkflowID(ws.ID, item.Ref))
+		if err == nil && run.GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_TERMINATED {
+			err = r.mend(ctx, run)
+		}
+		if err == nil && run.GetStatus() != enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING {
+			err = r.revive(ctx, ws.ID, item.Ref)
+		}
+		if err != nil {
+			return err
+		}
+		pause(ctx, sweepGap)
+	}
+	return ctx.Err()
+}
+
+func (r *Relay) eachWorkspace(ctx context.Context, visit func(context.Context, store.Workspace) error) error {
+	all, err := r.store.Workspaces(ctx)
+	for i := 0; err == nil && i < len(all); i++ {
+		err = visit(ctx, all[i])
+	}
+	return err
+}
+
+func (r *Relay) eachPage(ctx context.Context, ws store.Workspace, size int, visit func([]store.OpenItem) error) error {
+	for after := (engine.Ref{}); ; {
+		items, err := r.store.OpenItems(ctx, ws, after, size)
+		if err != nil || len(items) == 0 {
+			return err
+		}
+		if err := visit(items); err != nil {
+			return err
+		}
+		after = items[len(items)-1].Ref
+	}
+}

@@ -1,0 +1,125 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	workflowpb "go.temporal.io/api/workflow/v1"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/protocol"
+)
+
+const (
+	watchEvery = 2 * time.Second
+	// visibilityLag is how long Temporal may take to list a run that has ended. The sweep finds any that takes longer.
+	visibilityLag = 30 * time.Second
+	restorePage   = 2_000
+)
+
+var (
+	// ownWorkflows are a workspace's clock and its webhook sender.
+	ownWorkflows = []engine.Ref{{Stage: store.ClockStage}, {Stage: store.WebhooksStage}}
+	// sentinel always runs, so a Temporal that has never heard of it has none of our workflows.
+	sentinel = targetOf(protocol.DefaultWorkspace, ownWorkflows[0])
+)
+
+// watch finds lost workflows within seconds, at a cost that does not grow with the open items.
+func (r *Relay) watch(ctx context.Context) {
+	var (
+		since  time.Time // at first, all that ended while no relay ran
+		mended = map[string]time.Time{}
+	)
+	// A restored database may have deadlines and events of which these know nothing.
+	for r.eachWorkspace(ctx, r.queueOwn) != nil && pause(ctx, watchEvery) {
+	}
+	for {
+		began := time.Now()
+		err := r.checkSentinel(ctx)
+		if err == nil {
+			err = r.mendEnded(ctx, since, mended)
+		}
+		if err == nil {
+			since = began.Add(-visibilityLag)
+			maps.DeleteFunc(mended, func(_ string, closed time.Time) bool { return closed.Before(since) })
+		} else if ctx.Err() == nil {
+			r.log.Warn("lost workflows could not be looked for", zap.Error(err))
+		}
+		if !pause(ctx, watchEvery) {
+			return
+		}
+	}
+}
+
+// checkSentinel gives everything its workflow back if Temporal's state is lost. The sentinel is
+// started last, so that a restore which is cut short begins again.
+func (r *Relay) checkSentinel(ctx context.Context) error {
+	run, err := r.latestRun(ctx, sentinel.id)
+	if err == nil && run == nil {
+		err = r.eachWorkspace(ctx, r.restore)
+	}
+	if err == nil && run.GetStatus() != enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING {
+		_, err = r.temporal.ExecuteWorkflow(ctx, sentinel.options(), sentinel.workflowType, sentinel.input)
+	}
+	return err
+}
+
+func (r *Relay) restore(ctx context.Context, ws store.Workspace) error {
+	return errors.Join(r.queueOwn(ctx, ws), r.eachPage(ctx, ws, restorePage, func(items []store.OpenItem) error {
+		var refs []engine.Ref
+		for _, item := range items {
+			if !item.Queued {
+				refs = append(refs, item.Ref)
+			}
+		}
+		r.metrics.revived.Add(float64(len(refs)))
+		return r.store.QueueWakes(ctx, ws, refs, false)
+	}))
+}
+
+func (r *Relay) queueOwn(ctx context.Context, ws store.Workspace) error {
+	return r.store.QueueWakes(ctx, ws, ownWorkflows, true)
+}
+
+// mendEnded mends each run that has ended since then without finishing its work.
+func (r *Relay) mendEnded(ctx context.Context, since time.Time, mended map[string]time.Time) (failed error) {
+	request := &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf(
+		`ExecutionStatus IN ("Terminated", "Failed", "TimedOut", "Canceled") AND WorkflowType IN (%q, %q, %q, %q)`,
+		protocol.TicketWorkflow, protocol.StageWorkflow, protocol.ClockWorkflow, protocol.WebhooksWorkflow)}
+	if !since.IsZero() {
+		request.Query += fmt.Sprintf(" AND CloseTime > %q", since.UTC().Format(time.RFC3339))
+	}
+	for {
+		page, err := r.temporal.ListWorkflow(ctx, request)
+		if err != nil {
+			return err
+		}
+		for _, run := range page.GetExecutions() {
+			if _, done := mended[run.GetExecution().GetRunId()]; done {
+				continue
+			}
+			if err := r.mend(ctx, run); err != nil {
+				failed = err
+			} else {
+				mended[run.GetExecution().GetRunId()] = run.GetCloseTime().AsTime()
+			}
+		}
+		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {
+			return failed
+		}
+	}
+}
+
+// latestRun returns nil if Temporal knows no run with the id.
+func (r *Relay) latestRun(ctx context.Context, id string) (*workflowpb.WorkflowExecutionInfo, error) {
+	described, err := r.temporal.DescribeWorkflowExecution(ctx, id, "")
+	return described.GetWorkflowExecutionInfo(), ignore[*serviceerror.NotFound](err)
+}

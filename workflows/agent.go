@@ -1,0 +1,76 @@
+package workflows
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/allot/allot/protocol"
+)
+
+// callPrefix tells a call from the mails among an item's errands.
+const callPrefix = "call "
+
+func runItemErrand(ctx workflow.Context, errand protocol.Errand, id string) {
+	var call bool
+	if errand.ID, call = strings.CutPrefix(id, callPrefix); call {
+		callAgent(ctx, errand)
+	} else {
+		_ = send(ctx, protocol.NotifyActivity, errand, nil)
+	}
+}
+
+// callAgent sets no timer: the board owns the timeout, and a call that it has ended is cancelled.
+func callAgent(ctx workflow.Context, errand protocol.Errand) {
+	var child protocol.Delegation
+	if send(ctx, protocol.AgentActivity, errand, &child) != nil || child.Workflow == "" {
+		return
+	}
+	output, err := delegate(ctx, errand, child)
+	failure, failed := errors.AsType[*temporal.ApplicationError](err)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return
+	case failed:
+		errand.Failure, errand.HandBack = "its workflow failed: "+failure.Message(), failure.Type() == protocol.HandBack
+		if errand.HandBack && failure.Message() != "" {
+			errand.Failure = failure.Message()
+		}
+	case err != nil:
+		errand.Failure = "its workflow was cancelled, was terminated or timed out"
+	case !json.Valid(output):
+		errand.Failure = "its workflow ended without a JSON result"
+	default:
+		errand.Output = output
+	}
+	// An answer that comes too late is still recorded.
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	_ = send(ctx, protocol.AnswerActivity, errand, nil)
+}
+
+// delegate runs a temporal agent. An earlier run of this item may have left the same call running,
+// and being cancelled; it is waited out.
+func delegate(ctx workflow.Context, errand protocol.Errand, child protocol.Delegation) ([]byte, error) {
+	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
+		WorkflowID:          protocol.CallID(errand.Workspace, errand.ID),
+		TaskQueue:           child.TaskQueue,
+		ParentClosePolicy:   enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
+		WaitForCancellation: true,
+	})
+	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
+		var result converter.RawValue
+		err := workflow.ExecuteChildWorkflow(ctx, child.Workflow, child.Input).Get(ctx, &result)
+		if !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
+			return bytesOf(result), err
+		}
+		if err := workflow.Sleep(ctx, pause); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package workflows
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/allot/allot/protocol"
+)
+
+// messages lists an item's messages in the order in which those that arrive together are taken.
+// The SDK keeps the order only among signals of one name, and tells which name came first; of the
+// rest, what can close the item goes last.
+var messages = []string{
+	protocol.Open, protocol.PresenceChanged, protocol.CapacityFreed, protocol.DeclineOffer, protocol.AcceptOffer,
+	protocol.Override, protocol.StatusChanged, protocol.Cancel,
+}
+
+// letter is a message that waits for its step, and then for an update its reply.
+type letter struct {
+	protocol.Message
+	reply *protocol.Reply
+}
+
+// inbox gathers all that is sent to a run.
+type inbox struct {
+	letters   []*letter
+	watchers  []string
+	stale     bool // the item has to be looked at again
+	cancelled bool
+	awaiting  int // updates that wait for a holder
+
+	root     workflow.Context
+	bell     workflow.Channel // rung by whatever is not a known signal
+	selector workflow.Selector
+	counts   map[string]int
+}
+
+func newInbox(ctx workflow.Context) inbox {
+	return inbox{root: ctx, bell: workflow.NewBufferedChannel(ctx, 1), counts: map[string]int{}}
+}
+
+// wait blocks until something arrives.
+func (in *inbox) wait(ctx workflow.Context) {
+	if in.selector == nil {
+		in.listen(ctx)
+	}
+	in.selector.Select(ctx)
+}
+
+func (in *inbox) listen(ctx workflow.Context) {
+	in.selector = workflow.NewSelector(ctx)
+	for _, name := range messages {
+		in.selector.AddReceive(workflow.GetSignalChannel(ctx, name), func(workflow.ReceiveChannel, bool) { in.take(ctx, name) })
+	}
+	in.selector.AddReceive(in.bell, func(workflow.ReceiveChannel, bool) { in.bell.ReceiveAsync(nil) })
+	in.selector.AddReceive(in.root.Done(), func(workflow.ReceiveChannel, bool) {})
+
+	// A selector cannot wait for a name that it does not know, and a mistyped signal is to be refused.
+	workflow.Go(ctx, func(ctx workflow.Context) {
+		for workflow.Await(ctx, func() bool { return in.bell.Len() == 0 && len(otherSignals(ctx)) > 0 }) == nil {
+			in.bell.SendAsync(nil)
+			in.takeOthers(ctx)
+		}
+	})
+}
+
+// collect takes in all that has arrived.
+func (in *inbox) collect(ctx workflow.Context) {
+	in.takeOthers(ctx)
+	for _, name := range messages {
+		for in.take(ctx, name) {
+		}
+	}
+	if in.root.Err() != nil && !in.cancelled {
+		in.cancelled = true
+		in.letters = append(in.letters, &letter{Message: cancellation(ctx)})
+	}
+}
+
+// cancellation counts as answered, since it is no fault that the item had closed already.
+func cancellation(ctx workflow.Context) protocol.Message {
+	return protocol.Message{Name: protocol.Cancel, Payload: []byte("{}"), ID: runID(ctx) + "/cancelled", Answered: true}
+}
+
+func otherSignals(ctx workflow.Context) []string {
+	return slices.DeleteFunc(workflow.GetUnhandledSignalNames(ctx), func(name string) bool { return slices.Contains(messages, name) })
+}
+
+func (in *inbox) takeOthers(ctx workflow.Context) {
+	for _, name := range slices.Sorted(slices.Values(otherSignals(ctx))) {
+		for in.take(ctx, name) {
+		}
+	}
+}
+
+// take takes in one signal, if there is one. Its id counts signals by name, because a workflow task
+// that is tried again may see more of them, and in another order, than its first try.
+func (in *inbox) take(ctx workflow.Context, name string) bool {
+	var raw converter.RawValue
+	if !workflow.GetSignalChannel(ctx, name).ReceiveAsync(&raw) {
+		return false
+	}
+	in.counts[name]++
+	var watcher string
+	switch payload := bytesOf(raw); {
+	case payload == nil && name != protocol.Cancel && slices.Contains(messages, name):
+		in.stale = true
+	case name == protocol.Watch && json.Unmarshal(payload, &watcher) == nil && watcher != "" && len(watcher) <= protocol.MaxID:
+		if !slices.Contains(in.watchers, watcher) {
+			in.watchers = append(in.watchers, watcher)
+		}
+	default:
+		id := fmt.Sprintf("%s/signal/%s/%d", runID(ctx), name, in.counts[name])
+		in.letters = append(in.letters, &letter{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
+	}
+	return true
+}

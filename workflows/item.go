@@ -1,0 +1,136 @@
+package workflows
+
+import (
+	"slices"
+
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/protocol"
+)
+
+// maxStep is how many messages go into one round.
+const maxStep = 500
+
+// item is one run of a ticket's or a stage's workflow.
+type item struct {
+	inbox
+	errands errands
+
+	seen  protocol.Seen
+	looks int   // how many steps have ended
+	over  error // set when the run is ending: what an update that is left unanswered fails with
+}
+
+// runItem is the workflow of tickets and stages alike.
+func runItem(ctx workflow.Context, input converter.RawValue) (engine.Item, error) {
+	w := &item{inbox: newInbox(ctx)}
+	// Cancelling is a message like the others, and the step that passes it on must not be cancelled.
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	if err := w.handle(ctx); err != nil {
+		return engine.Item{}, err
+	}
+	err := w.run(ctx, input)
+
+	if w.over = err; err == nil || workflow.IsContinueAsNewError(err) {
+		w.over = askAgain("this run is ending")
+	}
+	_ = workflow.Await(ctx, func() bool { return workflow.AllHandlersFinished(ctx) }) // ctx is never cancelled
+	if err == nil && w.cancelled {
+		err = temporal.NewCanceledError(w.seen.Item)
+	}
+	return w.seen.Item, err
+}
+
+// run returns only with an empty inbox, since a signal that is unread when a run ends is lost.
+func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
+	w.collect(ctx)
+	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
+	for err == nil {
+		w.collect(ctx)
+		ending := !w.seen.Item.Open || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
+		switch {
+		case w.stale || len(w.letters) > 0:
+			err = w.pass(ctx)
+		case !ending:
+			w.startErrands(ctx)
+			w.wait(ctx)
+		case len(w.watchers) > 0:
+			w.tellWatchers(ctx)
+		case w.seen.Item.Open:
+			ref := w.seen.Item.Ref()
+			return workflow.NewContinueAsNewError(ctx, protocol.WorkflowType(ref), protocol.Resuming(w.seen.Workspace, ref))
+		default:
+			return nil
+		}
+	}
+	return err
+}
+
+func startOf(ctx workflow.Context, input converter.RawValue) *protocol.Message {
+	return &protocol.Message{Name: protocol.Open, Payload: bytesOf(input), ID: runID(ctx) + "/start"}
+}
+
+// runID survives a reset, so that what the run had passed on before is not done twice.
+func runID(ctx workflow.Context) string {
+	info := workflow.GetInfo(ctx)
+	if info.OriginalRunID == "" { // as in the SDK's test suite
+		return info.WorkflowExecution.RunID
+	}
+	return info.OriginalRunID
+}
+
+// pass takes the oldest letters to the board.
+func (w *item) pass(ctx workflow.Context) error {
+	count := min(len(w.letters), maxStep)
+	letters := slices.Clone(w.letters[:count])
+	w.letters = slices.Delete(w.letters, 0, count)
+
+	step := protocol.Step{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref(), Awaited: w.awaiting > 0}
+	for _, l := range letters {
+		step.Messages = append(step.Messages, l.Message)
+	}
+	return w.step(ctx, step, letters)
+}
+
+func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter) error {
+	w.stale = false
+	var seen protocol.Seen
+	if err := local(ctx, protocol.AssignActivity, step, &seen); err != nil {
+		return err
+	}
+	w.seen = seen
+	w.looks++
+	for _, l := range letters {
+		if l.Answered {
+			l.reply, seen.Replies = &seen.Replies[0], seen.Replies[1:]
+			if l.reply.Item == nil {
+				l.reply.Item = &seen.Item
+			}
+		}
+	}
+	return nil
+}
+
+func (w *item) startErrands(ctx workflow.Context) {
+	due := w.seen.Mails
+	if w.seen.Call != "" {
+		due = append(slices.Clip(due), callPrefix+w.seen.Call)
+	}
+	errand := protocol.Errand{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref()}
+	w.errands.keep(ctx, due, func(ctx workflow.Context, id string) { runItemErrand(ctx, errand, id) })
+}
+
+// tellWatchers waits for its signals, which Temporal would not send for a run that has ended.
+func (w *item) tellWatchers(ctx workflow.Context) {
+	var sent []workflow.Future
+	for _, id := range w.watchers {
+		sent = append(sent, workflow.SignalExternalWorkflow(ctx, id, "", protocol.Wake, nil))
+	}
+	w.watchers = nil
+	for _, signal := range sent {
+		_ = signal.Get(ctx, nil) // a watcher that has gone needs no telling
+	}
+}

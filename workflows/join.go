@@ -1,0 +1,45 @@
+package workflows
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/protocol"
+)
+
+// runJoin does for a parent what a stage's workflow does, when that is already running and so
+// cannot be its child: it activates the stage, ends with it, and cancels it when cancelled.
+//
+// The stage's run says when it ends. One that is terminated cannot, and between two runs there is
+// nobody to ask, so the join also looks for itself, less often as time passes.
+func runJoin(root workflow.Context, input converter.RawValue) (engine.Item, error) {
+	ctx, _ := workflow.NewDisconnectedContext(root)
+	w := &item{}
+	err := workflow.SetQueryHandler(ctx, protocol.State, w.state)
+	if err == nil {
+		err = w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
+	}
+	step := protocol.Step{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref()}
+	stage, self := protocol.WorkflowID(step.Workspace, step.Ref), workflow.GetInfo(ctx).WorkflowExecution.ID
+	for pause := time.Second; err == nil && w.seen.Item.Open; pause = min(2*pause, 10*time.Minute) {
+		if root.Err() == nil && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+			return engine.Item{}, workflow.NewContinueAsNewError(ctx, protocol.JoinWorkflow, protocol.Joining(step.Workspace, step.Ref))
+		}
+		_ = workflow.SignalExternalWorkflow(ctx, stage, "", protocol.Watch, self).Get(ctx, nil)
+		if err = w.step(ctx, step, nil); err != nil || !w.seen.Item.Open {
+			break
+		}
+		if sleep(root, pause) != nil {
+			step.Messages = []protocol.Message{cancellation(ctx)}
+		}
+		err = w.step(ctx, step, nil)
+	}
+	if err == nil && root.Err() != nil {
+		err = temporal.NewCanceledError(w.seen.Item)
+	}
+	return w.seen.Item, err
+}

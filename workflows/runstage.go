@@ -1,0 +1,60 @@
+package workflows
+
+import (
+	"errors"
+	"fmt"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/protocol"
+)
+
+// RunStage runs a stage as a child of the calling workflow, or joins it if it is already open, and
+// returns the completed instance: its Assignee or Agent did the work, and its Output is theirs.
+// Running a stage that has ended is rework, and makes a new instance.
+//
+// The stage is cancelled, and its slot freed, when ctx is cancelled or the calling run ends in any
+// way, continue-as-new included. A stage that someone else cancels is returned with an error of
+// the type [protocol.StageCancelled]. Bad input fails at once with an application error whose type
+// is the refusal's code.
+//
+// The caller's worker needs none of Allot's workflows or activities.
+func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {
+	if start.Stage == "" {
+		return engine.Item{}, protocol.Failure(engine.Errorf(engine.Invalid, "stage", "must name the stage to run"))
+	}
+	stage := protocol.WorkflowID(start.Workspace, start.Ref())
+	item, err := runChild(ctx, protocol.StageWorkflow, stage, start)
+	for temporal.IsWorkflowExecutionAlreadyStartedError(err) || temporal.IsTerminatedError(err) {
+		// Terminating a stage's workflow does not end the stage, which may even have ended since.
+		if temporal.IsTerminatedError(err) {
+			start = protocol.Joining(start.Workspace, start.Ref())
+		}
+		item, err = runChild(ctx, protocol.JoinWorkflow, "", start)
+	}
+	switch {
+	case err != nil && (ctx.Err() != nil || !temporal.IsCanceledError(err)):
+		return item, err
+	case item.Status != engine.StageCompleted:
+		return item, temporal.NewNonRetryableApplicationError(fmt.Sprintf("%s was cancelled", start.Ref()), protocol.StageCancelled, nil)
+	}
+	return item, nil
+}
+
+func runChild(ctx workflow.Context, workflowType, id string, start protocol.Start) (item engine.Item, err error) {
+	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
+		WorkflowID:            id,
+		TaskQueue:             protocol.TaskQueue,
+		ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
+		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
+		WaitForCancellation:   true,
+	})
+	err = workflow.ExecuteChildWorkflow(ctx, workflowType, start).Get(ctx, &item)
+	if cancelled, ok := errors.AsType[*temporal.CanceledError](err); ok && cancelled.HasDetails() {
+		_ = cancelled.Details(&item) // the error says enough without them
+	}
+	return item, err
+}
