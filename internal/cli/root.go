@@ -70,7 +70,8 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 
 	addGroup(root, "Set up a workspace:", a.clients(
 		a.applyCommand(),
-		a.exportCommand(),
+		a.withSheets(a.exportCommand()),
+		a.importCommand(),
 		a.keyCommand(),
 		a.linkCommand(),
 		a.workspaceCommand(),

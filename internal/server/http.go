@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/internal/agent"
 	"github.com/allot/allot/internal/api"
 )
 
@@ -57,9 +58,10 @@ func (s *process) site() *http.Server {
 		RootKey: s.config.RootKey, PublicURL: s.config.Mail.PublicURL, Version: Version(),
 	})
 	mux.Handle("/openapi.json", calls)
+	mux.Handle(agent.CallbackPattern, agent.Callbacks(s.store, s.dispatcher, s.log))
 	site := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A mux would redirect a ticket id such as "..", so the API's calls go round it.
-		if strings.HasPrefix(r.URL.Path, "/v1/") {
+		if strings.HasPrefix(r.URL.Path, "/v1/") && !strings.HasPrefix(r.URL.Path, "/v1/callbacks/") {
 			calls.ServeHTTP(w, r)
 		} else {
 			mux.ServeHTTP(w, r)
