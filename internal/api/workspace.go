@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/webhook"
 	"github.com/allot/allot/internal/wire"
 )
 
@@ -40,4 +41,13 @@ func remove(list func(*engine.Removal) *[]string) func(*call, none, none) (none,
 		_, err := c.do(cmd)
 		return none{}, err
 	}
+}
+
+func listWebhooks(c *call, _, _ none) (wire.Webhooks, error) {
+	config, err := getConfig(c, none{}, none{})
+	if err != nil {
+		return wire.Webhooks{}, err
+	}
+	states, err := webhook.States(c.ctx(), c.config.Store, c.caller.Workspace, config.Webhooks)
+	return wire.Webhooks{Webhooks: states}, err
 }

@@ -70,3 +70,8 @@ func (c *Client) AllEvents(ctx context.Context, filter wire.EventFilter) iter.Se
 		}
 	}
 }
+
+// Webhooks says how each webhook's deliveries stand.
+func (c *Client) Webhooks(ctx context.Context) (wire.Webhooks, error) {
+	return get[wire.Webhooks](ctx, c, Path("webhooks"))
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/webhook"
 )
 
 // Problem is an error, as RFC 9457 describes it.
@@ -111,4 +112,9 @@ type Stats struct {
 	Reasons  map[string]int `json:"reasons" doc:"Waiting items, counted by reason."`
 	Oldest   time.Time      `json:"oldest,omitzero" doc:"When the longest wait began."`
 	Seq      int64          `json:"seq" doc:"The seq of the latest event."`
+}
+
+// Webhooks says how each webhook's deliveries stand.
+type Webhooks struct {
+	Webhooks []webhook.State `json:"webhooks"`
 }
