@@ -40,7 +40,7 @@ func (s *settings) define(cmd *cobra.Command) {
 	set.StringVar(&s.config.Mail.PublicURL, "public-url", "", "the `URL` at which people and agents reach Allot, for links and callbacks")
 	set.StringVar(&s.config.Mail.From, "mail-from", "", "the sender's `address` on mail")
 	set.StringVar(&s.networks, "allow-networks", "", "private `networks` that agents and webhooks may be in: loopback, private, or ranges")
-	set.DurationVar(&s.config.Retention.Events, "keep-events", 0, "remove closed tickets' events older than this, such as 2160h (default: keep all)")
+	set.DurationVar(&s.config.Retention.Events, "keep-events", 0, "remove events older than this, such as 2160h, unless their ticket is open (default: keep all)")
 	set.DurationVar(&s.config.Retention.Requests, "keep-requests", 72*time.Hour, "how long an idempotency key is remembered")
 	set.StringVar(&s.logLevel, "log-level", s.logLevel, "debug, info, warn or error")
 	set.StringVar(&s.logFormat, "log-format", s.logFormat, "json or text")
@@ -79,8 +79,8 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 	if config.Networks, err = outbound.ParseNetworks(s.networks); err != nil {
 		return nil, fmt.Errorf("--allow-networks: %w", err)
 	}
-	if config.Retention.Events < 0 || config.Retention.Requests < time.Hour {
-		return nil, errors.New("--keep-events cannot be negative, and --keep-requests must be at least 1h for retries to stay safe")
+	if config.Retention.Events < 0 || config.Retention.Requests < 24*time.Hour {
+		return nil, errors.New("--keep-events cannot be negative, and --keep-requests must be at least 24h for retries and agents' callbacks to stay safe")
 	}
 	public := &config.Mail.PublicURL
 	*public = strings.TrimRight(*public, "/")

@@ -29,7 +29,7 @@ func (s *process) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	answer := readiness{Status: "ready", Postgres: "up"}
 	if s.temporal != nil {
 		answer.Temporal = "up"
-		if !s.temporal.up.Load() {
+		if !s.temporal.up() {
 			answer.Temporal, answer.Status = "down", "unavailable"
 			if s.config.Doors {
 				answer.Status = "degraded"
@@ -67,6 +67,6 @@ func (s *process) registerHealth() {
 	}
 	gauge("postgres", func() bool { return s.postgresUp(context.Background()) })
 	if s.temporal != nil {
-		gauge("temporal", s.temporal.up.Load)
+		gauge("temporal", s.temporal.up)
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/internal/logging"
+	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/worker"
 )
 
 // checkInterval is how often a process asks whether Temporal is there, and how long it waits for the answer.
@@ -28,8 +30,9 @@ type temporalLink struct {
 	options client.Options
 	client  client.Client
 	metrics io.Closer
+	worker  *worker.Worker
 
-	up atomic.Bool
+	answers, working atomic.Bool
 	// started is closed once the worker runs.
 	started     chan struct{}
 	markStarted func()
@@ -46,6 +49,10 @@ func (s *process) linkTemporal() (_ *temporalLink, err error) {
 		_ = l.metrics.Close()
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
 	}
+	l.worker = worker.New(l.client, worker.Parts{
+		Store: s.store, Dispatcher: s.dispatcher, Mailer: s.mailer, Outbound: outbound.New(s.config.Networks),
+		PublicURL: s.config.Mail.PublicURL, Log: s.log, Metrics: s.registry,
+	})
 	return l, nil
 }
 
@@ -67,19 +74,18 @@ func (s *process) sdkMetrics() (client.MetricsHandler, io.Closer) {
 func (l *temporalLink) run(ctx context.Context) error {
 	defer l.metrics.Close()
 	defer l.client.Close()
+	var working sync.WaitGroup
+	defer working.Wait()
 
-	var stopWorker func()
 	for first := true; ctx.Err() == nil; first = false {
 		err := l.check(ctx)
-		if err == nil && stopWorker == nil {
-			if stopWorker, err = l.startWorker(ctx, l.client); err == nil {
-				defer stopWorker()
-			}
-		}
-		if was := l.up.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil)) {
+		if was := l.answers.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil)) {
 			l.report(err)
 		}
-		if err == nil {
+		// Once started, the worker rides out an outage by itself. It ends only if it could not
+		// start, or lost its namespace.
+		if err == nil && !l.working.Swap(true) {
+			working.Go(func() { l.work(ctx) })
 			l.markStarted()
 		}
 		select {
@@ -89,6 +95,15 @@ func (l *temporalLink) run(ctx context.Context) error {
 	}
 	return context.Cause(ctx)
 }
+
+func (l *temporalLink) work(ctx context.Context) {
+	defer l.working.Store(false)
+	if err := l.worker.Run(ctx); err != nil {
+		l.log.Error("the worker stopped, and will be started again", zap.Error(err))
+	}
+}
+
+func (l *temporalLink) up() bool { return l.answers.Load() && l.working.Load() }
 
 // check asks about the namespace, since a health check would pass with a wrong key or a missing namespace.
 func (l *temporalLink) check(ctx context.Context) error {

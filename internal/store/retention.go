@@ -10,7 +10,8 @@ import (
 type Retention struct {
 	// Requests is how long an idempotency key is remembered.
 	Requests time.Duration
-	// Events is how long an event stays on its timeline.
+	// Events is how long an event is kept. It stays longer while its ticket is open, or a webhook
+	// has yet to get it.
 	Events time.Duration
 }
 
@@ -28,6 +29,37 @@ func (s *Store) Prune(ctx context.Context, keep Retention) error {
 	}
 	if keep.Requests > 0 {
 		if err := s.expire(ctx, "requests", keep.Requests); err != nil {
+			return err
+		}
+	}
+	if keep.Events == 0 {
+		return nil
+	}
+	workspaces, err := s.Workspaces(ctx)
+	if err != nil {
+		return err
+	}
+	for _, ws := range workspaces {
+		if err := s.expireEvents(ctx, ws, keep.Events); err != nil {
+			return fmt.Errorf("prune the events of %s: %w", ws.ID, err)
+		}
+	}
+	return nil
+}
+
+// expireEvents walks the log from its start, since it is in order of time but has no index on it.
+func (s *Store) expireEvents(ctx context.Context, ws Workspace, keep time.Duration) error {
+	for after, old := int64(0), pruneBatch; old == pruneBatch; {
+		err := s.pool.QueryRow(ctx, `
+			WITH page AS (SELECT seq, at, ticket FROM events WHERE workspace = $1 AND seq > $2 ORDER BY seq LIMIT $4),
+			old AS (
+				SELECT seq, ticket FROM page
+				WHERE at < now() - $3::interval AND seq <= ALL (SELECT seq FROM webhook_cursors WHERE workspace = $1)),
+			gone AS (
+				DELETE FROM events WHERE workspace = $1 AND seq = ANY (ARRAY(
+					SELECT seq FROM old WHERE NOT EXISTS (SELECT FROM items WHERE workspace = $1 AND ticket = old.ticket AND open))))
+			SELECT coalesce(max(seq), 0), count(*) FROM old`, ws.Num, after, keep, pruneBatch).Scan(&after, &old)
+		if err != nil {
 			return err
 		}
 	}

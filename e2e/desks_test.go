@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/enums/v1"
+	temporal "go.temporal.io/sdk/client"
+
+	"github.com/allot/allot/e2e/harness"
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/internal/yamlfile"
+	"github.com/allot/allot/protocol"
+)
+
+// twoDesks is the workspace of the tests of starting, stopping and restoring: two groups that
+// share two of four people, each of whom may hold deskCap tickets.
+const (
+	twoDesks = `
+groups: [support, billing]
+types: [{id: request, statuses: [new, resolved], done: [resolved]}]
+people:
+  - {id: asha, groups: [support]}
+  - {id: ben, groups: [support, billing]}
+  - {id: chen, groups: [support, billing]}
+  - {id: dana, groups: [billing]}
+rules: [{id: desks, type: request, groups: [support, billing], statuses: [new], max_active: 2}]`
+	deskCap = 2
+)
+
+func openTwoDesks(t *testing.T, c *client.Client) {
+	t.Helper()
+	text, err := yamlfile.Read("two-desks.yaml", strings.NewReader(twoDesks))
+	require.NoError(t, err)
+	var file engine.Workspace
+	require.NoError(t, text.Decode(&file))
+	_, err = c.Apply(t.Context(), file, wire.ApplyOptions{})
+	require.NoError(t, err)
+}
+
+func deskTicket(id, group string) engine.Ticket {
+	return engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set(group)}
+}
+
+func deskResolved(id string) engine.Ticket {
+	return engine.Ticket{ID: id, Status: engine.Set("resolved")}
+}
+
+func createAtDesk(t *testing.T, c *client.Client, id string) engine.Item {
+	t.Helper()
+	item, err := c.Create(t.Context(), deskTicket(id, "support"))
+	require.NoError(t, err)
+	return item
+}
+
+// awaitTicketWorkflow waits until the workflow of a ticket in the default workspace has a status.
+func awaitTicketWorkflow(t *testing.T, c temporal.Client, ticket string, status enums.WorkflowExecutionStatus) {
+	t.Helper()
+	require.EventuallyWithT(t, func(poll *assert.CollectT) {
+		run, err := c.DescribeWorkflowExecution(t.Context(), protocol.WorkflowID("default", engine.Ref{Ticket: ticket}), "")
+		require.NoError(poll, err)
+		require.Equal(poll, status, run.GetWorkflowExecutionInfo().GetStatus())
+	}, harness.Patience, harness.Poll, "the workflow of %s", ticket)
+}
+
+// requireWorkflowCarriesOn checks that an open ticket has a workflow, which ends when the ticket does.
+func requireWorkflowCarriesOn(t *testing.T, a *harness.Allot, ticket string) {
+	t.Helper()
+	c := a.Temporal(t)
+	awaitTicketWorkflow(t, c, ticket, enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
+	_, err := a.Client().Update(t.Context(), deskResolved(ticket))
+	require.NoError(t, err)
+	awaitTicketWorkflow(t, c, ticket, enums.WORKFLOW_EXECUTION_STATUS_COMPLETED)
+}
