@@ -59,7 +59,6 @@ func (s *process) site() *http.Server {
 	})
 	mux.Handle("/openapi.json", calls)
 	mux.Handle(agent.CallbackPattern, agent.Callbacks(s.store, s.dispatcher, s.log))
-	mux.Handle(agent.CallbackPattern, agent.Callbacks(s.store, s.dispatcher, s.log))
 	site := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A mux would redirect a ticket id such as "..", so the API's calls go round it.
 		if strings.HasPrefix(r.URL.Path, "/v1/") && !strings.HasPrefix(r.URL.Path, "/v1/callbacks/") {
