@@ -1,0 +1,100 @@
+package allottest
+
+import (
+	"context"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/protocol"
+)
+
+// boards stands where the dispatcher does, for the activities.
+type boards struct{ *Workspace }
+
+func (b boards) DoAll(_ context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error) {
+	b.mu.Lock()
+	b.name = workspace
+	b.mu.Unlock()
+	return b.run(requests...), nil
+}
+
+func (b boards) Read(_ context.Context, _ string, _ []string, view func(*engine.Board) error) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return view(b.board)
+}
+
+// run is one round.
+func (w *Workspace) run(requests ...dispatch.Request) []dispatch.Outcome {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	outcomes := make([]dispatch.Outcome, len(requests))
+	for i, request := range requests {
+		outcome := &outcomes[i]
+		if outcome.Result, outcome.Repeated = w.results[request.Key]; outcome.Repeated {
+			continue
+		}
+		outcome.Result, outcome.Err = w.board.Apply(request.Command, request.Sender, w.env.Now())
+		if outcome.Err == nil && request.Key != "" {
+			w.results[request.Key] = outcome.Result
+		}
+	}
+	changes := w.board.Flush()
+	w.events = append(w.events, changes.Events...)
+	w.setClock()
+	// The environment is only safe to touch from its own loop.
+	if len(changes.Events)+len(changes.Wakes) > 0 {
+		w.env.RegisterDelayedCallback(func() { w.relay(changes) }, 0)
+	}
+	return outcomes
+}
+
+// relay wakes the workflows that run in this test, and sets people to work.
+func (w *Workspace) relay(changes engine.Changes) {
+	w.mu.Lock()
+	name, people := w.name, w.people
+	w.mu.Unlock()
+	for _, wake := range changes.Wakes {
+		id := protocol.WorkflowID(name, engine.Ref{Ticket: wake.Ticket, Stage: wake.Stage})
+		_ = w.env.SignalWorkflowByID(id, protocol.Wake, nil) // the suite cannot start one that is not running
+	}
+	for _, event := range changes.Events {
+		if people == nil || event.Kind != engine.EventAssigned || event.Stage == "" || event.Assignee == "" {
+			continue
+		}
+		if takes, output := people(w.Item(event.Ref())); takes >= 0 {
+			complete := engine.AsHolder{Person: event.Assignee, Ref: event.Ref(), Command: engine.End{Ref: event.Ref(), Output: w.marshal(output)}}
+			w.env.RegisterDelayedCallback(func() {
+				w.run(dispatch.Request{Command: complete, Sender: engine.Sender{Actor: event.Assignee}})
+			}, takes)
+		}
+	}
+}
+
+// setClock does the clock workflow's job with the environment's timers, since the suite runs no
+// workflow but the one under test and its children.
+func (w *Workspace) setClock() {
+	next := w.board.NextDeadline()
+	if next.IsZero() || next.After(w.horizon) || !w.alarm.IsZero() && !next.Before(w.alarm) {
+		return
+	}
+	w.alarm = next
+	w.env.RegisterDelayedCallback(func() { w.tick(next) }, max(next.Sub(w.env.Now()), time.Microsecond))
+}
+
+func (w *Workspace) tick(due time.Time) {
+	w.mu.Lock()
+	if w.alarm.Equal(due) {
+		w.alarm = time.Time{}
+	}
+	w.mu.Unlock()
+	system := engine.Sender{Actor: engine.System}
+	for _, digest := range w.run(dispatch.Request{Command: engine.Tick{}, Sender: system})[0].Clock.Digests {
+		w.mu.Lock()
+		to, _ := w.board.Person(digest.To)
+		w.mu.Unlock()
+		_ = outside{w}.Digest(context.Background(), "", to.Email, digest)
+		w.run(dispatch.Request{Command: engine.Mailed{ID: digest.ID}, Sender: system})
+	}
+}
