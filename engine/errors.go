@@ -63,3 +63,11 @@ func within(place string, err error) error {
 }
 
 func at(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
+
+// unplaced drops a refusal's place. It passes nil through.
+func unplaced(err error) error {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return &Error{Code: refusal.Code, Message: refusal.Message}
+	}
+	return err
+}

@@ -118,3 +118,12 @@ func checkText(field, text string) error {
 	}
 	return nil
 }
+
+// tidy makes a note out of text that cannot be refused, such as another system's error message.
+func tidy(text string) string {
+	const limit = 2000
+	if len(text) > limit {
+		text = text[:limit] + "…"
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
+}

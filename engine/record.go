@@ -93,6 +93,7 @@ type PersonState struct {
 	Lapsed     Presence             `json:"lapsed,omitzero"` // what a heartbeat brings back
 	Given      map[string][]Instant `json:"given,omitzero"`  // their latest assignments under each paced rule
 	Mailed     []Instant            `json:"mailed,omitzero"` // their latest mails
+	MailCount  int64                `json:"mail_count,omitzero"`
 }
 
 // Memo records who last held work with a value of a field that a rule prefers by.

@@ -58,7 +58,15 @@ type Stranded struct {
 
 // Totals counts a workspace's open items.
 type Totals struct {
-	Open    int `json:"open"`
-	Waiting int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
-	Held    int `json:"held" doc:"Those with a person or an agent."`
+	Open     int `json:"open"`
+	Waiting  int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
+	Held     int `json:"held" doc:"Those with a person or an agent."`
+	Unrouted int `json:"unrouted" doc:"Those without a holder that no rule will assign."`
+}
+
+// RuleLoad is a person's load under one rule.
+type RuleLoad struct {
+	Rule string `json:"rule"`
+	Load int    `json:"load"`
+	Cap  int    `json:"cap,omitzero"`
 }

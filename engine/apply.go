@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+// needs errs towards asking for the open items, which it does when rules may come to read a value
+// that the board does not hold.
+func (c Apply) needs(b *Board) (needs Needs) {
+	for _, t := range c.File.Types {
+		if old := b.types[Fold(t.ID)]; old != nil {
+			if checked, err := checkType(t, old.Type); err == nil && !reflect.DeepEqual(checked, old.Type) {
+				needs.Open = true
+				needs.Statuses = append(needs.Statuses, slices.DeleteFunc(slices.Clone(old.Done), func(status string) bool {
+					return slices.Contains(checked.Done, status) || !slices.Contains(checked.Statuses, status)
+				})...)
+			}
+		}
+	}
+	for _, r := range c.File.Rules {
+		for _, id := range r.typeIDs() {
+			if t := b.types[Fold(id)]; t != nil && slices.ContainsFunc(r.fieldIDs(), t.lacksSlot) {
+				needs.Open = true
+			}
+		}
+	}
+	return needs
+}
+
+func (t *ticketType) lacksSlot(field string) bool {
+	_, used := t.slots[Fold(field)]
+	return !used && t.fields[Fold(field)] != nil
+}
+
+func (c Apply) run(b *Board) (func() Result, error) {
+	p, err := b.propose(c)
+	if err == nil {
+		err = b.checkUnused(p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	firstEvent := len(b.events)
+	b.adoptProposal(p)
+	return func() Result {
+		applied := &Applied{Changes: append([]Change{}, p.changes...), Warnings: append([]string{}, b.warnings()...)}
+		for _, e := range b.events[firstEvent:] {
+			if e.Kind == EventAssigned {
+				applied.Assigned++
+			}
+		}
+		return Result{Applied: applied}
+	}, nil
+}
+
+func (b *Board) adoptProposal(p *proposal) {
+	ttlBegins := b.spec.PresenceTTL.Value == 0 && p.spec.PresenceTTL.Value > 0
+	reconfigures := !reflect.DeepEqual(b.spec, p.spec)
+	if reconfigures {
+		b.configure(p.spec)
+		b.savedConfig = true
+		b.emit(nil, Event{Kind: EventApplied, Workspace: new(p.spec)})
+	}
+	for _, person := range p.removed {
+		b.dismiss(person)
+		b.savePerson(person)
+		b.emit(nil, Event{Kind: EventRemoved, Person: person.ID})
+	}
+	if ttlBegins {
+		for _, person := range b.inOrder() {
+			b.see(person)
+		}
+	}
+	for _, edit := range p.edits {
+		person := b.people[Fold(edit.ID)]
+		if person == nil {
+			person = b.enrol(edit.ID)
+		}
+		b.editPerson(person, edit.Profile, edit.statesPresence)
+	}
+	if reconfigures {
+		b.reindex()
+	}
+}
+
+// reindex reviews every item under a new configuration. A ticket whose status has become done, or
+// has ceased to be, closes or reopens.
+func (b *Board) reindex() {
+	tickets := make([]*item, 0, len(b.tickets))
+	for _, it := range b.tickets {
+		if t := b.types[Fold(it.Type)]; it.Open || t != nil && !it.Deleted && slices.Contains(t.Statuses, it.Status) && !t.isDone(it.Status) {
+			tickets = append(tickets, it)
+		}
+	}
+	slices.SortFunc(tickets, byArrival)
+	for _, it := range tickets {
+		if !it.Open {
+			b.reopen(it)
+		} else if b.types[Fold(it.Type)].isDone(it.Status) {
+			b.closeTicket(it, Event{Kind: EventClosed})
+		}
+		if it.body != nil {
+			b.readValues(it)
+		}
+		for _, stage := range it.stages {
+			if stage.body != nil {
+				b.readValues(stage)
+			}
+		}
+		b.reviewAll(it)
+	}
+}
+
+// checkUnused refuses to remove what a person or an open item still has.
+func (b *Board) checkUnused(p *proposal) error {
+	for _, person := range p.removed {
+		if items := person.items(); len(items) > 0 {
+			return Errorf(Conflict, "people", "cannot remove %s, who holds %s; release their work first", person.ID, items[0].ref())
+		}
+	}
+	if reflect.DeepEqual(b.spec, p.spec) {
+		return nil
+	}
+	for _, person := range b.inOrder() {
+		if profile, stays := p.profile(person.ID); stays {
+			for _, group := range profile.Groups {
+				if p.groups[Fold(group)] == "" {
+					return Errorf(Conflict, "groups", "cannot remove group %q, since %s is a member", group, person.ID)
+				}
+			}
+		}
+	}
+	var first *item
+	var refusal error
+	for it := range b.openItems {
+		if first == nil || it.Arrival < first.Arrival {
+			if err := p.checkKeeps(it); err != nil {
+				first, refusal = it, err
+			}
+		}
+	}
+	return refusal
+}
+
+func (c *config) checkKeeps(it *item) error {
+	refuse := func(field, what, name string) error {
+		return Errorf(Conflict, field, "cannot remove %s %q, since the open item %s uses it", what, name, it.ref())
+	}
+	switch t := c.types[Fold(it.ticket.Type)]; {
+	case t == nil:
+		return refuse("types", "type", it.ticket.Type)
+	case it.Agent != "" && c.agents[Fold(it.Agent)] == nil:
+		return refuse("agents", "agent", it.Agent)
+	case it.isStage():
+		if _, kept := spelling(it.stageName(), t.Stages); !kept {
+			return refuse("types", "stage", it.stageName())
+		}
+	case !slices.Contains(t.Statuses, it.Status):
+		return refuse("types", "status", it.Status)
+	case it.Group != "" && c.groups[Fold(it.Group)] == "":
+		return refuse("groups", "group", it.Group)
+	}
+	return nil
+}
+
+func (b *Board) openItems(yield func(*item) bool) {
+	for _, ticket := range b.tickets {
+		if ticket.Open && !yield(ticket) {
+			return
+		}
+		for _, stage := range ticket.stages {
+			if stage.Open && !yield(stage) {
+				return
+			}
+		}
+	}
+}
+
+// orderRules sorts rules by space. A space keeps its order, with newcomers at its end, unless the
+// file lists all its rules.
+func orderRules(rules, before, listed []Rule) []Rule {
+	type position struct {
+		space string
+		index int
+	}
+	positions := func(rules []Rule) map[string]position {
+		byID := map[string]position{}
+		for i, r := range rules {
+			byID[Fold(r.ID)] = position{Fold(r.Space), i}
+		}
+		return byID
+	}
+	was, inFile := positions(before), positions(listed)
+	partial := map[string]bool{}
+	for _, r := range rules {
+		if _, ok := inFile[Fold(r.ID)]; !ok {
+			partial[Fold(r.Space)] = true
+		}
+	}
+	rank := func(r Rule) int {
+		if old, ok := was[Fold(r.ID)]; ok && partial[old.space] && old.space == Fold(r.Space) {
+			return old.index
+		}
+		return len(before) + inFile[Fold(r.ID)].index
+	}
+	slices.SortFunc(rules, func(a, b Rule) int {
+		return cmp.Or(cmp.Compare(Fold(a.Space), Fold(b.Space)), cmp.Compare(rank(a), rank(b)))
+	})
+	return rules
+}

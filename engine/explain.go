@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+)
+
+// Explain says why an item stands as it does. It changes nothing.
+func (b *Board) Explain(ref Ref) (Explanation, error) {
+	it, err := b.find(ref)
+	if err != nil {
+		return Explanation{}, err
+	}
+	e := Explanation{Item: b.view(it), Rules: []RuleExplanation{}}
+	e.Sentence = e.Item.Reason.Sentence()
+	if it.held() {
+		e.Sentence = fmt.Sprintf("It is with %s.", cmp.Or(it.Assignee, "agent "+it.Agent))
+	}
+	if it.Open {
+		for _, r := range b.covering(it) {
+			e.Rules = append(e.Rules, b.explainRule(r, it))
+		}
+	}
+	return e, nil
+}
+
+func (b *Board) explainRule(r *rule, it *item) RuleExplanation {
+	trial := b.trial(r, it)
+	_, funnel := b.sift(trial, nil)
+	e := RuleExplanation{Rule: r.ID, Space: r.Space, Pick: r.pick, Waiting: r.length(), Funnel: funnel.String(), People: b.verdicts(trial, it)}
+	for _, s := range funnel {
+		step := Step{Filter: s.test.filter.name, Removed: s.removed, Left: s.left}
+		if s.removed > 0 {
+			step.Says = fmt.Sprintf("%d %s", s.removed, s.test.says(s.removed))
+		}
+		// Every lane has the tests for leave and for reservations, and most workspaces use neither.
+		if s.removed > 0 || step.Filter != "reserved" && (step.Filter != "roster" || r.Roster != "") {
+			e.Filters = append(e.Filters, step)
+		}
+	}
+	if it.WaitingSince != 0 && !b.waited(it, r.After) {
+		e.From = it.WaitingSince.add(r.After).Time()
+	}
+	if slices.ContainsFunc(it.places, func(p place) bool { return p.lane.rule == r }) {
+		e.Place = 1 + r.ahead(trial.key)
+	}
+	return e
+}
+
+// ahead counts the queue's items before a sort key.
+func (q *queue) ahead(key string) (count int) {
+	for _, l := range q.lanes {
+		count += sort.Search(l.items.Len(), func(i int) bool {
+			other, _, _ := l.items.GetAt(i)
+			return other >= key
+		})
+	}
+	return count
+}
+
+// verdicts lists everyone: those left in the order of the pick, then those who got furthest.
+func (b *Board) verdicts(trial place, it *item) []Verdict {
+	l := trial.lane
+	removedBy := map[*test][]*person{}
+	for _, p := range b.inOrder() {
+		failed := l.failed(p, trial.key, anyClass)
+		removedBy[failed] = append(removedBy[failed], p)
+	}
+	left := removedBy[nil]
+	slices.SortFunc(left, b.ranking(l))
+	if i := slices.Index(left, b.people[b.preferred(l.rule, it)]); i > 0 {
+		left = slices.Concat(left[i:i+1], left[:i], left[i+1:])
+	}
+	verdicts := make([]Verdict, 0, len(b.people))
+	add := func(people []*person, filter, says string) {
+		for _, p := range people {
+			verdicts = append(verdicts, Verdict{Person: p.ID, Filter: filter, Says: says, Load: l.rule.load.of(p), Cap: l.rule.limit()})
+		}
+	}
+	add(left, "", "")
+	for i, t := range slices.Backward(l.tests) {
+		add(removedBy[&l.tests[i]], t.filter.name, t.says(1))
+	}
+	return verdicts
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+)
+
+// Totals counts the workspace's open items.
+func (b *Board) Totals() Totals { return b.totals }
+
+// Queues sums up each rule's queue, in the order of the rules.
+func (b *Board) Queues() []Queue {
+	queues := make([]Queue, len(b.rules))
+	for i, r := range b.rules {
+		q, oldest := Queue{Rule: r.ID, Space: r.Space, Waiting: r.length(), Reasons: map[string]int{}}, never
+		for _, l := range r.lanes {
+			l.items.Scan(func(_ string, it *item) bool {
+				oldest = min(oldest, it.WaitingSince)
+				return true
+			})
+			if key, _, _ := l.items.Max(); l.last {
+				q.Reasons[string(b.whyWaiting(place{l, key}))] += l.items.Len()
+			}
+		}
+		q.Oldest = oldest.Time()
+		queues[i] = q
+	}
+	return queues
+}
+
+// Waiting returns a page of a rule's queue, in the order in which it will be served.
+func (b *Board) Waiting(rule string, offset, limit int) ([]Ref, error) {
+	r := b.ruleOf[Fold(rule)]
+	if r == nil {
+		return nil, Errorf(NotFound, "", "%v", unknown("", "rule", rule, maps.Keys(b.ruleOf)))
+	}
+	var walk merge
+	for _, l := range r.lanes {
+		walk.add(l)
+	}
+	var page []Ref
+	for it, _ := walk.next(); it != nil && len(page) < limit; it, _ = walk.next() {
+		if offset--; offset < 0 {
+			page = append(page, it.ref())
+		}
+		walk.skip()
+	}
+	return page, nil
+}
+
+// Unrouted returns the open items without a holder that no rule will assign, oldest first.
+func (b *Board) Unrouted() []Ref {
+	if b.totals.Unrouted == 0 {
+		return nil
+	}
+	var items []*item
+	for it := range b.openItems {
+		if it.count == &b.totals.Unrouted {
+			items = append(items, it)
+		}
+	}
+	slices.SortFunc(items, byArrival)
+	return refs(items)
+}
+
+// Held returns the open items that a person holds or is offered, oldest first.
+func (b *Board) Held(person string) []Ref {
+	if p := b.people[Fold(person)]; p != nil {
+		return refs(p.items())
+	}
+	return nil
+}
+
+// Loads returns a person's load under each rule that draws on them or under which they hold work.
+func (b *Board) Loads(person string) []RuleLoad {
+	p := b.people[Fold(person)]
+	if p == nil {
+		return nil
+	}
+	var loads []RuleLoad
+	for _, r := range b.rules {
+		_, hasRole := spelling(r.Role, p.Roles)
+		drawnOn := (hasRole || r.Role == "") && !r.excluded.Test(p.bit) && b.membersOfAny(r.pool()).passes(p, "")
+		if load := r.load.of(p); drawnOn || load > 0 {
+			loads = append(loads, RuleLoad{Rule: r.ID, Load: load, Cap: r.limit()})
+		}
+	}
+	return loads
+}
+
+// Stranded returns the open items whose holder has left or is away, oldest first. A holder is away
+// if no rule that covers the item would now count them as at work.
+func (b *Board) Stranded() []Stranded {
+	why := map[*item]string{}
+	for _, p := range b.people {
+		for it := range p.held {
+			if says := b.awayFrom(it, p); says != "" {
+				why[it] = says
+			}
+		}
+	}
+	stranded := make([]Stranded, 0, len(why))
+	for _, it := range slices.SortedFunc(maps.Keys(why), byArrival) {
+		stranded = append(stranded, Stranded{Ref: it.ref(), Person: it.Assignee, Why: why[it]})
+	}
+	return stranded
+}
+
+func (b *Board) awayFrom(it *item, p *person) (says string) {
+	switch {
+	case it.Assignee == "" || it.ticket.Test:
+		return ""
+	case !p.Active:
+		return "has left"
+	case p.duty.off:
+		return "is absent or on leave"
+	}
+	for _, r := range it.charge.rules {
+		if r.atWork == nil {
+			r.atWork = b.newLane(r, laneKey{weight: 1})
+		}
+		failed := r.atWork.failed(p, "", availability)
+		if failed == nil {
+			return ""
+		}
+		says = failed.says(1)
+	}
+	return says
+}
+
+func refs(items []*item) []Ref {
+	all := make([]Ref, len(items))
+	for i, it := range items {
+		all[i] = it.ref()
+	}
+	return all
+}

@@ -1,0 +1,179 @@
+package engine
+
+import "cmp"
+
+// index is what a board derives from its items' states. place adds an item to it and unplace
+// takes it out; neither changes a state, so both serve commands and Restore alike.
+type index struct {
+	load     tally // all that each person holds
+	totals   Totals
+	timers   timers
+	digests  map[string]*digest
+	watchers map[string]map[*item]bool // by memo key, the items that wait for a preferred person
+	reserved []*reservation
+}
+
+// spot is an item's part of the index.
+type spot struct {
+	count   *int     // the total that counts it
+	places  []place  // in each queue
+	charge  *charge  // on whoever holds it or is offered it
+	watches []string // memo keys
+	digests []*digest
+	timer   *timer
+}
+
+// charge is the load that an item puts on a person or an agent.
+type charge struct {
+	person *person
+	agent  *agent
+	rules  []*rule
+	weight int
+}
+
+func (b *Board) resetIndex() {
+	b.index = index{digests: map[string]*digest{}, watchers: map[string]map[*item]bool{}}
+	b.load.limit = func(p *person) int { return p.MaxActive }
+	b.agenda = agenda{unsettled: true, everything: true}
+	for _, ticket := range b.tickets {
+		ticket.spot = spot{}
+		for _, stage := range ticket.stages {
+			stage.spot = spot{}
+		}
+	}
+	for _, p := range b.people {
+		p.held, p.timer, p.reservations, p.pacedBy, p.freed = nil, nil, nil, nil, false
+		b.refresh(p)
+	}
+	for _, r := range b.rules {
+		for _, id := range r.Exclude {
+			if p := b.people[Fold(id)]; p != nil {
+				r.excluded.Set(p.bit)
+			}
+		}
+	}
+}
+
+func (b *Board) countOf(it *item) *int {
+	switch {
+	case it.held():
+		return &b.totals.Held
+	case it.WaitingSince != 0:
+		return &b.totals.Waiting
+	}
+	return &b.totals.Unrouted
+}
+
+func (b *Board) place(it *item) {
+	if !it.Open {
+		return
+	}
+	it.count = b.countOf(it)
+	*it.count++
+	b.totals.Open++
+
+	next := b.nextLapse(it)
+	if carrier := cmp.Or(it.Assignee, it.peek().Offered); carrier != "" || it.Agent != "" {
+		it.charge = &charge{person: b.people[Fold(carrier)], agent: b.agents[Fold(it.Agent)], rules: b.covering(it)}
+		if !it.ticket.Test {
+			it.charge.weight = it.weight()
+		}
+		b.bear(it, 1)
+	} else if it.WaitingSince != 0 {
+		next = min(next, b.enqueue(it))
+	}
+	b.joinDigests(it)
+	it.timer = b.timers.set(next, it, nil)
+}
+
+func (b *Board) unplace(it *item) {
+	if it.count == nil {
+		return
+	}
+	*it.count--
+	b.totals.Open--
+	if it.charge != nil {
+		b.bear(it, -1)
+	}
+	for _, place := range it.places {
+		b.leaveLane(place)
+	}
+	b.unwatch(it)
+	b.leaveDigests(it)
+	b.timers.stop(it.timer)
+	it.spot = spot{}
+	b.unsettled = true
+}
+
+// bear adds an item's charge to its bearer's loads, or with -1 takes it off.
+func (b *Board) bear(it *item, sign int) {
+	c := it.charge
+	if c.agent != nil {
+		c.agent.load += sign * c.weight
+		b.agentFreed = b.agentFreed || sign < 0
+	}
+	p := c.person
+	if p == nil {
+		return
+	}
+	b.load.add(p, sign*c.weight)
+	for _, r := range c.rules {
+		r.load.add(p, sign*c.weight)
+	}
+	if sign < 0 {
+		delete(p.held, it)
+		b.free(p)
+		return
+	}
+	if p.held == nil {
+		p.held = map[*item]bool{}
+	}
+	p.held[it] = true
+	b.unsettled = true
+}
+
+// review brings an item's state into line after any change to it, its holder or the time, and
+// places it again.
+func (b *Board) review(it *item) {
+	b.unplace(it)
+	if it.Open {
+		b.checkOffer(it)
+		b.checkHolder(it)
+		b.fireLapses(it)
+	}
+	switch waits := !it.held() && b.exempt(it) == ""; {
+	case waits && it.WaitingSince == 0:
+		it.WaitingSince = b.now
+		b.changed(it)
+	case !waits && it.WaitingSince != 0:
+		it.stopWaiting()
+		b.changed(it)
+	}
+	b.place(it)
+	b.notice(it)
+}
+
+// reviewAll reviews a ticket and its open stages.
+func (b *Board) reviewAll(ticket *item) {
+	b.review(ticket)
+	for _, stage := range ticket.stages {
+		if stage.Open {
+			b.review(stage)
+		}
+	}
+}
+
+func (it *item) stopWaiting() {
+	it.WaitingSince, it.Reason = 0, ""
+	if e := it.Extra; e != nil {
+		e.Told, e.Mails, e.Alarm, e.Asked, e.AskAgain = nil, nil, "", nil, 0
+	}
+}
+
+// waitSoFar returns how long the item has been waiting.
+func (b *Board) waitSoFar(it *item) Duration {
+	if it.WaitingSince == 0 {
+		return 0
+	}
+	return Duration(b.now.Time().Sub(it.WaitingSince.Time()))
+}

@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// item is a ticket or a stage instance on a board.
+type item struct {
+	State
+	id       string
+	stage    string // with its key; blank for a ticket
+	instance int
+	ticket   *item   // itself, for a ticket
+	stages   []*item // of a ticket, in order of arrival
+
+	body   *Body // nil on a trimmed board. Replaced and never changed, since answers share it.
+	values []any // of the fields that rules use, by their slot in its type
+
+	spot
+	pending pending
+	// noticed is whether the agenda lists it; updated, whether a command changed it since the last settle.
+	noticed, updated bool
+}
+
+func (b *Board) addTicket(id string) *item {
+	it := &item{id: id}
+	it.ticket = it
+	b.tickets[id] = it
+	return it
+}
+
+func (it *item) addStage(stage string, instance int) *item {
+	added := &item{id: it.id, stage: stage, instance: instance, ticket: it}
+	it.stages = append(it.stages, added)
+	return added
+}
+
+// instanceOf returns an instance of one of the ticket's stages, or with 0 the latest.
+func (it *item) instanceOf(stage string, instance int) *item {
+	for _, s := range slices.Backward(it.stages) {
+		if s.stage == stage && (instance == 0 || s.instance == instance) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (it *item) isStage() bool { return it.stage != "" }
+func (it *item) ref() Ref      { return Ref{Ticket: it.id, Stage: it.stage, Instance: it.instance} }
+func (it *item) held() bool    { return it.Assignee != "" || it.Agent != "" }
+func (it *item) weight() int   { return max(int(it.ticket.Weight), 1) }
+
+// stageName returns the stage without its key.
+func (it *item) stageName() string {
+	name, _, _ := strings.Cut(it.stage, ":")
+	return name
+}
+
+var noExtra Extra
+
+// peek returns the item's Extra for reading.
+func (s *State) peek() *Extra {
+	if s.Extra == nil {
+		return &noExtra
+	}
+	return s.Extra
+}
+
+// extra returns the item's Extra for writing.
+func (s *State) extra() *Extra {
+	if s.Extra == nil {
+		s.Extra = &Extra{}
+	}
+	return s.Extra
+}
+
+// foldStage returns the form in which a stage and its key are stored.
+func foldStage(stage string) string {
+	if name, key, keyed := strings.Cut(stage, ":"); keyed {
+		return Fold(name) + ":" + Fold(key)
+	}
+	return Fold(stage)
+}
+
+// lookUp finds an item, even one whose ticket was deleted.
+func (b *Board) lookUp(ref Ref) (*item, error) {
+	ticket := b.tickets[ref.Ticket]
+	if ticket == nil {
+		return nil, noTicket(ref.Ticket)
+	}
+	if ref.Stage == "" {
+		return ticket, nil
+	}
+	stage := foldStage(ref.Stage)
+	if it := ticket.instanceOf(stage, ref.Instance); it != nil {
+		return it, nil
+	}
+	if ticket.instanceOf(stage, 0) != nil {
+		return nil, Errorf(Conflict, "instance", "stage %q of ticket %q has no instance %d", stage, ref.Ticket, ref.Instance)
+	}
+	if t := b.types[Fold(ticket.Type)]; t != nil {
+		if _, err := t.stage(ref.Stage); err != nil {
+			return nil, err
+		}
+	}
+	return nil, Errorf(NotFound, "stage", "stage %q of ticket %q has not been activated", clip(stage), ref.Ticket)
+}
+
+func (b *Board) find(ref Ref) (*item, error) {
+	if ticket := b.tickets[ref.Ticket]; ticket != nil && ticket.Deleted {
+		return nil, noTicket(ref.Ticket)
+	}
+	return b.lookUp(ref)
+}
+
+func (b *Board) findOpen(ref Ref) (*item, error) {
+	it, err := b.find(ref)
+	switch {
+	case err != nil:
+		return nil, err
+	case !it.Open && it.isStage():
+		return nil, Errorf(Conflict, "", "instance %d of stage %q of ticket %q is already %s", it.instance, it.stage, it.id, it.Status)
+	case !it.Open:
+		return nil, Errorf(Conflict, "", "ticket %q is %s; reopen it first", it.id, it.Status)
+	}
+	return it, nil
+}
+
+func noTicket(id string) error { return Errorf(NotFound, "", "there is no ticket %q", clip(id)) }
+
+func needsTicket(id string) Needs { return Needs{Tickets: []string{id}} }
+
+// Item returns one item. On a trimmed board, an open item that is not lent lacks its title, URL,
+// fields, input and output, and a closed one is not found.
+func (b *Board) Item(ref Ref) (Item, error) {
+	it, err := b.find(ref)
+	if err != nil {
+		return Item{}, err
+	}
+	return b.view(it), nil
+}
+
+// Stages returns every instance of every stage of a ticket, oldest first.
+func (b *Board) Stages(ticket string) []Item {
+	it, err := b.find(Ref{Ticket: ticket})
+	if err != nil {
+		return nil
+	}
+	return b.views(it.stages)
+}
+
+func (b *Board) view(it *item) Item {
+	t, extra := it.ticket, it.peek()
+	view := Item{
+		ID: it.id, Stage: it.stage, Instance: it.instance,
+		Type: t.Type, Group: Name(t.Group), Status: it.Status, Priority: Priorities[t.Priority],
+		Locked: t.Locked, Test: t.Test, Weight: it.weight(), CreatedAt: it.CreatedAt.Time(), Version: it.Version,
+		Open: it.Open, Deleted: t.Deleted,
+		Assignee: Name(it.Assignee), Agent: Name(it.Agent), Reason: b.reason(it),
+		HeldSince: it.HeldSince.Time(), WaitingSince: it.WaitingSince.Time(),
+		OfferedTo: extra.Offered, OfferEnds: extra.OfferUntil.Time(), Subscribers: t.Subscribers,
+	}
+	if view.Subscribers == nil {
+		view.Subscribers = []string{}
+	}
+	if t.body != nil {
+		view.Title, view.URL, view.Fields = t.body.Title, t.body.URL, t.body.Fields
+	}
+	if it.body != nil {
+		view.Input, view.Output = it.body.Input, it.body.Output
+		if it.isStage() && len(it.body.Fields) > 0 {
+			view.Fields = Fields{}
+			if t.body != nil {
+				maps.Copy(view.Fields, t.body.Fields)
+			}
+			maps.Copy(view.Fields, it.body.Fields)
+		}
+	}
+	if view.Fields == nil {
+		view.Fields = Fields{}
+	}
+	return view
+}
+
+func (b *Board) views(items []*item) []Item {
+	views := make([]Item, len(items))
+	for i, it := range items {
+		views[i] = b.view(it)
+	}
+	return views
+}
+
+func (b *Board) answerWith(it *item) func() Result {
+	return func() Result { return Result{Item: new(b.view(it))} }
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	mailsPerPeriod = 10
+	mailPeriod     = Duration(time.Minute)
+	// maxDueMails bounds an item's record while the mail server is away. The oldest give way.
+	maxDueMails = 100
+)
+
+// notice lists an item that may have to be announced after the settle.
+func (b *Board) notice(it *item) {
+	if it.WaitingSince == 0 {
+		it.updated = false
+	} else if !it.noticed {
+		it.noticed, b.unsettled = true, true
+		b.noticed = append(b.noticed, it)
+	}
+}
+
+// announce logs why the noticed items wait, and notes the mails that are due. It runs after the
+// settle, so that an item which is assigned at once is never said to have waited.
+func (b *Board) announce() {
+	b.noticed = slices.DeleteFunc(b.noticed, func(it *item) bool {
+		it.noticed = false
+		news := b.hasNews(it)
+		it.updated = it.updated && news
+		return !news
+	})
+	slices.SortFunc(b.noticed, byArrival)
+	for _, it := range b.noticed {
+		b.announceWait(it)
+		it.updated = false
+	}
+}
+
+func (b *Board) hasNews(it *item) bool {
+	if it.WaitingSince == 0 || it.peek().Offered != "" {
+		return false
+	}
+	return it.updated || it.Reason == "" || it.Reason == ReasonNotYet || len(b.toTell(it, false)) > 0
+}
+
+// toTell returns who is due a mail. Those already told in this wait are, only if again is set.
+func (b *Board) toTell(it *item, again bool) []string {
+	r, x := b.escalation(it).notifier, it.peek()
+	switch {
+	case r == nil || x.Alarm == "" && !b.waited(it, r.NotifyAfter):
+		return nil
+	case again || it.updated && r.NotifyOn == EachAttempt:
+		return r.Notify
+	}
+	return slices.DeleteFunc(slices.Clone(r.Notify), func(id string) bool { return slices.Contains(x.Told, id) })
+}
+
+func (b *Board) announceWait(it *item) {
+	reason := b.reason(it)
+	recipients := b.toTell(it, it.updated && it.Reason != "" && reason != it.Reason)
+	if reason == it.Reason && len(recipients) == 0 {
+		return
+	}
+	funnel := b.funnelOf(it)
+	if reason != it.Reason {
+		event := Event{Kind: EventWaiting, Actor: System, Reason: reason, Funnel: funnel, Waited: b.waitSoFar(it)}
+		if len(it.places) > 0 {
+			event.Rule = it.lastPlace().lane.rule.ID
+		}
+		b.emit(it, event)
+		it.Reason = reason
+	}
+	for _, id := range recipients {
+		b.post(it, b.people[Fold(id)], Mail{To: id, Reason: reason, Funnel: funnel, Note: it.peek().Alarm})
+	}
+	if it.Extra != nil {
+		it.Extra.Alarm = ""
+	}
+	b.changed(it)
+}
+
+// post notes a mail on its item: alone, or once the person has had their fill, for their digest.
+func (b *Board) post(it *item, p *person, mail Mail) {
+	x := it.extra()
+	if !slices.Contains(x.Told, p.ID) {
+		x.Told = append(x.Told, p.ID)
+	}
+	if recent := since(p.Mailed, b.now.add(-mailPeriod)); len(recent) < mailsPerPeriod {
+		p.Mailed = append(recent, b.now)
+		mail.ID = b.mailID(p)
+	} else {
+		mail.ID, mail.Digest = b.digestFor(p)
+		x.Mails = slices.DeleteFunc(x.Mails, func(m Mail) bool { return m.ID == mail.ID })
+	}
+	x.Mails = append(x.Mails[max(len(x.Mails)+1-maxDueMails, 0):], mail)
+	b.leaveDigests(it)
+	b.joinDigests(it)
+}
+
+// mailID is unique, since a person's count of mails never repeats and their removal takes a seq.
+func (b *Board) mailID(p *person) string {
+	p.MailCount++
+	b.savePerson(p)
+	return fmt.Sprintf("%d-%d-%x", b.seq, p.MailCount, hash(p.key)[:6])
+}
+
+// since returns a copy of the times after the given one.
+func since(times []Instant, after Instant) []Instant {
+	return slices.DeleteFunc(slices.Clone(times), func(t Instant) bool { return t <= after })
+}
+
+func (it *item) dueMails() []Mail {
+	var due []Mail
+	for _, mail := range it.peek().Mails {
+		if mail.Digest == 0 {
+			due = append(due, mail)
+		}
+	}
+	return due
+}
+
+func (c Mailed) needs(*Board) Needs { return needsTicket(c.Ref.Ticket) }
+
+func (c Mailed) run(b *Board) (func() Result, error) {
+	event := Event{Kind: EventNotified, Actor: System}
+	if c.Failure != "" {
+		event.Kind, event.Note = EventNotifyFailed, tidy(c.Failure)
+	}
+	var items []*item
+	if c.Ref.Ticket == "" {
+		event.How, items = HowDigest, b.digests[c.ID].inOrder()
+	} else if it, err := b.lookUp(c.Ref); err == nil {
+		items = []*item{it}
+	}
+	for _, it := range items {
+		i := slices.IndexFunc(it.peek().Mails, func(m Mail) bool { return m.ID == c.ID })
+		if i < 0 {
+			continue
+		}
+		mail := it.Extra.Mails[i]
+		if it.Extra.Mails = slices.Delete(it.Extra.Mails, i, i+1); len(it.Extra.Mails) == 0 {
+			it.Extra.Mails = nil
+		}
+		event.Person, event.Reason, event.Funnel = mail.To, mail.Reason, mail.Funnel
+		b.emit(it, event)
+		b.save(it)
+		b.leaveDigests(it)
+		b.joinDigests(it)
+	}
+	return noAnswer, nil
+}

@@ -1,0 +1,238 @@
+package engine
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// proposal is the workspace as a checked file would leave it. Nothing on the board has changed yet.
+type proposal struct {
+	*config
+	board   *Board
+	edits   []edit
+	edited  map[string]int // by folded id, an index into edits
+	removed []*person
+	gone    map[string]bool
+	changes []Change
+}
+
+type edit struct {
+	Profile
+	statesPresence bool
+}
+
+func (b *Board) propose(c Apply) (*proposal, error) {
+	p := &proposal{board: b, edited: map[string]int{}, gone: map[string]bool{}}
+	file, old := c.File, b.spec
+	if len(file.Rules) > MaxRules {
+		return nil, tooManyRules(len(file.Rules))
+	}
+	var spec Workspace
+	var errs [4]error
+	spec.Groups, errs[0] = section[string]{"groups", "group", func(id *string) *string { return id }, func(id, _ string) (string, error) { return id, nil }}.
+		merge(p, old.Groups, slices.Compact(slices.Clone(file.Groups)), c.Remove.Groups, c.Prune)
+	spec.Types, errs[1] = section[Type]{"types", "type", func(t *Type) *string { return &t.ID }, checkType}.
+		merge(p, old.Types, file.Types, c.Remove.Types, c.Prune)
+	spec.Agents, errs[2] = section[Agent]{"agents", "agent", func(a *Agent) *string { return &a.ID }, checkAgent}.
+		merge(p, old.Agents, file.Agents, c.Remove.Agents, c.Prune)
+	spec.Webhooks, errs[3] = section[Webhook]{"webhooks", "webhook", func(w *Webhook) *string { return &w.ID }, checkWebhook}.
+		merge(p, old.Webhooks, file.Webhooks, c.Remove.Webhooks, c.Prune)
+	for _, err := range errs {
+		if err != nil {
+			return nil, err
+		}
+	}
+	if ttl := file.PresenceTTL.Or(old.PresenceTTL.Value); ttl > 0 && (file.PresenceTTL.Given || !c.Prune) {
+		spec.PresenceTTL = Set(ttl)
+	}
+	if spec.PresenceTTL != old.PresenceTTL {
+		p.note("changed", "setting", "presence_ttl")
+	}
+	p.config = newConfig(spec)
+	if err := p.proposePeople(c); err != nil {
+		return nil, err
+	}
+	return p, p.proposeRules(c)
+}
+
+func (p *proposal) note(action, kind, id string) {
+	p.changes = append(p.changes, Change{Action: action, Kind: kind, ID: id})
+}
+
+// section is a list in the file whose entries replace the stored ones by id.
+type section[T any] struct {
+	key, kind string
+	id        func(*T) *string
+	// check returns an entry's stored form. The old entry is zero for a new one.
+	check func(entry, old T) (T, error)
+}
+
+func (s section[T]) merge(p *proposal, stored, listed []T, remove []string, prune bool) ([]T, error) {
+	merged, position, inFile := slices.Clone(stored), map[string]int{}, map[string]bool{}
+	for i := range stored {
+		position[Fold(*s.id(&stored[i]))] = i
+	}
+	for i, entry := range listed {
+		id, err := claimID(*s.id(&entry), inFile)
+		if err != nil {
+			return nil, within(at(s.key, i), err)
+		}
+		var old T
+		index, exists := position[Fold(id)]
+		if *s.id(&entry) = id; exists {
+			old = stored[index]
+			*s.id(&entry) = *s.id(&old)
+		}
+		if entry, err = s.check(entry, old); err != nil {
+			return nil, within(at(s.key, i), err)
+		}
+		if !exists {
+			merged = append(merged, entry)
+			p.note("added", s.kind, id)
+		} else if !reflect.DeepEqual(entry, old) {
+			merged[index] = entry
+			p.note("changed", s.kind, *s.id(&old))
+		}
+	}
+	doomed, err := removals(s.kind, remove, position)
+	merged = slices.DeleteFunc(merged, func(entry T) bool {
+		id := *s.id(&entry)
+		removed := doomed[Fold(id)] || prune && !inFile[Fold(id)]
+		if removed {
+			p.note("removed", s.kind, id)
+		}
+		return removed
+	})
+	if len(merged) == 0 {
+		merged = nil
+	}
+	return merged, err
+}
+
+// claimID checks an id that the file defines, and refuses one that it has defined before.
+func claimID(id string, claimed map[string]bool) (string, error) {
+	id, err := newName("id", id)
+	if err == nil && claimed[Fold(id)] {
+		err = invalid("id", "%q is listed twice", id)
+	}
+	claimed[Fold(id)] = true
+	return id, err
+}
+
+func removals[V any](kind string, ids []string, known map[string]V) (map[string]bool, error) {
+	doomed := map[string]bool{}
+	for _, id := range ids {
+		if _, ok := known[Fold(id)]; !ok {
+			return nil, Errorf(NotFound, "", "%v", unknown("", kind, id, maps.Keys(known)))
+		}
+		doomed[Fold(id)] = true
+	}
+	return doomed, nil
+}
+
+func (p *proposal) proposePeople(c Apply) (err error) {
+	if len(c.File.People) > MaxPeople {
+		return tooManyPeople(len(c.File.People))
+	}
+	if p.gone, err = removals("person", c.Remove.People, p.board.people); err != nil {
+		return err
+	}
+	count, inFile := len(p.board.people), map[string]bool{}
+	for i, patch := range c.File.People {
+		id, err := claimID(patch.ID, inFile)
+		if err != nil {
+			return within(at("people", i), err)
+		}
+		before, known := newProfile(id), p.board.people[Fold(id)]
+		if known != nil {
+			before = known.Profile
+		}
+		profile, err := p.mergeProfile(before, patch)
+		switch {
+		case err != nil:
+			return within(at("people", i), err)
+		case p.gone[Fold(id)]:
+			continue
+		case known == nil:
+			count++
+			p.note("added", "person", id)
+		case !reflect.DeepEqual(before, profile):
+			p.note("changed", "person", known.ID)
+		}
+		p.edited[Fold(id)], p.edits = len(p.edits), append(p.edits, edit{profile, patch.Presence.Given})
+	}
+	if c.Prune || len(p.gone) > 0 {
+		for _, person := range p.board.inOrder() {
+			if p.gone[person.key] || c.Prune && !inFile[person.key] {
+				p.gone[person.key], p.removed = true, append(p.removed, person)
+				p.note("removed", "person", person.ID)
+			}
+		}
+	}
+	if count -= len(p.removed); count > MaxPeople {
+		return tooManyPeople(count)
+	}
+	return nil
+}
+
+// profile returns a person as the file would leave them.
+func (p *proposal) profile(id string) (Profile, bool) {
+	if i, ok := p.edited[Fold(id)]; ok {
+		return p.edits[i].Profile, true
+	}
+	if person := p.board.people[Fold(id)]; person != nil && !p.gone[person.key] {
+		return person.Profile, true
+	}
+	return Profile{}, false
+}
+
+func (p *proposal) personID(field, id string) (string, error) {
+	if profile, ok := p.profile(id); ok {
+		return profile.ID, nil
+	}
+	known := slices.AppendSeq(slices.Collect(maps.Keys(p.edited)), maps.Keys(p.board.people))
+	return "", unknown(field, "person", id, slices.Values(slices.DeleteFunc(known, func(key string) bool { return p.gone[key] })))
+}
+
+func (p *proposal) proposeRules(c Apply) error {
+	before := p.board.spec.Rules
+	rules, err := section[Rule]{"rules", "rule", func(r *Rule) *string { return &r.ID }, p.checkRule}.
+		merge(p, before, c.File.Rules, c.Remove.Rules, c.Prune)
+	if err != nil {
+		return err
+	}
+	if len(rules) > MaxRules {
+		return tooManyRules(len(rules))
+	}
+	// The rules that the file does not list have to hold in the new workspace too.
+	for _, r := range rules {
+		if _, err := p.checkRule(r, r); err != nil {
+			refusal, _ := errors.AsType[*Error](err)
+			return Errorf(Conflict, "", "this would break rule %q, which uses what it removes or changes: %v", r.ID, refusal)
+		}
+	}
+	p.spec.Rules = orderRules(rules, before, c.File.Rules)
+
+	last := map[string]int{}
+	for _, r := range p.spec.Rules {
+		if old := p.board.ruleOf[Fold(r.ID)]; old != nil && Fold(old.Space) == Fold(r.Space) && last[Fold(r.Space)] >= 0 {
+			if old.index < last[Fold(r.Space)] {
+				p.note("reordered", "space", r.Space)
+				last[Fold(r.Space)] = -1
+			} else {
+				last[Fold(r.Space)] = old.index
+			}
+		}
+	}
+	return nil
+}
+
+func tooManyRules(n int) error {
+	return Errorf(TooLarge, "rules", "would come to %d; the limit is 1,000 rules in a workspace", n)
+}
+
+func tooManyPeople(n int) error {
+	return Errorf(TooLarge, "people", "would come to %d; the limit is 50,000 people in a workspace", n)
+}

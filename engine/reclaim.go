@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// reclaiming returns the rule that would take the item back from its holder, or nil.
+func (b *Board) reclaiming(it *item) *rule {
+	if r := b.ruleOf[Fold(it.Rule)]; it.Assignee != "" && r != nil && r.Reclaim != nil {
+		return b.decider(it)
+	}
+	return nil
+}
+
+// checkHolder starts or stops the clock of an unavailable holder.
+func (b *Board) checkHolder(it *item) {
+	r := b.reclaiming(it)
+	away := r != nil && r.Reclaim.Unavailable > 0 &&
+		b.trial(r, it).lane.failed(b.people[Fold(it.Assignee)], "", membership|availability) != nil
+	if away == (it.peek().Unavailable != 0) {
+		return
+	}
+	if it.extra().Unavailable = 0; away {
+		it.Extra.Unavailable = b.now
+	}
+	b.save(it)
+}
+
+// touch notes an update of a ticket, which counts for its open stages too.
+func (b *Board) touch(ticket *item) {
+	touch := func(it *item) {
+		if it.Open && it.Assignee != "" && it.Rule != "" {
+			it.extra().TouchedAt = b.now
+			b.save(it)
+		}
+	}
+	touch(ticket)
+	for _, stage := range ticket.stages {
+		touch(stage)
+	}
+}
+
+func (r *Reclaim) untouchedDue(it *item) Instant {
+	if r.Untouched == 0 {
+		return never
+	}
+	return cmp.Or(it.peek().TouchedAt, it.HeldSince).add(r.Untouched)
+}
+
+func (r *Reclaim) unavailableDue(it *item) Instant {
+	if it.peek().Unavailable == 0 {
+		return never
+	}
+	return it.Extra.Unavailable.add(r.Unavailable)
+}
+
+func reclaimDue(b *Board, it *item) Instant {
+	if r := b.reclaiming(it); r != nil {
+		return min(r.Reclaim.untouchedDue(it), r.Reclaim.unavailableDue(it))
+	}
+	return 0
+}
+
+// reclaim returns the item to the queue for someone else. A holder who left it untouched does not
+// get it again until another has. One who was only unavailable may, after as long again, or the
+// work of a small team would be stranded by every night off.
+func reclaim(b *Board, it *item) {
+	r, holder, until := b.reclaiming(it), it.Assignee, Instant(0)
+	note := fmt.Sprintf("it had no update for %s", r.Reclaim.Untouched)
+	if r.Reclaim.unavailableDue(it) <= r.Reclaim.untouchedDue(it) {
+		note, until = fmt.Sprintf("%s was unavailable for %s", holder, r.Reclaim.Unavailable), b.now.add(r.Reclaim.Unavailable)
+	}
+	b.changeHolder(it, Event{Actor: System, How: HowReclaimed, Rule: r.ID, Note: note})
+	it.extra().TakenFrom, it.extra().TakenFromUntil = holder, until
+}
+
+func testTakenBack(b *Board, l *lane, f *filter) { b.testNotAmong(l, f, l.takenFrom) }
+
+func takenFromDue(_ *Board, it *item) Instant { return it.peek().TakenFromUntil }
+func forgetTakenFrom(_ *Board, it *item)      { it.Extra.TakenFrom, it.Extra.TakenFromUntil = "", 0 }

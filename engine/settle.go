@@ -1,0 +1,165 @@
+package engine
+
+import "slices"
+
+// agenda says where the next settle has to look. The workspace was settled before, so an
+// assignment can only have become possible in a lane that gained an item, or for someone freed.
+type agenda struct {
+	unsettled  bool
+	everything bool
+	freed      []*person
+	agentFreed bool
+	noticed    []*item // those that may have something to announce
+
+	// disturbed is the first rule that gained an item, or lost its footing, during the current assignment.
+	disturbed int
+	planning  bool // only work out the reservations
+	walk      merge
+}
+
+// manyFreed is the number of freed people past which it is cheaper to try every lane.
+const manyFreed = 16
+
+func (b *Board) stir(l *lane) {
+	b.unsettled, b.disturbed = true, min(b.disturbed, l.rule.index)
+	if !l.stirred {
+		l.stirred = true
+		l.rule.stirred = append(l.rule.stirred, l)
+	}
+}
+
+// free notes that a person may be able to take more than before.
+func (b *Board) free(p *person) {
+	b.unsettled, b.disturbed = true, -1
+	if !p.freed {
+		p.freed = true
+		b.freed = append(b.freed, p)
+	}
+}
+
+// settle assigns all that can be assigned: for each rule in order, each of its items in order.
+// People come before fallbacks. An assignment that opens a way for an earlier item, as a new
+// preferred person can, starts the walk again.
+func (b *Board) settle() {
+	if !b.unsettled {
+		return
+	}
+	for !b.servePeople() || !b.serveFallbacks() {
+		continue
+	}
+	b.announce()
+	b.clearAgenda()
+}
+
+func (b *Board) clearAgenda() {
+	for _, p := range b.freed {
+		p.freed = false
+	}
+	b.agenda = agenda{freed: b.freed[:0], walk: b.walk[:0]}
+}
+
+// assumeSettled follows a Restore. What was stored was settled, and only its reservations were not stored.
+func (b *Board) assumeSettled() {
+	everything := b.everything
+	b.clearAgenda()
+	for _, r := range b.rules {
+		r.takeStirred(func(*lane) {})
+	}
+	b.planning = true
+	b.servePeople()
+	b.clearAgenda()
+	b.unsettled, b.everything = everything, everything
+}
+
+func (q *queue) takeStirred(take func(*lane)) {
+	for _, l := range q.stirred {
+		l.stirred = false
+		take(l)
+	}
+	clear(q.stirred)
+	q.stirred = q.stirred[:0]
+}
+
+// servePeople reports whether it got through every rule.
+func (b *Board) servePeople() bool {
+	b.dropReservations()
+	for _, r := range b.rules {
+		if len(r.lanes)+len(r.stirred) > 0 && !b.serve(r) {
+			for _, cursor := range b.walk {
+				b.stir(cursor.lane)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+func (b *Board) serve(r *rule) bool {
+	b.walk = b.walk[:0]
+	if len(b.freed) > 0 || b.agentFreed || b.everything || r.heavy > 0 {
+		for _, l := range r.lanes {
+			if !l.stirred && b.mayMove(l) {
+				b.walk.add(l)
+			}
+		}
+	}
+	for {
+		r.takeStirred(b.walk.add)
+		it, place := b.walk.next()
+		if it == nil {
+			return true
+		}
+		b.disturbed = len(b.rules)
+		switch {
+		case !b.planning && b.assign(it, place):
+			if b.disturbed < r.index || b.disturbed == r.index && len(b.reserved) > 0 {
+				return false
+			}
+		case b.reserve(it, place):
+			b.walk.skip()
+		default:
+			b.walk.drop()
+		}
+	}
+}
+
+// mayMove reports whether a lane that gained no item is worth a look. It may err towards yes.
+func (b *Board) mayMove(l *lane) bool {
+	if b.everything || len(b.freed) > manyFreed || l.agentFirst && b.agentFreed {
+		return true
+	}
+	if l.rule.heavy > 0 {
+		return true // reservations are made afresh, and any change can shift them
+	}
+	return slices.ContainsFunc(b.freed, func(p *person) bool {
+		return l.awaited == p.key || l.failed(p, "", anyClass) == nil
+	})
+}
+
+// assign gives the item to the rule's own agent, or gives or offers it to the pick, if there is one.
+func (b *Board) assign(it *item, place place) bool {
+	l, r := place.lane, place.lane.rule
+	event := Event{Actor: System, How: HowAuto, Rule: r.ID}
+	if l.agentFirst {
+		if a := b.agents[Fold(r.Agent)]; a.fits(l.weight) {
+			b.handToAgent(it, a, event)
+			return true
+		}
+	}
+	var steps [8]step
+	left, funnel := b.sift(place, steps[:0])
+	if left.None() {
+		return false
+	}
+	p := b.pick(l, it, left)
+	event.Pick, event.Funnel = r.pick, funnel.String()
+	b.pace(r, p)
+	if r.Offer > 0 {
+		b.offer(it, p, r, event)
+	} else {
+		b.hand(it, p, event)
+	}
+	b.review(it)
+	b.reconsiderReservations(it, p)
+	return true
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+)
+
+// test is a filter as it applies to one lane.
+type test struct {
+	filter *filter
+	label  string
+	sieve
+}
+
+// sieve judges people by live sets, so it stays right as they change. Its two methods must agree.
+// The key is the item's place in its queue.
+type sieve interface {
+	// keep removes from the set those who fail, 64 people to an instruction.
+	keep(people *bitset.BitSet, key string)
+	passes(p *person, key string) bool
+}
+
+func (l *lane) test(f *filter, label string, s sieve) { l.tests = append(l.tests, test{f, label, s}) }
+
+// failed returns the first test of the given classes that the person fails, or nil.
+func (l *lane) failed(p *person, key string, classes class) *test {
+	for i := range l.tests {
+		if t := &l.tests[i]; t.filter.class&classes != 0 && !t.passes(p, key) {
+			return t
+		}
+	}
+	return nil
+}
+
+type only struct{ set *bitset.BitSet }
+
+func (s only) keep(people *bitset.BitSet, _ string) { people.InPlaceIntersection(s.set) }
+func (s only) passes(p *person, _ string) bool      { return s.set.Test(p.bit) }
+
+type except struct{ set *bitset.BitSet }
+
+func (s except) keep(people *bitset.BitSet, _ string) { people.InPlaceDifference(s.set) }
+func (s except) passes(p *person, _ string) bool      { return !s.set.Test(p.bit) }
+
+// inAny keeps the members of any of its sets.
+type inAny []*bitset.BitSet
+
+func (s inAny) keep(people *bitset.BitSet, _ string) {
+	var union bitset.BitSet
+	for _, set := range s {
+		union.InPlaceUnion(set)
+	}
+	people.InPlaceIntersection(&union)
+}
+
+func (s inAny) passes(p *person, _ string) bool {
+	return slices.ContainsFunc(s, func(set *bitset.BitSet) bool { return set.Test(p.bit) })
+}
+
+// exceptNamed removes a few people by id.
+type exceptNamed struct {
+	people map[string]*person
+	keys   []string
+}
+
+func (b *Board) testNotAmong(l *lane, f *filter, ids string) {
+	if ids != "" {
+		l.test(f, "", exceptNamed{b.people, lines(Fold(ids))})
+	}
+}
+
+func (s exceptNamed) keep(people *bitset.BitSet, _ string) {
+	for _, key := range s.keys {
+		if p := s.people[key]; p != nil {
+			people.Clear(p.bit)
+		}
+	}
+}
+
+func (s exceptNamed) passes(p *person, _ string) bool { return !slices.Contains(s.keys, p.key) }

@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+)
+
+func (c Create) needs(*Board) Needs { return needsTicket(c.Ticket.ID) }
+
+func (c Create) run(b *Board) (func() Result, error) {
+	before := b.current(c.Ticket.ID)
+	if !before.Deleted {
+		return nil, Errorf(Conflict, "id", "ticket %q exists", c.Ticket.ID)
+	}
+	return b.writeOne(before, c.Ticket)
+}
+
+func (c Update) needs(*Board) Needs { return needsTicket(c.Ticket.ID) }
+
+func (c Update) run(b *Board) (func() Result, error) {
+	before := b.current(c.Ticket.ID)
+	if before.Deleted && !before.supersedes(c.Ticket.Version) {
+		return nil, noTicket(c.Ticket.ID)
+	}
+	return b.writeOne(before, c.Ticket)
+}
+
+func (b *Board) writeOne(before draft, patch Ticket) (func() Result, error) {
+	d, err := b.plan(before, patch)
+	if err = cmp.Or(err, b.checkRoom(d.opens())); err != nil {
+		return nil, err
+	}
+	return b.answerWith(b.write(&d)), nil
+}
+
+func (c Put) needs(*Board) Needs {
+	needs := Needs{Tickets: make([]string, min(len(c.Tickets), MaxBatch))}
+	for i := range needs.Tickets {
+		needs.Tickets[i] = c.Tickets[i].ID
+	}
+	return needs
+}
+
+func (c Put) run(b *Board) (func() Result, error) {
+	if len(c.Tickets) > MaxBatch {
+		return nil, Errorf(TooLarge, "tickets", "has %d tickets; the limit is 10,000 a batch", len(c.Tickets))
+	}
+	drafts, latest, opened := make([]draft, 0, len(c.Tickets)), make(map[string]*draft, len(c.Tickets)), 0
+	var refused []Refusal
+	for i, patch := range c.Tickets {
+		before := latest[patch.ID]
+		if before == nil {
+			before = new(b.current(patch.ID))
+		}
+		d, err := b.plan(*before, patch)
+		if refusal, ok := errors.AsType[*Error](cmp.Or(err, b.checkRoom(opened+d.opens()))); ok {
+			if !c.Partial {
+				return nil, within(at("tickets", i), refusal)
+			}
+			refused = append(refused, Refusal{Index: i, ID: clip(patch.ID), Field: refusal.Field, Message: refusal.Message})
+			continue
+		}
+		drafts, opened = append(drafts, d), opened+d.opens()
+		latest[patch.ID] = &drafts[len(drafts)-1]
+	}
+	b.events = slices.Grow(b.events, 2*len(drafts))
+	items := make([]*item, len(drafts))
+	for i := range drafts {
+		items[i] = b.write(&drafts[i])
+	}
+	return func() Result { return Result{Items: b.views(items), Refused: refused} }, nil
+}
+
+func (d *draft) opens() int {
+	if d.Open && !d.wasOpen {
+		return 1
+	}
+	return 0
+}
+
+func (b *Board) checkRoom(opened int) error {
+	if opened > 0 && b.totals.Open+opened > MaxOpenItems {
+		return Errorf(TooLarge, "", "the workspace is at its limit of 1,000,000 open items")
+	}
+	return nil
+}
+
+// write puts a draft on the board. It copies only what a patch sets, since writing an earlier draft
+// may have changed the rest.
+func (b *Board) write(d *draft) *item {
+	it := b.tickets[d.id]
+	if d.stale {
+		return it
+	}
+	if it == nil {
+		it = b.addTicket(d.id)
+		it.pending.fresh = true
+	}
+	if !d.exists {
+		it.State = State{Attached: it.Attached, Arrival: b.seq + 1}
+	}
+	if it.Version != d.Version || it.Source != d.Source {
+		it.Version, it.Source = d.Version, d.Source
+		b.save(it)
+	}
+	if d.changed {
+		b.rewrite(it, d)
+	}
+	b.touch(it)
+	b.reviewAll(it)
+	return it
+}
+
+func (b *Board) rewrite(it *item, d *draft) {
+	it.Type, it.Group, it.Status, it.Priority = d.Type, d.Group, d.Status, d.Priority
+	it.Locked, it.Test, it.Weight, it.CreatedAt = d.Locked, d.Test, d.Weight, d.CreatedAt
+	it.pending.body, it.body = it.pending.body || it.body != d.body, d.body
+	b.changed(it)
+
+	if d.exists {
+		it.updated = true
+		b.emit(it, Event{Kind: EventUpdated, Changes: new(d.changes)})
+	} else {
+		it.Open = d.Open
+		b.emit(it, Event{Kind: EventCreated, Changes: new(d.changes)})
+	}
+	if d.Open && !it.Open {
+		b.reopen(it)
+	}
+	b.readValues(it)
+	for _, stage := range it.stages {
+		if stage.Open {
+			stage.updated = true
+			b.readValues(stage)
+			b.changed(stage)
+		}
+	}
+	if p := b.people[Fold(d.Assignee)]; d.changes.Assignee.Given && p != nil {
+		b.hand(it, p, Event{How: HowManual})
+	} else if d.changes.Assignee.Given && it.Assignee != "" {
+		b.changeHolder(it, Event{How: HowManual})
+	}
+	if !d.Open && (it.Open || !d.exists) {
+		b.closeTicket(it, Event{Kind: EventClosed})
+	}
+}
+
+// reopen keeps a ticket's holder, unless that is an agent or someone who has been removed.
+func (b *Board) reopen(it *item) {
+	it.Open = true
+	b.changed(it)
+	b.emit(it, Event{Kind: EventReopened, Assignee: it.Assignee})
+	if p := b.people[Fold(it.Assignee)]; it.held() && (p == nil || p.ID != it.Assignee) {
+		b.changeHolder(it, Event{Actor: System, How: HowWithdrawn})
+	}
+}
+
+func (b *Board) closeTicket(it *item, e Event) {
+	for _, stage := range it.stages {
+		if stage.Open {
+			stage.Status = StageCancelled
+			b.close(stage, Event{Kind: EventCancelled, Actor: System, Note: "its ticket was " + string(e.Kind)})
+		}
+	}
+	b.close(it, e)
+}
+
+// close ends an item's life. It keeps its holder, as the record of who did it.
+func (b *Board) close(it *item, e Event) {
+	b.unplace(it)
+	b.endOffer(it, Event{Actor: System, How: HowWithdrawn})
+	e.Assignee, e.Agent, e.Since, e.Waited = it.Assignee, it.Agent, it.HeldSince.Time(), b.waitSoFar(it)
+	it.Open, it.values = false, nil
+	it.stopWaiting()
+	if x := it.Extra; x != nil {
+		x.Call, x.CallUntil, x.Unavailable = 0, 0, 0
+	}
+	b.changed(it)
+	b.emit(it, e)
+}
+
+func (c Delete) needs(*Board) Needs { return needsTicket(c.Ticket) }
+
+func (c Delete) run(b *Board) (func() Result, error) {
+	it := b.tickets[c.Ticket]
+	switch {
+	case it != nil && it.supersedes(c.Version):
+		return b.answerWith(it), nil
+	case (it == nil || it.Deleted) && (!c.Version.Has() || checkID("id", c.Ticket, MaxIDBytes) != nil):
+		return nil, noTicket(c.Ticket)
+	case it == nil: // the delete has overtaken the create, which must then do nothing
+		it = b.addTicket(c.Ticket)
+	case !it.Deleted:
+		b.closeTicket(it, Event{Kind: EventDeleted})
+	}
+	if c.Version.Has() {
+		it.Version = new(c.Version.Value)
+	}
+	it.Deleted, it.Extra, it.body, it.pending.body = true, nil, &Body{}, true
+	b.save(it)
+	return b.answerWith(it), nil
+}
