@@ -47,7 +47,7 @@ type Keys struct {
 // SignIn is a one-time link to the console.
 type SignIn struct {
 	URL     string    `json:"url"`
-	Expires time.Time `json:"expires"`
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // Outcome is what a workspace file changed, or would change.
