@@ -1,0 +1,152 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+)
+
+const (
+	sessionCookie   = "allot_session"
+	workspaceCookie = "allot_workspace" // where / leads
+	flashCookie     = "allot_flash"     // a message for the page after a redirect
+	oidcCookie      = "allot_oidc"
+	zoneCookie      = "allot_zone" // set by the browser, as is the theme
+	themeCookie     = "allot_theme"
+
+	versionHeader = "Allot-Version"
+)
+
+// partial reports whether htmx is asking, and so wants the page without its frame.
+func (v *visit) partial() bool { return v.r.Header.Get("HX-Request") == "true" }
+
+func (v *visit) render(page templ.Component) error { return v.renderAs(http.StatusOK, page) }
+
+func (v *visit) renderAs(status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(v.ctx(), &html); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = html.WriteTo(v.w) // a browser that has gone needs no answer
+	return nil
+}
+
+// done answers an action that leaves the visitor where they are, and has the page redrawn.
+func (v *visit) done(message string) error {
+	v.w.Header().Set("HX-Trigger", "refresh")
+	return v.render(toast(message, ""))
+}
+
+// leave sends the visitor to another page, which shows the message if there is one.
+func (v *visit) leave(to, message string) error {
+	if message != "" {
+		v.setCookie(flashCookie, url.QueryEscape(message), "/", time.Minute)
+	}
+	if v.partial() {
+		v.w.Header().Set("HX-Redirect", to)
+		v.w.WriteHeader(http.StatusNoContent)
+	} else {
+		http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	}
+	return nil
+}
+
+// flash returns the message that the page before left, once.
+func (v *visit) flash() string {
+	message, _ := url.QueryUnescape(v.cookie(flashCookie))
+	if message != "" {
+		v.setCookie(flashCookie, "", "/", -time.Second)
+	}
+	return message
+}
+
+func (v *visit) download(name, contentType string, content []byte) error {
+	v.w.Header().Set("Content-Type", contentType)
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = v.w.Write(content)
+	return nil
+}
+
+var failures = map[engine.Code]struct {
+	status int
+	title  string
+}{
+	engine.Invalid:     {http.StatusUnprocessableEntity, "That cannot be done"},
+	engine.NotFound:    {http.StatusNotFound, "Not found"},
+	engine.Conflict:    {http.StatusConflict, "That cannot be done now"},
+	engine.TooLarge:    {http.StatusRequestEntityTooLarge, "Too large"},
+	engine.Forbidden:   {http.StatusForbidden, "Not for your role"},
+	engine.Unavailable: {http.StatusServiceUnavailable, "Allot is busy"},
+	"":                 {http.StatusInternalServerError, "Something went wrong"},
+}
+
+// fail shows an error: as a page, or beside the page when the visitor is already on one.
+func (v *visit) fail(err error) {
+	if errors.Is(err, errSignedOut) {
+		next := ""
+		if !v.posted() {
+			next = v.r.URL.RequestURI()
+		}
+		_ = v.leave(v.url("/signin", "next", next), "")
+		return
+	}
+	message := "The server could not answer. Its log says why."
+	if refusal, ok := errors.AsType[*engine.Error](err); ok {
+		message = sentence(refusal.Message)
+	} else if v.ctx().Err() == nil {
+		v.Log.Error("console request failed", zap.String("route", v.r.Pattern), zap.Error(err))
+	}
+	failure := failures[engine.CodeOf(err)]
+	page := v.failurePage(failure.title, message)
+	switch {
+	case v.partial() && !v.posted() && failure.status >= http.StatusInternalServerError:
+		page = templ.NopComponent // a live page keeps what it shows, and says that it is reconnecting
+	case v.partial():
+		v.w.Header().Set("HX-Retarget", "#toast")
+		v.w.Header().Set("HX-Reswap", "innerHTML")
+		v.w.Header().Set("HX-Replace-Url", "false")
+		page = toast(message, "bad")
+	}
+	_ = v.renderAs(failure.status, page)
+}
+
+// sentence dresses an error's message for the screen.
+func sentence(message string) string {
+	first, rest, _ := strings.Cut(message, " ")
+	if !strings.ContainsAny(first, "_-") {
+		message = strings.TrimSpace(ui.Words(first) + " " + rest)
+	}
+	if strings.HasSuffix(message, "?") || strings.HasSuffix(message, ".") {
+		return message
+	}
+	return message + "."
+}
+
+func (v *visit) notFound() error {
+	return engine.Errorf(engine.NotFound, "", "there is no page at this address")
+}
+
+func (v *visit) cookie(name string) string {
+	cookie, _ := v.r.Cookie(name)
+	return cmp.Or(cookie, &http.Cookie{}).Value
+}
+
+func (v *visit) setCookie(name, value, path string, life time.Duration) {
+	http.SetCookie(v.w, &http.Cookie{
+		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(v.PublicURL, "https:"),
+	})
+}

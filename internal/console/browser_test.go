@@ -1,0 +1,284 @@
+package console
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/access"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
+
+func TestInChromium(t *testing.T) {
+	t.Parallel()
+	browser := startChromium(t)
+	for name, test := range map[string]func(*testing.T, context.Context){
+		"a new rule assigns a waiting ticket":  newRuleAssigns,
+		"ready for work brings a ticket live":  readyBringsWork,
+		"an override survives live updates":    overrideWhileLive,
+		"a shift is edited":                    editShift,
+		"the wrong role is refused":            wrongRole,
+		"offers are declined and accepted":     answerOffers,
+		"my work keeps its person online":      heartbeats,
+		"saving an untouched form is harmless": saveUntouched,
+		"a checked sheet is then imported":     checkThenImport,
+		"many tabs stay live":                  manyTabs,
+		"the keyboard is enough":               keyboard,
+		"every page fits a phone":              everyPageFits,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, browser)
+		})
+	}
+}
+
+func newRuleAssigns(t *testing.T, browser context.Context) {
+	s := newSite(t).busy()
+	b := s.signIn(browser, access.Admin, "")
+	b.open("/setup/rules")
+	b.press("New rule")
+	b.fill("#f-id", "billing")
+	b.click(`[name=groups][value=billing]`)
+	b.fill("#f-exclude", "laed"+kb.Enter)
+	b.click(`[data-rows=order] [data-add-row]`)
+	b.choose(`[name="order[0].by"]`, "amount")
+	b.press("Preview")
+	b.sees("#problem-exclude", `did you mean "lead"`)
+
+	b.click(`[name=exclude][value=laed]`)
+	b.press("Preview")
+	b.sees(".aside", "Ben Okafor")
+	assert.Empty(t, s.item("t3", "").Assignee, "a preview changes nothing")
+
+	b.press("Save")
+	b.sees("#toast", "1 item assigned")
+	b.open("/tickets/t3")
+	b.sees("#holder", "Ben Okafor")
+	assert.Equal(t, "amount", s.export().Rules[0].Order[0].By)
+}
+
+func readyBringsWork(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	s.ticket(`{id: t1, type: request, group: support, title: Was waiting}`)
+	b := s.signIn(browser, access.Member, "asha")
+	b.sees("main", "Nothing in hand")
+	b.until(`window.neverReloaded = true`)
+	b.press("Ready for Work")
+	b.sees("#held", "Was waiting")
+	s.ticket(`{id: t2, type: request, group: support, title: Just arrived}`)
+	b.sees("#held", "Just arrived")
+
+	b.press("Resolved")
+	b.sees("#toast", "t1 is now resolved")
+	b.choose("#held select", "in-progress")
+	b.sees("#toast", "t2 is now in-progress")
+	b.press("Away")
+	b.sees("[aria-pressed=true]", "Away")
+	b.until(`window.neverReloaded`)
+	assert.Equal(t, engine.Away, s.person("asha").Presence)
+}
+
+func overrideWhileLive(t *testing.T, browser context.Context) {
+	s := newSite(t).busy()
+	b := s.signIn(browser, access.Supervisor, "lead")
+	b.press("Cannot sign in")
+	b.sees("main", "Why nobody")
+	b.fill("[name=assignee]", "ben")
+	b.until(`document.querySelector("datalist").options.length == 1`)
+	b.fill("[name=note]", "Knows the")
+	s.do(engine.Update{Ticket: engine.Ticket{ID: "t1", Title: engine.Set("Renamed meanwhile")}})
+	b.sees(".headline", "Renamed meanwhile")
+	b.run(chromedp.KeyEvent(" customer" + kb.Enter))
+	b.sees("#holder", "Ben Okafor")
+	b.sees(".timeline", "Knows the customer")
+
+	b.press("Return to queue")
+	b.sees("main", "Why nobody")
+	assert.Empty(t, s.item("t1", "").Assignee)
+}
+
+func editShift(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	b := s.signIn(browser, access.Supervisor, "lead")
+	b.open("/roster?week=2031-06-02")
+	b.press("Asha Rao")
+	b.choose(`[name="shifts[0].to"]`, "18:30")
+	b.click(`[data-rows=shifts] [data-add-row]`)
+	b.click(`[name="shifts[1].days"][value=sun]`)
+	b.choose(`[name="shifts[1].from"]`, "22:00")
+	b.choose(`[name="shifts[1].to"]`, "06:00")
+	b.choose(`[name="attendance[1].mark"]`, "absent")
+	b.press("Save")
+	b.sees(".week", "09:00–18:30")
+	b.sees(".week", "Absent")
+	b.sees("#cover", "uncovered")
+	assert.ElementsMatch(t, fromYAML[[]engine.Shift](t, `
+- {days: [mon, tue, wed, thu, fri], from: "09:00", to: "18:30"}
+- {days: [sun], from: "22:00", to: "06:00"}
+- {date: 2031-05-01, from: "09:00", to: "13:00"}`), s.person("asha").Shifts)
+}
+
+func wrongRole(t *testing.T, browser context.Context) {
+	s := newSite(t).busy()
+	b := s.signIn(browser, access.Member, "asha")
+	b.until(`!document.querySelector("nav").innerText.includes("Setup")`)
+	b.open("/setup/rules/edit?id=support")
+	b.sees("main", "This needs the role admin, and yours is member.")
+	b.open("/tickets/t1")
+	b.sees("main", "Only a supervisor")
+	b.until(`htmx.ajax("POST", "/w/default/item/override", {values: {ticket: "t1", assignee: "asha"}})`)
+	b.sees("#toast", "This needs the role supervisor")
+	assert.Empty(t, s.item("t1", "").Assignee)
+}
+
+func answerOffers(t *testing.T, browser context.Context) {
+	s := newSite(t).busy()
+	b := s.signIn(browser, access.Member, "chen")
+	b.sees("#offers", "Pilot")
+	b.press("Accept")
+	b.sees("#held", "Pilot")
+	b.press("Complete")
+	b.sees("main", "Nothing in hand")
+	assert.Equal(t, engine.StageCompleted, s.item("e1", "script").Status)
+
+	s.do(engine.Activate{Ticket: engine.Ticket{ID: "e1"}, Stage: "script"})
+	b.until(`document.title.includes("1 offer")`)
+	b.press("Decline")
+	b.sees("#toast", "Declined")
+	assert.Equal(t, engine.ReasonDeclined, s.item("e1", "script").Reason)
+}
+
+func heartbeats(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	s.apply(`presence_ttl: 3s`)
+	presenceBecomes := func(want engine.Presence) {
+		require.Eventually(t, func() bool {
+			s.do(engine.Tick{})
+			return s.person("asha").Presence == want
+		}, patience, 4*poll)
+	}
+	presenceBecomes(engine.Offline)
+	b := s.signIn(browser, access.Member, "asha")
+	presenceBecomes(engine.Online)
+	b.until(`performance.getEntriesByType("resource").filter(r => r.name.endsWith("/heartbeat")).length >= 3`)
+	b.open("/tickets")
+	presenceBecomes(engine.Offline)
+}
+
+// saveUntouched also fails when Rule gains a setting that the form lacks.
+func saveUntouched(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	rules := `
+- {id: a, space: x, type: episode, stage: review, groups: [studio], after: 10m, from_groups: [support], exclude: [ben], role: editor,
+   language: language, min_level: 2, not_holder_of: [script], roster: present, require_ready: true, require_online: true, max_active: 3,
+   pace: {count: 2, per: 1m}, pick: most-skilled, prefer: {same: stage, wait: 5m}, offer: 45s, reclaim: {unavailable: 5m, untouched: 30m},
+   fallback: {agent: drafter, after: 5m, only: [at_capacity]}, notify: [lead], notify_after: 1m, notify_on: each-attempt}
+- {id: b, type: request, groups: [billing], statuses: [new], skills: [language], agent: drafter, notify: [lead], notify_on: new-reason,
+   order: [{by: amount, direction: desc}, {by: language, direction: asc}]}
+- {id: c, types: [request, episode], groups: [billing], statuses: [new, open], order: [{by: priority, worth: 1h}]}`
+	for field := range reflect.TypeFor[engine.Rule]().Fields() {
+		assert.Regexp(t, `\b`+regexp.MustCompile(`\w+`).FindString(field.Tag.Get("json"))+":", rules)
+	}
+	s.apply("agents: [{id: model, kind: openai, url: 'http://127.0.0.1:9/v1', model: m, prompt: \"Draft\\n  {{.title}}\", secret_env: ALLOT_SECRET_M}]\nrules:" + rules)
+	before, b := s.export(), s.signIn(browser, access.Admin, "")
+	for _, path := range []string{
+		"/setup/rules/edit?id=a", "/setup/rules/edit?id=b", "/setup/rules/edit?id=c", "/setup/types/edit?id=request", "/setup/agents/edit?id=drafter",
+		"/setup/agents/edit?id=model", "/setup/webhooks/edit?id=tracker", "/people/edit?id=asha", "/roster/edit?id=asha",
+	} {
+		b.open(path)
+		b.press("Save")
+		b.sees("#toast", "Saved")
+		require.Equal(t, before, s.export(), path)
+	}
+	b.open("/setup/rules/edit?id=c")
+	b.until(`window.confirm = () => true`)
+	b.press("Remove rule")
+	b.sees("#toast", "Removed the rule c")
+}
+
+func checkThenImport(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	file := filepath.Join(t.TempDir(), "people.csv")
+	require.NoError(t, os.WriteFile(file, []byte("id,name\neli,Eli\n"), 0o600))
+	b := s.signIn(browser, access.Supervisor, "lead")
+	b.open("/import")
+	b.run(chromedp.SetUploadFiles(chromedp.CSS("#f-file"), []string{file}))
+	b.press("Check first")
+	b.sees("main", "Ready to import")
+	b.click("#editor .primary")
+	b.sees("main", "Imported.")
+	assert.Equal(t, "Eli", s.person("eli").Name)
+}
+
+// manyTabs opens more tabs than the six connections that a browser allows to one server.
+func manyTabs(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	tabs := []*tab{s.signIn(browser, access.Supervisor, "lead")}
+	for range 7 {
+		another := s.newTab(tabs[0].ctx)
+		another.open("/floor")
+		tabs = append(tabs, another)
+	}
+	s.busy()
+	for _, b := range tabs {
+		b.sees("main", "Cannot sign in")
+	}
+}
+
+func keyboard(t *testing.T, browser context.Context) {
+	b := newSite(t).busy().signIn(browser, access.Supervisor, "lead")
+	b.run(chromedp.KeyEvent("gp"))
+	b.sees("h1", "People")
+	b.idle()
+	b.run(chromedp.KeyEvent("/okaf"))
+	b.until(`location.search.includes("q=okaf") && document.querySelectorAll("a.lead").length == 1 && document.activeElement.value == "okaf"`)
+	b.run(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + "k" + kb.Enter))
+	b.sees("h1", "Ben Okafor")
+}
+
+func everyPageFits(t *testing.T, browser context.Context) {
+	s := emptySite(t, OIDC{})
+	s.signIn(browser, access.Admin, "").survey("empty", listPages)
+	s.staffed().busy().signIn(browser, access.Admin, "asha").survey("busy", slices.Concat(listPages, itemPages))
+}
+
+// survey checks that no page is wider than a phone.
+func (b *tab) survey(state string, paths []string) {
+	for _, path := range paths {
+		b.run(chromedp.EmulateViewport(375, 700))
+		b.open(path)
+		overflow, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](`Math.max(...[document.documentElement, ...document.querySelectorAll(".card")].map(e => e.scrollWidth - e.clientWidth))`))
+		require.NoError(b.t, err)
+		assert.Zero(b.t, overflow, "%s %s", state, path)
+		if *screenshots != "" {
+			b.photograph(state + regexp.MustCompile(`\W+`).ReplaceAllString(path, "-"))
+		}
+	}
+}
+
+func (b *tab) photograph(name string) {
+	for _, width := range []int64{375, 1440} {
+		for _, theme := range []string{"light", "dark"} {
+			b.until(`document.documentElement.dataset.theme = %q`, theme)
+			b.run(chromedp.EmulateViewport(width, 800), chromedp.Sleep(200*time.Millisecond))
+			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+			require.NoError(b.t, err)
+			require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, theme)), picture, 0o600))
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+	"regexp"
+
+	"github.com/a-h/templ"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+)
+
+// The values of "do": which button of an editor was pressed. Any other saves.
+const (
+	doRedraw  = "redraw" // a choice was made on which other controls depend
+	doPreview = "preview"
+	doRemove  = "remove"
+)
+
+// draft is an editor as it is shown.
+type draft struct {
+	*ui.Form
+	// id is what is being edited, and empty for something new.
+	id      string
+	config  engine.Workspace
+	preview *preview
+}
+
+// preview is what saving would do.
+type preview struct {
+	*engine.Applied
+	// first holds the first assignments and offers, and more counts the others.
+	first []engine.Event
+	more  int
+}
+
+// editor adds, changes and removes one kind of thing in the workspace file.
+type editor[T any] struct {
+	noun string
+	// list is the path of the page that lists them.
+	list string
+	in   func(*engine.Workspace) *[]T
+	out  func(*engine.Removal) *[]string
+	id   func(*T) *string
+	// fresh is what a new one starts as.
+	fresh func(engine.Workspace) T
+	// show and take, if set, turn one into what its form shows, and back.
+	show, take func(T) T
+	page       func(*visit, *draft) templ.Component
+}
+
+func (e editor[T]) find(config engine.Workspace, id string) (none T, err error) {
+	for _, thing := range *e.in(&config) {
+		if sameName(*e.id(&thing), id) {
+			return thing, nil
+		}
+	}
+	return none, engine.Errorf(engine.NotFound, "", "there is no %s %.100q", e.noun, id)
+}
+
+func (e editor[T]) serve(v *visit) error {
+	config, err := v.config()
+	if err != nil {
+		return err
+	}
+	d := &draft{id: v.r.URL.Query().Get("id"), config: config}
+	thing := e.fresh(config)
+	if d.id != "" {
+		if thing, err = e.find(config, d.id); err != nil {
+			return err
+		}
+	}
+	if !v.posted() {
+		if e.show != nil {
+			thing = e.show(thing)
+		}
+		d.Form = ui.FormOf(thing)
+		return v.render(e.page(v, d))
+	}
+	d.Form = ui.Posted(v.r.PostForm)
+	return v.submit(d, e.page(v, d), v.url(e.list), func() (engine.Command, string) { return e.command(v, d) })
+}
+
+func (e editor[T]) command(v *visit, d *draft) (engine.Command, string) {
+	var cmd engine.Apply
+	if v.param("do") == doRemove {
+		*e.out(&cmd.Remove) = []string{d.id}
+		return cmd, "Removed the " + e.noun + " " + d.id + "."
+	}
+	var thing T
+	d.Decode(&thing)
+	if d.id != "" {
+		*e.id(&thing) = d.id
+	} else if _, err := e.find(d.config, *e.id(&thing)); err == nil {
+		d.Refuse("id", "another "+e.noun+" has this name")
+	}
+	if e.take != nil {
+		thing = e.take(thing)
+	}
+	*e.in(&cmd.File) = []T{thing}
+	return cmd, "Saved the " + e.noun + " " + *e.id(&thing) + "."
+}
+
+// submit does what an editor's button asks. It leads on to the address next once the command that
+// build makes is done, and otherwise shows the page again with what was typed.
+func (v *visit) submit(d *draft, page templ.Component, next string, build func() (cmd engine.Command, done string)) error {
+	if v.param("do") == doRedraw {
+		return v.render(page)
+	}
+	cmd, message := build()
+	var result engine.Result
+	var err error
+	switch {
+	case !d.Valid():
+	case v.param("do") == doPreview:
+		if d.preview, err = v.try(cmd); err == nil {
+			return v.render(page)
+		}
+	default:
+		if result, err = v.do(cmd); err == nil {
+			return v.leave(next, message+assignedNote(result))
+		}
+	}
+	if err := d.note(err); err != nil {
+		return err
+	}
+	return v.renderAs(http.StatusUnprocessableEntity, page)
+}
+
+// entryOfFile is the part of a refusal's place that names the one entry which an editor sent.
+var entryOfFile = regexp.MustCompile(`^(rules|types|agents|webhooks|people)\[0\]\.?`)
+
+// note puts a refusal of the input beside its field, and returns any other error.
+func (d *draft) note(err error) error {
+	refusal, ok := errors.AsType[*engine.Error](err)
+	if !ok || refusal.Code == engine.Unavailable || refusal.Code == engine.Forbidden {
+		return err
+	}
+	d.Refuse(entryOfFile.ReplaceAllString(refusal.Field, ""), refusal.Message)
+	return nil
+}
+
+func assignedNote(result engine.Result) string {
+	if result.Applied == nil || result.Applied.Assigned == 0 {
+		return ""
+	}
+	return " " + ui.Counted(result.Applied.Assigned, "item") + " assigned."
+}
+
+// try runs a command on a copy of the workspace, if the visitor may send it.
+func (v *visit) try(cmd engine.Command) (*preview, error) {
+	const most = 12
+	request, err := v.Request(cmd)
+	if err != nil {
+		return nil, err
+	}
+	result, events, err := v.Dispatcher.Preview(v.ctx(), v.Workspace, request.Command)
+	if err != nil {
+		return nil, err
+	}
+	p := &preview{Applied: result.Applied}
+	for _, event := range events {
+		switch {
+		case event.Kind != engine.EventAssigned && event.Kind != engine.EventOffered:
+		case len(p.first) < most:
+			p.first = append(p.first, event)
+		default:
+			p.more++
+		}
+	}
+	return p, v.read(func(b *engine.Board) error {
+		for _, event := range p.first {
+			v.meet(b, event.Assignee, event.Person)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,106 @@
+package console
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/coreos/go-oidc/v3/oidc/oidctest"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/oauth2"
+)
+
+// issuer is an OpenID Connect provider on loopback that signs anyone in without asking.
+type issuer struct {
+	sync.Mutex
+	url string
+	// claims are laid over those of a good token for asha.
+	claims map[string]any
+	asked  url.Values
+}
+
+func newIssuer(t *testing.T) *issuer {
+	t.Helper()
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	require.NoError(t, err)
+	i := &issuer{}
+	discovery := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "key", Algorithm: oidc.RS256}}}
+	mux := http.NewServeMux()
+	mux.Handle("/", discovery)
+	mux.HandleFunc("/auth", func(w http.ResponseWriter, r *http.Request) {
+		i.Lock()
+		defer i.Unlock()
+		i.asked = r.URL.Query()
+		http.Redirect(w, r, i.asked.Get("redirect_uri")+"?code=granted&state="+i.asked.Get("state"), http.StatusFound)
+	})
+	mux.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) {
+		i.Lock()
+		defer i.Unlock()
+		_, secret, _ := r.BasicAuth()
+		if secret != "secret" || r.FormValue("code") != "granted" || oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) != i.asked.Get("code_challenge") {
+			http.Error(w, "invalid_grant", http.StatusBadRequest)
+			return
+		}
+		claims := map[string]any{
+			"iss": i.url, "aud": "allot", "sub": "1", "exp": time.Now().Add(time.Hour).Unix(),
+			"nonce": i.asked.Get("nonce"), "email": "Asha@example.com", "email_verified": true,
+		}
+		maps.Copy(claims, i.claims)
+		payload, _ := json.Marshal(claims)
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(map[string]string{"access_token": "a", "id_token": oidctest.SignIDToken(key, "key", oidc.RS256, string(payload))})
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	i.url = server.URL
+	discovery.SetIssuer(i.url)
+	return i
+}
+
+func TestSingleSignOn(t *testing.T) {
+	t.Parallel()
+	provider := newIssuer(t)
+	s := emptySite(t, OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed().busy()
+	start := base + "/signin/oidc?next=" + url.QueryEscape(base+"/tickets/t1")
+
+	asha := s.stranger()
+	assert.Equal(t, base+"/tickets/t1", asha.get(start).at)
+	assert.Contains(t, asha.get(base+"/work").html, "Asha Rao")
+	assert.Equal(t, http.StatusForbidden, asha.get(base+"/floor").status, "a member until an admin grants more")
+
+	s.apply(`people: [{id: ben, active: false}, {id: chen, email: lead@example.com}]`)
+	for _, refused := range []struct {
+		claim string
+		value any
+		says  string
+	}{
+		{"email_verified", false, "not verified"},
+		{"email", "nobody@example.com", "No active person"},
+		{"email", "", "No active person"},
+		{"email", "ben@example.com", "No active person"},
+		{"email", "lead@example.com", "2 people"},
+		{"nonce", "another", "sign-on failed"},
+		{"aud", "another", "sign-on failed"},
+		{"exp", 1, "sign-on failed"},
+	} {
+		provider.Lock()
+		provider.claims = map[string]any{refused.claim: refused.value}
+		provider.Unlock()
+		c := s.stranger()
+		assert.Contains(t, c.get(start).text(), refused.says, refused)
+		assert.True(t, c.signedOut(), refused)
+	}
+
+	other := s.stranger()
+	assert.Contains(t, other.get(callbackPath+"?code=granted&state="+provider.asked.Get("state")).html, "another browser")
+	assert.True(t, other.signedOut())
+}

@@ -1,0 +1,155 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+)
+
+// personForm is a person without their status and roster. Its maps are lists, since a control's
+// name cannot hold a user's text.
+type personForm struct {
+	ID        string      `json:"id"`
+	Name      string      `json:"name"`
+	Email     string      `json:"email"`
+	Timezone  string      `json:"timezone"`
+	Groups    []string    `json:"groups"`
+	Roles     []string    `json:"roles"`
+	Skills    []valuesRow `json:"skills"`
+	Levels    []levelRow  `json:"levels"`
+	MaxActive *int        `json:"max_active"`
+	Active    bool        `json:"active"`
+}
+
+// valuesRow is the values that a person or a ticket has in one field.
+type valuesRow struct {
+	Field  string   `json:"field"`
+	Values []string `json:"values"`
+}
+
+type levelRow struct {
+	Field string `json:"field"`
+	Value string `json:"value"`
+	Level int    `json:"level"`
+}
+
+var levelOptions = ui.Options([]string{"1", "2", "3", "4", "5"})
+
+// formOfPerson has a row of skills for each field that can be one, and a level for each skill held.
+func formOfPerson(p engine.Profile, config engine.Workspace) personForm {
+	form := personForm{ID: p.ID, Name: p.Name, Email: p.Email, Timezone: p.Timezone, Groups: p.Groups, Roles: p.Roles, Active: p.Active}
+	if p.MaxActive > 0 {
+		form.MaxActive = &p.MaxActive
+	}
+	fields := slices.Sorted(maps.Keys(p.Skills))
+	for _, field := range skillFields(config) {
+		if !hasName(fields, field.ID) {
+			fields = append(fields, field.ID)
+		}
+	}
+	slices.Sort(fields)
+	for _, field := range fields {
+		form.Skills = append(form.Skills, valuesRow{field, p.Skills[field]})
+		for _, value := range p.Skills[field] {
+			form.Levels = append(form.Levels, levelRow{field, value, max(p.Levels[field][value], 1)})
+		}
+	}
+	return form
+}
+
+func (f personForm) profile() engine.Profile {
+	p := engine.Profile{
+		ID: f.ID, Name: f.Name, Email: f.Email, Timezone: f.Timezone, Groups: f.Groups, Roles: f.Roles, Active: f.Active,
+		MaxActive: *cmp.Or(f.MaxActive, new(0)), Skills: map[string][]string{}, Levels: map[string]map[string]int{},
+	}
+	for _, row := range f.Skills {
+		if len(row.Values) > 0 {
+			p.Skills[row.Field] = row.Values
+		}
+	}
+	for _, row := range f.Levels {
+		if row.Level > 1 && slices.Contains(p.Skills[row.Field], row.Value) {
+			if p.Levels[row.Field] == nil {
+				p.Levels[row.Field] = map[string]int{}
+			}
+			p.Levels[row.Field][row.Value] = row.Level
+		}
+	}
+	return p
+}
+
+func (f personForm) update() engine.Person {
+	p := f.profile()
+	update := engine.Person{
+		ID: p.ID, Name: setOrClear(p.Name), Email: setOrClear(p.Email), Timezone: setOrClear(p.Timezone),
+		Groups: engine.Set(p.Groups), Roles: engine.Set(p.Roles), Skills: engine.Set(p.Skills), Levels: engine.Set(p.Levels),
+		MaxActive: engine.Null[int](), Active: engine.Set(p.Active),
+	}
+	if f.MaxActive != nil {
+		update.MaxActive = engine.Set(*f.MaxActive)
+	}
+	return update
+}
+
+// lookUp returns a person, and the workspace that they are in.
+func (v *visit) lookUp(id string) (person engine.PersonView, config engine.Workspace, err error) {
+	err = v.read(func(b *engine.Board) (err error) {
+		config = b.Config()
+		person, err = b.Person(id)
+		v.known[person.ID] = person
+		return err
+	})
+	return person, config, err
+}
+
+func (v *visit) editPerson() error {
+	d := &draft{id: v.r.URL.Query().Get("id")}
+	person, config, err := v.lookUp(cmp.Or(d.id, v.param("id")))
+	taken := err == nil
+	if code := engine.CodeOf(err); err != nil && (d.id != "" || code != engine.NotFound && code != engine.Invalid) {
+		return err
+	}
+	d.config = config
+	if !v.posted() {
+		if d.id == "" {
+			person.Active, person.Timezone = true, v.zone.String()
+		}
+		form := formOfPerson(person.Profile, config)
+		d.Form = ui.FormOf(form)
+		return v.render(v.personPage(d, form))
+	}
+	d.Form = ui.Posted(v.r.PostForm)
+	var form personForm
+	if d.Decode(&form); d.Valid() && v.param("do") == doRedraw { // the levels follow the skills
+		form = formOfPerson(form.profile(), config)
+		d.Form = ui.FormOf(form)
+	}
+	if v.param("do") == doRemove {
+		if _, err := v.do(engine.Apply{Remove: engine.Removal{People: []string{person.ID}}}); err != nil {
+			return err
+		}
+		if err := v.Store.EndGrant(v.ctx(), v.workspace, person.ID); err != nil {
+			return err
+		}
+		return v.leave(v.url("/people"), "Removed "+v.name(person.ID)+".")
+	}
+	return v.submit(d, v.personPage(d, form), v.url("/people"), func() (engine.Command, string) {
+		if form.ID = cmp.Or(d.id, form.ID); d.id == "" && taken {
+			d.Refuse("id", "another person has this id")
+		}
+		return engine.Apply{File: engine.Workspace{People: []engine.Person{form.update()}}}, "Saved " + cmp.Or(form.Name, form.ID) + "."
+	})
+}
+
+// optionsOf returns the values that a skill field can have, or none if they are free text.
+func optionsOf(config engine.Workspace, field string) []ui.Option {
+	for _, known := range skillFields(config) {
+		if sameName(known.ID, field) {
+			return ui.Options(known.Options)
+		}
+	}
+	return nil
+}

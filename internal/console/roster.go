@@ -1,0 +1,143 @@
+package console
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+const rosterPeople = 25
+
+type roster struct {
+	days     []time.Time
+	groups   []string
+	people   paged[engine.PersonView]
+	everyone int
+	// cover holds, for each day and each of its hours, the fewest people on duty at any moment of it.
+	cover [][]hourCover
+}
+
+type hourCover struct {
+	from   time.Time
+	onDuty int
+}
+
+// week returns noon of each day, Monday first, of the week that the query's date is in.
+func (v *visit) week() []time.Time {
+	day, err := time.Parse(time.DateOnly, v.r.URL.Query().Get("week"))
+	if err != nil {
+		day = v.now.In(v.zone)
+	}
+	days := make([]time.Time, 7)
+	for i := range days {
+		// Noon is never skipped when the clocks change, so it always has the right date.
+		days[i] = time.Date(day.Year(), day.Month(), day.Day()-(int(day.Weekday())+6)%7+i, 12, 0, 0, 0, v.zone)
+	}
+	return days
+}
+
+func date(day time.Time) string { return day.Format(time.DateOnly) }
+
+func (v *visit) roster() error {
+	r := roster{days: v.week()}
+	var rostered []engine.Profile
+	group := v.param("group")
+	err := v.read(func(b *engine.Board) error {
+		r.groups = b.Config().Groups
+		r.people = v.findPeople(b, rosterPeople, byID, func(p engine.PersonView) {
+			if r.everyone++; p.Active && len(p.Shifts) > 0 && (group == "" || hasName(p.Groups, group)) {
+				rostered = append(rostered, p.Profile)
+			}
+		})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	r.cover = coverOf(rostered, r.days)
+	return v.render(v.rosterPage(r))
+}
+
+// coverOf counts who is on duty in each minute of the days, and keeps the fewest of each hour.
+func coverOf(people []engine.Profile, days []time.Time) [][]hourCover {
+	// A night shift in a far zone reaches into the week from two dates before it.
+	const margin = 2
+	dates := make([]time.Time, len(days)+2*margin)
+	for i := range dates {
+		dates[i] = days[0].AddDate(0, 0, i-margin)
+	}
+	origin := dates[0].AddDate(0, 0, -margin)
+	minute := func(t time.Time) int { return int(t.Sub(origin) / time.Minute) }
+	onDuty := make([]int, minute(dates[len(dates)-1].AddDate(0, 0, 2*margin)))
+	for _, person := range people {
+		var counted time.Time // someone whose shifts overlap is still one person
+		for _, day := range dates {
+			spans := person.Spans(day)
+			slices.SortFunc(spans, func(a, b engine.Span) int { return a.From.Compare(b.From) })
+			for _, span := range spans {
+				if !span.OnLeave && span.Mark != engine.Absent && span.To.After(counted) {
+					onDuty[max(minute(span.From), minute(counted))]++
+					onDuty[minute(span.To)]--
+					counted = span.To
+				}
+			}
+		}
+	}
+	for i := 1; i < len(onDuty); i++ {
+		onDuty[i] += onDuty[i-1]
+	}
+	cover := make([][]hourCover, len(days))
+	for i, noon := range days {
+		// A day on which the clocks change has 23 or 25 hours.
+		for from := noon.Add(-14 * time.Hour); from.Before(noon.Add(14 * time.Hour)); from = from.Add(time.Hour) {
+			if from.Day() == noon.Day() {
+				cover[i] = append(cover[i], hourCover{from, slices.Min(onDuty[minute(from):][:60])})
+			}
+		}
+	}
+	return cover
+}
+
+func (h hourCover) tone() string {
+	return []string{"gap", "thin", ""}[min(h.onDuty, 2)]
+}
+
+// gaps says which of a day's hours are not covered throughout.
+func gaps(hours []hourCover) (text string, count int) {
+	fewest := math.MaxInt
+	for _, hour := range hours {
+		if fewest = min(fewest, hour.onDuty); hour.onDuty == 0 {
+			count++
+		}
+	}
+	if count == 0 {
+		return fmt.Sprintf("Covered by %d or more", fewest), 0
+	}
+	return fmt.Sprintf("%dh uncovered", count), count
+}
+
+func onLeave(person engine.Profile, day string) bool {
+	return slices.ContainsFunc(person.Leave, func(leave engine.Leave) bool { return leave.From <= day && day <= max(leave.To, leave.From) })
+}
+
+// workday is the date that a mark made now belongs to: that on which the person's present shift
+// began, or else today in their zone.
+func workday(person engine.Profile, now time.Time) string {
+	if zone, err := time.LoadLocation(person.Timezone); err == nil {
+		now = now.In(zone)
+	}
+	for _, span := range person.Spans(now.AddDate(0, 0, -1)) {
+		if now.Before(span.To) {
+			return span.Date
+		}
+	}
+	return date(now)
+}
+
+func (v *visit) mark() error {
+	marks := map[string]engine.Mark{v.param("date"): engine.Mark(v.param("mark"))}
+	return v.act(engine.UpdatePerson{Person: engine.Person{ID: v.param("id"), Attendance: engine.Set(marks)}}, "")
+}

@@ -1,0 +1,194 @@
+package console
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+	"github.com/allot/allot/internal/yamlfile"
+)
+
+var typeEditor = editor[engine.Type]{
+	noun: "type", list: "/setup/types", page: (*visit).typePage,
+	in:  func(w *engine.Workspace) *[]engine.Type { return &w.Types },
+	out: func(r *engine.Removal) *[]string { return &r.Types },
+	id:  func(t *engine.Type) *string { return &t.ID },
+	fresh: func(engine.Workspace) engine.Type {
+		return engine.Type{Statuses: []string{"new", "in-progress", "resolved"}, Done: []string{"resolved"}}
+	},
+}
+
+// elementID makes a name that a user chose safe to use in an element's id.
+func elementID(name string) string { return fmt.Sprintf("%x", name) }
+
+func (v *visit) types() error {
+	config, err := v.config()
+	if err != nil {
+		return err
+	}
+	return v.render(v.typesPage(paginate(v, "page", pageSize, config.Types)))
+}
+
+// tally counts the active people who have something.
+type tally struct {
+	// field is set when the name is a skill, and not a group.
+	field, name    string
+	people, online int
+}
+
+// count lists the tallies of the names that a workspace defines, and then of any others that
+// people have.
+func (v *visit) count(defined func(engine.Workspace) []tally, held func(p engine.PersonView, add func(field, name string))) (paged[tally], error) {
+	type key struct{ field, name string }
+	var all []tally
+	counts := map[key]tally{}
+	err := v.read(func(b *engine.Board) error {
+		all = defined(b.Config())
+		for person := range b.People() {
+			if !person.Active {
+				continue
+			}
+			held(person, func(field, name string) {
+				k := key{engine.Fold(field), engine.Fold(name)}
+				t := counts[k]
+				if t.field, t.name, t.people = field, name, t.people+1; person.Presence == engine.Online {
+					t.online++
+				}
+				counts[k] = t
+			})
+		}
+		return nil
+	})
+	for i, t := range all {
+		k := key{engine.Fold(t.field), engine.Fold(t.name)}
+		all[i].people, all[i].online = counts[k].people, counts[k].online
+		delete(counts, k)
+	}
+	all = append(all, slices.SortedFunc(maps.Values(counts), func(a, b tally) int {
+		return slices.Compare([]string{a.field, a.name}, []string{b.field, b.name})
+	})...)
+	search := engine.Fold(v.param("q"))
+	return paginate(v, "page", pageSize, slices.DeleteFunc(all, func(t tally) bool { return !mentions(search, t.field, t.name) })), err
+}
+
+func (v *visit) groups() error {
+	page, err := v.count(func(config engine.Workspace) (all []tally) {
+		for _, group := range config.Groups {
+			all = append(all, tally{name: group})
+		}
+		return all
+	}, func(p engine.PersonView, add func(field, name string)) {
+		for _, group := range p.Groups {
+			add("", group)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return v.render(v.groupsPage(page))
+}
+
+func (v *visit) changeGroups() error {
+	if group := v.param("remove"); group != "" {
+		return v.act(engine.Apply{Remove: engine.Removal{Groups: []string{group}}}, "Removed the group "+group+".")
+	}
+	return v.act(engine.Apply{File: engine.Workspace{Groups: []string{v.param("group")}}}, "Added the group "+v.param("group")+".")
+}
+
+// skillFields returns the fields that people can have as skills, each once with all its options.
+// A text field is one only when a rule asks for it.
+func skillFields(config engine.Workspace) (fields []engine.Field) {
+	asked := func(id string) bool {
+		return slices.ContainsFunc(config.Rules, func(r engine.Rule) bool { return sameName(r.Language, id) || hasName(r.Skills, id) })
+	}
+	for _, t := range config.Types {
+		for _, field := range t.Fields {
+			if !field.Kind.HasOptions() && !asked(field.ID) {
+				continue
+			}
+			i := slices.IndexFunc(fields, func(f engine.Field) bool { return sameName(f.ID, field.ID) })
+			if i < 0 {
+				field.Options = slices.Clone(field.Options)
+				fields = append(fields, field)
+				continue
+			}
+			for _, option := range field.Options {
+				if !hasName(fields[i].Options, option) {
+					fields[i].Options = append(fields[i].Options, option)
+				}
+			}
+		}
+	}
+	return fields
+}
+
+func (v *visit) skills() error {
+	page, err := v.count(func(config engine.Workspace) (all []tally) {
+		for _, field := range skillFields(config) {
+			for _, option := range field.Options {
+				all = append(all, tally{field: field.ID, name: option})
+			}
+		}
+		return all
+	}, func(p engine.PersonView, add func(field, name string)) {
+		for field, values := range p.Skills {
+			for _, value := range values {
+				add(field, value)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return v.render(v.skillsPage(page))
+}
+
+func (v *visit) settings() error {
+	type settings struct {
+		PresenceTTL engine.Duration `json:"presence_ttl"`
+	}
+	if !v.posted() {
+		config, err := v.config()
+		if err != nil {
+			return err
+		}
+		return v.render(v.settingsPage(&draft{Form: ui.FormOf(settings{config.PresenceTTL.Value})}))
+	}
+	d := &draft{Form: ui.Posted(v.r.PostForm)}
+	return v.submit(d, v.settingsPage(d), v.here(), func() (engine.Command, string) {
+		var s settings
+		d.Decode(&s)
+		return engine.Apply{File: engine.Workspace{PresenceTTL: setOrClear(s.PresenceTTL)}}, "Saved."
+	})
+}
+
+// setOrClear is the update that a control makes: a blank one clears its key.
+func setOrClear[T comparable](value T) engine.Opt[T] {
+	if blank := *new(T); value == blank {
+		return engine.Null[T]()
+	}
+	return engine.Set(value)
+}
+
+// export returns the whole workspace, as a file holds it.
+func (v *visit) export() (file engine.Workspace, err error) {
+	err = v.read(func(b *engine.Board) error {
+		file = b.Export()
+		return nil
+	})
+	return file, err
+}
+
+func (v *visit) workspaceFile() error {
+	file, err := v.export()
+	if err != nil {
+		return err
+	}
+	content, err := yamlfile.Marshal(file)
+	if err != nil {
+		return err
+	}
+	return v.download(v.Workspace+".yaml", "application/yaml", content)
+}

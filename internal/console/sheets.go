@@ -1,0 +1,135 @@
+package console
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+	"github.com/allot/allot/internal/sheet"
+	"github.com/allot/allot/internal/store"
+)
+
+// imported is what a sheet did, or with a preview what it would do.
+type imported struct {
+	*sheet.Import
+	applied  *engine.Applied
+	preview  *preview
+	problems *sheet.Problems
+}
+
+func (v *visit) importSheet() error {
+	d := &draft{Form: ui.Posted(v.r.PostForm)}
+	if !v.posted() {
+		return v.render(v.importPage(d, imported{}))
+	}
+	outcome, err := v.runImport(d)
+	if err == nil {
+		return v.render(v.importPage(d, outcome))
+	}
+	problems, badRows := errors.AsType[*sheet.Problems](err)
+	if !badRows {
+		if err := d.note(err); err != nil {
+			return err
+		}
+	}
+	return v.renderAs(http.StatusUnprocessableEntity, v.importPage(d, imported{problems: problems}))
+}
+
+func (v *visit) runImport(d *draft) (outcome imported, err error) {
+	file, _, err := v.r.FormFile("file")
+	if err != nil {
+		return outcome, engine.Errorf(engine.Invalid, "file", "choose a CSV or xlsx file")
+	}
+	defer func() { _ = file.Close() }()
+	workspace, err := v.export()
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Import, err = sheet.Read(sheet.Kind(d.Get("kind")), file, workspace, sheet.Options{
+		Dates: sheet.DateOrder(d.Get("dates")), Decimal: sheet.DecimalMark(d.Get("decimal")),
+		Zone: d.Get("zone"), Encoding: d.Get("encoding"), Sheet: d.Get("sheet"),
+	})
+	if err != nil {
+		return outcome, err
+	}
+	var result engine.Result
+	if v.param("do") != doPreview {
+		result, err = v.do(outcome.Command)
+	} else if outcome.preview, err = v.try(outcome.Command); err == nil {
+		result.Applied = outcome.preview.Applied
+	}
+	if err != nil {
+		return outcome, outcome.Locate(err)
+	}
+	outcome.applied = result.Applied
+	return outcome, nil
+}
+
+// summary counts the rows, and the people whom they add or change.
+func (i imported) summary() string {
+	text := ui.Counted(i.Rows, "row")
+	switch {
+	case i.applied == nil:
+		return text + "."
+	case len(i.applied.Changes) == 0:
+		return text + ", with nothing new in them."
+	}
+	counts := map[string]int{}
+	for _, change := range i.applied.Changes {
+		counts[change.Action]++
+	}
+	return text + ": " + ui.Number(counts["added"]) + " added, " + ui.Number(counts["changed"]) + " changed."
+}
+
+func (v *visit) exportSheet() error {
+	workspace, err := v.export()
+	if err != nil {
+		return err
+	}
+	var table sheet.Table
+	switch sheet.Kind(v.param("kind")) {
+	case sheet.People:
+		table = sheet.OfPeople(workspace)
+	case sheet.Roster:
+		table = sheet.OfRoster(workspace)
+	case sheet.Tickets:
+		tickets, err := v.openTickets()
+		if err != nil {
+			return err
+		}
+		table = sheet.OfTickets(workspace, tickets)
+	default:
+		return v.notFound()
+	}
+	format, contentType, write := "csv", "text/csv; charset=utf-8", table.WriteCSV
+	if v.param("format") == "xlsx" {
+		format, contentType, write = "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", table.WriteXLSX
+	}
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	return v.download(v.Workspace+"-"+string(table.Kind)+"."+format, contentType, content.Bytes())
+}
+
+// openTickets reads a few hundred at a time, so that no decision waits long for it.
+func (v *visit) openTickets() (tickets []engine.Item, err error) {
+	ids, err := v.Store.TicketIDs(v.ctx(), v.Workspace, store.TicketQuery{Open: new(true), Limit: sheet.MaxRows + 1})
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) > sheet.MaxRows {
+		return nil, engine.Errorf(engine.TooLarge, "", "more tickets are open than the %s that a sheet may hold", ui.Number(sheet.MaxRows))
+	}
+	for some := range slices.Chunk(ids, 500) {
+		items, err := v.Dispatcher.Items(v.ctx(), v.Workspace, ticketRefs(some))
+		if err != nil {
+			return nil, err
+		}
+		tickets = append(tickets, items...)
+	}
+	return tickets, nil
+}

@@ -1,0 +1,160 @@
+// @ts-check
+
+// What the console does in the browser beyond htmx: stay live, keep what is being typed, edit lists
+// and answer the keyboard. Every decision is the server's.
+
+/** @type {{trigger(target: Element, name: string): void}} */
+const hx = Reflect.get(window, "htmx");
+/** @type {{defaults: {ignoreActiveValue: boolean, callbacks: Record<string, Function>}}} */
+// @ts-expect-error The vendored script declares it.
+const morph = Idiomorph;
+
+/**
+ * Listens for an event on every element, present or to come, that matches the selector.
+ * @param {string} name
+ * @param {string} selector
+ * @param {(element: any, event: any) => void} handle
+ */
+function on(name, selector, handle) {
+  document.addEventListener(name, (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element) handle(element, event);
+  });
+}
+
+/** @param {string} name @param {string} value */
+function remember(name, value) {
+  document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+}
+
+remember("allot_zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
+
+on("click", "[data-theme-switch]", () => {
+  const root = document.documentElement;
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  remember("allot_theme", (root.dataset.theme = dark ? "light" : "dark"));
+});
+
+// Staying live. Pages ask again with short requests, so any number of tabs share a few connections.
+
+let ticks = 0;
+function tick() {
+  hx.trigger(document.body, "beat");
+  const dueWhenHidden = ++ticks % 5 === 0 && document.querySelector("[data-live-when-hidden]");
+  if (!document.hidden || dueWhenHidden) hx.trigger(document.body, "tick");
+}
+new Worker(document.body.dataset.ticker ?? "").onmessage = tick;
+document.addEventListener("visibilitychange", tick);
+
+on("htmx:afterRequest", "*", (element, { detail }) => {
+  const status = detail.xhr.status;
+  if (element.id === "main") document.body.classList.toggle("stale", status === 0 || status >= 500);
+  if (element.matches("form[data-keep][method=post]") && detail.successful) {
+    element.reset();
+    delete element.dataset.edited;
+  }
+});
+
+// A refusal of ours says where it goes. A proxy's error page does not, and is never shown.
+on("htmx:beforeSwap", "*", (_, { detail }) => {
+  if (detail.xhr.status === 422 || detail.xhr.getResponseHeader("HX-Retarget")) detail.shouldSwap = true;
+});
+
+on("htmx:sendError", "form[method=post]", () => {
+  const toast = Object.assign(document.createElement("p"), { className: "toast bad" });
+  toast.textContent = "Allot cannot be reached. Check the connection, then try again.";
+  document.getElementById("toast")?.replaceChildren(toast);
+});
+
+on("input", "form[data-keep]", (form) => (form.dataset.edited = ""));
+morph.defaults.ignoreActiveValue = true;
+morph.defaults.callbacks.beforeNodeMorphed = (/** @type {Node} */ old) =>
+  !(old instanceof HTMLElement && old.matches("[data-edited], input[type=file]"));
+morph.defaults.callbacks.beforeAttributeUpdated = (/** @type {string} */ name) => name !== "open";
+
+// Editors.
+
+on("change", "[data-redraw]", (element) => element.closest("form").querySelector("button[value=redraw]").click());
+
+on("htmx:afterSettle", "#main", (main, { detail }) => {
+  if (detail.requestConfig.verb !== "post") return;
+  const wrong = main.querySelector(".wrong [aria-invalid]") ?? main.querySelector(".wrong :is(input, select, textarea)");
+  (wrong ?? main.querySelector("[role=alert], [data-result]"))?.scrollIntoView({ block: wrong ? "center" : "nearest" });
+  wrong?.focus({ preventScroll: true });
+});
+
+on("click", "[data-add-row]", (button) => {
+  const list = button.parentElement.dataset.rows;
+  const template = button.previousElementSibling;
+  const index = template.dataset.next++;
+  const row = template.content.firstElementChild.cloneNode(true);
+  for (const control of row.querySelectorAll("[name]")) {
+    control.name = control.name.replace(/^\w+\[\d+\]/, `${list}[${index}]`);
+    control.removeAttribute("id");
+  }
+  template.before(row);
+  row.querySelector("[name]").focus();
+});
+
+on("click", "[data-remove-row]", (button) => {
+  button.closest(".rows").querySelector("[data-add-row]").focus();
+  button.closest(".row").remove();
+});
+
+/** Turns what was typed into a ticked chip. @param {HTMLInputElement} input */
+function addToken(input) {
+  const value = input.value.trim();
+  if (!value) return;
+  const chip = Object.assign(document.createElement("label"), { className: "chip" });
+  chip.append(
+    Object.assign(document.createElement("input"), { type: "checkbox", name: input.name, value, checked: true }),
+    Object.assign(document.createElement("span"), { textContent: value }),
+  );
+  input.before(chip);
+  input.value = "";
+}
+on("keydown", "[data-token]", (input, event) => {
+  if (event.key !== "Enter" && event.key !== ",") return;
+  event.preventDefault();
+  addToken(input);
+});
+on("input", "[data-token]", (input, event) => {
+  const pickedSuggestion = !event.inputType || event.inputType === "insertReplacementText";
+  if (pickedSuggestion) addToken(input);
+});
+
+on("click", "[data-select-all]", (input) => input.select());
+on("click", ".toast", (toast) => toast.remove());
+
+// The keyboard.
+
+/** Moves the focus to a later or an earlier row. @param {number} step */
+function moveFocus(step) {
+  const rows = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("main a.lead")]);
+  const at = rows.findIndex((row) => row === document.activeElement);
+  rows[Math.max(0, Math.min(rows.length - 1, at + step))]?.focus();
+}
+
+/** @param {string} selector @returns {HTMLElement | null} */
+const find = (selector) => document.querySelector(selector);
+
+let previousKey = "";
+on("keydown", "*", (element, event) => {
+  if (event.key === "Escape") find(".toast")?.remove();
+  const typing = element.matches("input:not([type=checkbox]), select, textarea");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  /** @type {Record<string, () => void>} */
+  const shortcuts = {
+    j: () => moveFocus(1),
+    k: () => moveFocus(-1),
+    "/": () => find("input[type=search]")?.focus(),
+    "?": () => find("#shortcuts")?.togglePopover(),
+  };
+  if (previousKey === "g") {
+    find(`[data-go="${CSS.escape(event.key)}"]`)?.click();
+  } else if (event.key in shortcuts) {
+    event.preventDefault();
+    shortcuts[event.key]();
+  }
+  previousKey = event.key;
+});

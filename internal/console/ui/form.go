@@ -1,0 +1,216 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-playground/form/v4"
+
+	"github.com/allot/allot/engine"
+)
+
+// Form is what an editor shows: values as they were typed, and what is wrong with them.
+// A control is named by its JSON path, such as order[0].by. The engine names the place of a refusal
+// in the same way, and that is how an error finds its field.
+type Form struct {
+	values   url.Values
+	problems map[string]string
+}
+
+// linesSuffix marks a text area that holds a list, one entry a line.
+const linesSuffix = ":lines"
+
+var (
+	controlName = regexp.MustCompile(`^[a-z_]+(?:\[(\d{1,4})\])?(?:\.[a-z_]+)?$`)
+	lastIndex   = regexp.MustCompile(`\[\d+\]$`)
+
+	encoder, decoder = codecs()
+)
+
+func codecs() (*form.Encoder, *form.Decoder) {
+	encoder, decoder := form.NewEncoder(), form.NewDecoder()
+	encoder.SetTagName("json")
+	decoder.SetTagName("json")
+	encoder.RegisterCustomTypeFunc(func(v any) ([]string, error) {
+		if text := fmt.Sprint(v); text != "0" && text != "0s" {
+			return []string{text}, nil
+		}
+		return nil, nil
+	}, engine.Duration(0), 0)
+	decoder.RegisterCustomTypeFunc(func(texts []string) (any, error) {
+		var d engine.Duration
+		err := d.UnmarshalText([]byte(texts[0]))
+		return d, err
+	}, engine.Duration(0))
+	decoder.RegisterCustomTypeFunc(func(texts []string) (any, error) {
+		n, err := strconv.Atoi(texts[0])
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a whole number", texts[0])
+		}
+		return n, nil
+	}, 0)
+	return encoder, decoder
+}
+
+// FormOf returns a form that shows the struct v.
+func FormOf(v any) *Form {
+	// Encode fails only on what is not a struct, or on map keys that are not scalars.
+	encoded, _ := encoder.Encode(v)
+	f := &Form{values: url.Values{}, problems: map[string]string{}}
+	// Shorter names go first, so that [2] comes before [10].
+	for _, name := range slices.SortedFunc(maps.Keys(encoded), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }) {
+		list := lastIndex.ReplaceAllString(name, "")
+		f.values[list] = append(f.values[list], encoded[name]...)
+	}
+	return f
+}
+
+// Posted returns the form that a browser sent, without blank values and blank rows.
+func Posted(posted url.Values) *Form {
+	kept, rows := url.Values{}, map[string][]int{}
+	for name, texts := range posted {
+		name, lines := strings.CutSuffix(name, linesSuffix)
+		if lines {
+			texts = strings.Split(strings.Join(texts, "\n"), "\n")
+		}
+		for _, text := range texts {
+			if text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")); text != "" && controlName.MatchString(name) {
+				kept.Add(name, text)
+			}
+		}
+		if list, row, _, ok := rowOf(name); ok && kept.Has(name) {
+			rows[list] = append(rows[list], row)
+		}
+	}
+	for list := range rows {
+		slices.Sort(rows[list])
+		rows[list] = slices.Compact(rows[list])
+	}
+	f := &Form{values: url.Values{}, problems: map[string]string{}}
+	for name, texts := range kept {
+		if list, row, rest, ok := rowOf(name); ok {
+			row, _ = slices.BinarySearch(rows[list], row)
+			name = fmt.Sprintf("%s[%d]%s", list, row, rest)
+		}
+		f.values[name] = texts
+	}
+	return f
+}
+
+// rowOf splits order[2].by into order, 2 and .by.
+func rowOf(name string) (list string, row int, rest string, ok bool) {
+	list, tail, _ := strings.Cut(name, "[")
+	index, rest, _ := strings.Cut(tail, "]")
+	row, err := strconv.Atoi(index)
+	return list, row, rest, err == nil
+}
+
+// Decode fills the struct that v points to, and notes each value that does not fit its field.
+func (f *Form) Decode(v any) {
+	misfits, _ := errors.AsType[form.DecodeErrors](decoder.Decode(v, f.values))
+	for name, err := range misfits {
+		f.Refuse(name, err.Error())
+	}
+}
+
+// Refuse notes what is wrong at a place. The empty place is the whole form.
+func (f *Form) Refuse(place, message string) { f.problems[place] = message }
+
+// Move shows what was refused at one place beside another, which is the control that stands for it.
+func (f *Form) Move(from, to string) {
+	for _, place := range f.places() {
+		if rest, ok := inside(place, from); ok {
+			f.problems[to+rest] = f.problems[place]
+			delete(f.problems, place)
+		}
+	}
+}
+
+// Valid reports whether nothing was refused.
+func (f *Form) Valid() bool { return len(f.problems) == 0 }
+
+// Get returns the value of a control.
+func (f *Form) Get(name string) string { return f.values.Get(name) }
+
+// rows returns the name of each row of a list, and of one blank row after them.
+func (f *Form) rows(list string) []string {
+	count := 0
+	for name := range f.values {
+		if of, row, _, ok := rowOf(name); ok && of == list {
+			count = max(count, row+1)
+		}
+	}
+	names := make([]string, count+1)
+	for i := range names {
+		names[i] = fmt.Sprintf("%s[%d]", list, i)
+	}
+	return names
+}
+
+func (f *Form) places() []string { return slices.Sorted(maps.Keys(f.problems)) }
+
+// Problem returns what is wrong at a place or inside it.
+func (f *Form) Problem(name string) string {
+	for _, place := range f.places() {
+		if _, ok := inside(place, name); ok {
+			return f.problems[place]
+		}
+	}
+	return ""
+}
+
+// inside reports whether a place is name or lies within it, and returns the rest of the place.
+func inside(place, name string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(place, name)
+	return rest, ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// Has reports whether a control holds a value.
+func (f *Form) Has(name, value string) bool {
+	return slices.ContainsFunc(f.values[name], func(held string) bool { return engine.Fold(held) == engine.Fold(value) })
+}
+
+// Option is one choice of a select or a set of chips.
+type Option struct{ Value, Label string }
+
+// Options returns choices that are shown as they are spelled.
+func Options[T ~string](values []T) []Option {
+	options := make([]Option, len(values))
+	for i, value := range values {
+		options[i] = Option{string(value), string(value)}
+	}
+	return options
+}
+
+// Worded returns choices that are shown as words.
+func Worded[T ~string](values []T) []Option {
+	options := Options(values)
+	for i := range options {
+		options[i].Label = Words(options[i].Label)
+	}
+	return options
+}
+
+// OrBlank puts the choice of nothing before the others.
+func OrBlank(label string, options []Option) []Option {
+	return append([]Option{{"", label}}, options...)
+}
+
+// withHeld adds the control's values that are not among the options, so that saving never drops
+// one unseen.
+func (f *Form) withHeld(name string, options []Option) []Option {
+	options = slices.Clip(options)
+	for _, held := range f.values[name] {
+		if !slices.ContainsFunc(options, func(o Option) bool { return engine.Fold(o.Value) == engine.Fold(held) }) {
+			options = append(options, Option{held, held})
+		}
+	}
+	return options
+}

@@ -1,0 +1,222 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/store"
+)
+
+// visit is one request, with who makes it.
+type visit struct {
+	*console
+	access.Principal
+	w http.ResponseWriter
+	r *http.Request
+
+	workspace store.Workspace
+	session   store.Pass
+	now       time.Time
+	zone      *time.Location // the browser's
+
+	// version is set on a live page, and is what the browser sends when it asks again.
+	version string
+	// known holds the people whom the page shows by name.
+	known map[string]engine.PersonView
+}
+
+const (
+	maxFormBytes = 1 << 20
+	uploadTime   = 2 * time.Minute
+	// liveAge is how long a live page may go without a redraw, since its waits grow with no event.
+	liveAge = 6 * time.Second
+)
+
+func (c *console) handler(role access.Role, serve func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{console: c, w: w, r: r, now: time.Now(), zone: time.UTC, known: map[string]engine.PersonView{}}
+		if zone, err := time.LoadLocation(v.cookie(zoneCookie)); err == nil {
+			v.zone = zone
+		}
+		err := v.admit(role)
+		if err == nil {
+			err = serve(v)
+		}
+		if err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+// admit finds the workspace and the session, checks the role, and only then reads the form.
+func (v *visit) admit(role access.Role) (err error) {
+	if id := v.r.PathValue("workspace"); id != "" {
+		if v.workspace, err = v.Store.Workspace(v.ctx(), id); err != nil {
+			return err
+		}
+	}
+	if role != anyone {
+		if err := v.resume(); err != nil {
+			return err
+		}
+		if err := v.Allow(role); err != nil {
+			return err
+		}
+	}
+	return v.readForm()
+}
+
+func (v *visit) readForm() (err error) {
+	connection := http.NewResponseController(v.w)
+	_ = connection.SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
+	defer func() { _ = connection.SetReadDeadline(time.Time{}) }()
+	limit := int64(maxFormBytes)
+	if v.Has(access.Supervisor) {
+		limit += engine.MaxRequestBytes // room for a file
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
+	if err = v.r.ParseForm(); err == nil {
+		err = v.r.ParseMultipartForm(limit)
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return engine.Errorf(engine.TooLarge, "", "what was sent is over the limit of %d MiB", limit>>20)
+	}
+	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return engine.Errorf(engine.Invalid, "", "the form cannot be read: %v", err)
+	}
+	return nil
+}
+
+// live makes a page ask for itself again, and answers "no change" without drawing it when it can.
+func live(serve func(*visit) error) func(*visit) error {
+	return func(v *visit) error {
+		seq, err := v.Store.LastSeq(v.ctx(), v.Workspace)
+		if err != nil {
+			return err
+		}
+		v.version = fmt.Sprint(seq, "-", v.now.Truncate(liveAge).Unix())
+		if v.r.Header.Get(versionHeader) == v.version {
+			v.w.WriteHeader(http.StatusNoContent)
+			return nil
+		}
+		return serve(v)
+	}
+}
+
+func (v *visit) ctx() context.Context { return v.r.Context() }
+
+// param returns a value of the form or the query.
+func (v *visit) param(name string) string { return v.r.Form.Get(name) }
+
+func (v *visit) posted() bool { return v.r.Method == http.MethodPost }
+
+func (v *visit) read(view func(*engine.Board) error, tickets ...string) error {
+	return v.Dispatcher.Read(v.ctx(), v.workspace.ID, tickets, view)
+}
+
+// config returns the workspace without its people.
+func (v *visit) config() (config engine.Workspace, err error) {
+	err = v.read(func(b *engine.Board) error {
+		config = b.Config()
+		return nil
+	})
+	return config, err
+}
+
+// do sends a command as the visitor, if their role allows it.
+func (v *visit) do(cmd engine.Command) (engine.Result, error) {
+	request, err := v.Request(cmd)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return v.Dispatcher.Do(v.ctx(), v.Workspace, request)
+}
+
+// act sends a command and says that it is done.
+func (v *visit) act(cmd engine.Command, message string) error {
+	if _, err := v.do(cmd); err != nil {
+		return err
+	}
+	return v.done(message)
+}
+
+// meet looks people up, so that the page can show their names. It passes over those who are gone.
+func (v *visit) meet(b *engine.Board, ids ...string) {
+	for _, id := range ids {
+		if _, met := v.known[id]; !met && id != "" && id != engine.System {
+			v.known[id], _ = b.Person(id)
+		}
+	}
+}
+
+// name is what a person is called, if they were met and have a name, and otherwise their id.
+func (v *visit) name(id string) string { return cmp.Or(v.known[id].Name, id) }
+
+// items returns whole items, and meets whoever holds them.
+func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	tickets := make([]string, len(refs))
+	for i, ref := range refs {
+		tickets[i] = ref.Ticket
+	}
+	err = v.read(func(b *engine.Board) error {
+		for _, ref := range refs {
+			if item, err := b.Item(ref); err == nil {
+				items = append(items, item)
+				v.meet(b, string(item.Assignee), item.OfferedTo)
+			}
+		}
+		return nil
+	}, tickets...)
+	return items, err
+}
+
+// url returns the address of a page of this workspace. The query is given as keys and values.
+func (v *visit) url(path string, query ...string) string {
+	return withQuery("/w/"+v.workspace.ID+path, url.Values{}, query)
+}
+
+// here returns the address of this page with some of its query changed.
+func (v *visit) here(query ...string) string {
+	return withQuery(v.r.URL.EscapedPath(), v.r.URL.Query(), query)
+}
+
+func withQuery(path string, values url.Values, pairs []string) string {
+	for i := 0; i < len(pairs); i += 2 {
+		if values.Del(pairs[i]); pairs[i+1] != "" {
+			values.Set(pairs[i], pairs[i+1])
+		}
+	}
+	if len(values) == 0 {
+		return path
+	}
+	return path + "?" + values.Encode()
+}
+
+func (v *visit) itemURL(ref engine.Ref) string {
+	if ref.Ticket == "." || ref.Ticket == ".." { // which a browser would resolve, escaped or not
+		return v.url("/ticket", "id", ref.Ticket, "stage", ref.Stage)
+	}
+	return v.url("/tickets/"+url.PathEscape(ref.Ticket), "stage", ref.Stage)
+}
+
+// when spells an instant in the browser's zone, with no more of the date than is needed.
+func (v *visit) when(t time.Time) string {
+	t, now := t.In(v.zone), v.now.In(v.zone)
+	switch {
+	case t.Year() != now.Year():
+		return t.Format("2 Jan 2006, 15:04")
+	case t.YearDay() != now.YearDay():
+		return t.Format("2 Jan, 15:04")
+	}
+	return t.Format(time.TimeOnly)
+}

@@ -1,0 +1,129 @@
+package console
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+	"github.com/allot/allot/internal/store"
+)
+
+const (
+	feedSize = 15
+	// feedReach is how many of the workspace's events one page of a feed looks through.
+	feedReach = 20_000
+)
+
+// work is one person's page: the visitor's own, or for a supervisor anyone's.
+type work struct {
+	engine.PersonView
+	own    bool
+	config engine.Workspace
+	cap    capacity
+	offers []engine.Item
+	held   paged[engine.Item]
+	feed   []engine.Event
+	// older is the seq before which the next page of the feed lies, or 0.
+	older int64
+}
+
+// subject is the person whom a request is about.
+func (v *visit) subject() string { return cmp.Or(v.param("person"), v.Person) }
+
+func (v *visit) work() error {
+	if v.subject() == "" {
+		return v.render(v.nobodysWorkPage())
+	}
+	if err := v.AllowPerson(v.subject()); err != nil {
+		return err
+	}
+	var w work
+	var offered, held []engine.Ref
+	err := v.read(func(b *engine.Board) (err error) {
+		if w.PersonView, err = b.Person(v.subject()); err != nil {
+			return err
+		}
+		v.meet(b, w.ID)
+		w.own, w.config, w.cap = w.ID == v.Person, b.Config(), capacities(b, []engine.PersonView{w.PersonView})[w.ID]
+		for _, ref := range b.Held(w.ID) {
+			if item, _ := b.Item(ref); item.OfferedTo == w.ID {
+				offered = append(offered, ref)
+			} else {
+				held = append(held, ref)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	page := paginate(v, "page", pageSize, held)
+	w.held.total, w.held.pager = page.total, page.pager
+	if w.held.rows, err = v.items(page.rows); err != nil {
+		return err
+	}
+	if w.offers, err = v.items(offered[:min(len(offered), pageSize)]); err != nil {
+		return err
+	}
+	if len(w.offers) > 0 {
+		v.version += "-counting" // matches no later version, so that each redraw shows the time left
+	}
+	if err := v.readFeed(&w); err != nil {
+		return err
+	}
+	return v.render(v.workPage(w))
+}
+
+func (v *visit) readFeed(w *work) error {
+	before, err := strconv.ParseInt(v.param("before"), 10, 64)
+	if err != nil {
+		last, err := v.Store.LastSeq(v.ctx(), v.Workspace)
+		if err != nil {
+			return err
+		}
+		before = last + 1
+	}
+	w.older = max(before-feedReach, 0)
+	w.feed, err = v.Store.Events(v.ctx(), v.Workspace, store.EventQuery{Subscriber: w.ID, After: w.older - 1, Before: before, Newest: true, Limit: feedSize})
+	if len(w.feed) == feedSize {
+		w.older = w.feed[feedSize-1].Seq
+	}
+	return err
+}
+
+func (v *visit) setStatus() error {
+	cmd := engine.SetPresence{Person: v.subject()}
+	if presence := v.param("presence"); presence != "" {
+		cmd.Presence = engine.Set(engine.Presence(presence))
+	}
+	if ready := v.param("ready"); ready != "" {
+		cmd.Ready = engine.Set(ready == "true")
+	}
+	return v.act(cmd, "")
+}
+
+// heartbeat is always the visitor's own: a supervisor who looks at someone's work does not keep
+// them online.
+func (v *visit) heartbeat() error {
+	if _, err := v.do(engine.Heartbeat{Person: v.Person}); err != nil {
+		return err
+	}
+	v.w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+// heartbeatTrigger sends three heartbeats in each presence_ttl, so that one may be lost.
+func heartbeatTrigger(ttl engine.Duration) string {
+	return "load, beat from:body throttle:" + strconv.FormatInt(min(time.Duration(ttl)/3, time.Minute).Milliseconds(), 10) + "ms"
+}
+
+func (v *visit) release() error {
+	result, err := v.do(engine.Release{Person: v.subject()})
+	if err != nil {
+		return err
+	}
+	return v.done("Returned " + ui.Counted(len(result.Items), "item") + " to the queue.")
+}
