@@ -76,6 +76,8 @@ agents: [{id: bot, kind: openai, url: "https://example.com/v1", model: m, prompt
 	t.Setenv("ALLOT_KEY", sh.ok("workspace create copy"))
 	sh.fed(export).ok("apply -")
 	require.Equal(t, export, sh.ok("export"))
+	sh.fed("webhooks: [{id: tracker, url: https://example.com/events}]").ok("apply -")
+	sh.says("webhook list", "tracker https://example.com/events")
 	sh.says("apply --prune "+helpdesk, "removed agent bot")
 }
 
@@ -84,14 +86,15 @@ func TestTickets(t *testing.T) {
 	sh.says("ticket create a/b#1 --type request --group support --field amount=5", "a/b#1 has no holder (none_online). Nobody")
 	sh.says("queue", "support default 1")
 	sh.says("queue support", "a/b#1 support new none - none_online")
-	sh.says("why a/b#1", "Rule support (least-loaded), place 1 of 1")
+	sh.says("why a/b#1", "Under rule support (least-loaded) now, place 1 of 1")
 	sh.says("person update asha --presence online", "asha is online, with a load of 1.")
+	sh.says("why a/b#1", "Assigned to asha by rule support, least-loaded (1 of 3")
 	sh.says("person show asha", "a/b#1 support new none asha")
 	sh.says("assign a/b#1 lead --note escalated", "a/b#1 is assigned to lead.")
 	sh.says("timeline a/b#1", "escalated")
 	sh.says("person release lead", "a/b#1 is assigned to asha. Released 1 item.")
 
-	item := sh.item("ticket update a/b#1 --field amount= --field tag=x --field tag=y --locked --weight 2 --group", "")
+	item := sh.item("ticket update a/b#1 --field amount= --field tag[]=x --field tag[]=y --locked --weight 2 --group", "")
 	require.Equal(t, engine.Fields{"tag": []any{"x", "y"}}, item.Fields)
 	require.Equal(t, []any{engine.Name(""), true, 2}, []any{item.Group, item.Locked, item.Weight})
 	sh.says("assign a/b#1 --queue", "has no holder (locked)")

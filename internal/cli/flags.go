@@ -59,17 +59,15 @@ func pairFlag(cmd *cobra.Command, name, usage string, set func(name, value strin
 
 // fieldFlag adds --field. The engine reads each text by its field's kind.
 func fieldFlag(cmd *cobra.Command, fields engine.Fields) {
-	pairFlag(cmd, "field", "a field's value; repeat a name for a multi-select", func(name, value string) {
-		switch earlier := fields[name].(type) {
-		case string:
-			fields[name] = []any{earlier, value}
-		case []any:
+	pairFlag(cmd, "field", "a field's value; name[]=value, repeated, makes the list of a multi-select", func(name, value string) {
+		switch name, isList := strings.CutSuffix(name, "[]"); {
+		case value == "":
+			fields[name] = nil
+		case isList:
+			earlier, _ := fields[name].([]string)
 			fields[name] = append(earlier, value)
 		default:
 			fields[name] = value
-		}
-		if value == "" {
-			fields[name] = nil
 		}
 	})
 }

@@ -74,6 +74,7 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 		a.importCommand(),
 		a.keyCommand(),
 		a.linkCommand(),
+		a.webhookCommand(),
 		a.workspaceCommand(),
 	)...)
 

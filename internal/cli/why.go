@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,8 +33,15 @@ rule's queue, and what the rule's filters make of each person now. It changes no
 			if err != nil {
 				return err
 			}
+			decision, err := lastAssignment(ctx, c, why.Item)
+			if err != nil {
+				return err
+			}
 			return a.show(why, func() {
 				a.say("%s: %s", why.Item.Ref(), why.Sentence)
+				if decision != "" {
+					a.say("%s", decision)
+				}
 				for _, rule := range why.Rules {
 					a.printRule(rule, all)
 				}
@@ -45,8 +53,22 @@ rule's queue, and what the rule's filters make of each person now. It changes no
 	return cmd
 }
 
+// lastAssignment says how an item came to its holder, since the filters may say otherwise by now.
+func lastAssignment(ctx context.Context, c *client.Client, item engine.Item) (string, error) {
+	if !item.Held() {
+		return "", nil
+	}
+	events, err := c.Timeline(ctx, item.ID)
+	for _, event := range slices.Backward(events) {
+		if event.Kind == engine.EventAssigned && event.Stage == item.Stage {
+			return clock(event.At) + "  " + event.Sentence(), nil
+		}
+	}
+	return "", err
+}
+
 func (a *app) printRule(rule engine.RuleExplanation, all bool) {
-	heading := fmt.Sprintf("Rule %s (%s)", rule.Rule, rule.Pick)
+	heading := fmt.Sprintf("Under rule %s (%s) now", rule.Rule, rule.Pick)
 	if rule.Place > 0 {
 		heading += fmt.Sprintf(", place %d of %d", rule.Place, rule.Waiting)
 	}
@@ -86,9 +108,9 @@ func (a *app) timelineCommand() *cobra.Command {
 				return err
 			}
 			return a.show(wire.Events{Events: events}, func() {
-				rows := [][]string{{"TIME", "ITEM", "ACTOR", "EVENT"}}
+				rows := [][]string{{"TIME", "ITEM", "EVENT"}}
 				for _, event := range events {
-					rows = append(rows, []string{clock(event.At), event.Ref().String(), event.Actor, event.Sentence()})
+					rows = append(rows, []string{clock(event.At), event.Ref().String(), event.Sentence()})
 				}
 				a.table(rows)
 			})

@@ -44,7 +44,7 @@ steps:
   - refused: {create: {id: t1, type: request, fields: {topic: [network, storage]}}, because: topic}
   - refused: {create: {id: t1, type: request, title: "a\0b"}, because: title}
   - refused: {create: {id: t1, type: request, fields: {other: ["a\0b"]}}, because: NUL}
-  - create: {id: t1, type: request, fields: {size: 10, customer: 007, vip: yes, tags: vpn, other: {big: 12345678901234567890123}}}
+  - create: {id: t1, type: request, fields: {size: 10, customer: 007, vip: yes, tags: [VPN], other: {big: 12345678901234567890123}}}
   - expect: {t1: {fields: {size: "10", customer: "007", vip: true, tags: [vpn], other: {big: 12345678901234567890123}}}}
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], order: [{by: other}]}]}}
 ---

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allot/allot/internal/client"
+)
+
+func (a *app) webhookCommand() *cobra.Command {
+	return parent("webhook", "See how webhook deliveries stand", &cobra.Command{
+		Use:     "list",
+		Short:   "List each webhook with its backlog and its last failure",
+		Example: "  allot webhook list",
+		Args:    takes,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			all, err := c.Webhooks(ctx)
+			if err != nil {
+				return err
+			}
+			return a.show(all, func() {
+				rows := [][]string{{"WEBHOOK", "URL", "BEHIND", "OLDEST", "DELIVERED", "FAILURES", "ERROR"}}
+				for _, w := range all.Webhooks {
+					rows = append(rows, []string{
+						w.ID, w.URL, fmt.Sprint(w.Lag), age(w.Oldest), dash(clock(w.DeliveredAt)), fmt.Sprint(w.Failures), w.LastError,
+					})
+				}
+				a.table(rows)
+			})
+		}),
+	})
+}
