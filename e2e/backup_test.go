@@ -26,34 +26,49 @@ func runPostgresTool(t *testing.T, name string, args ...string) {
 // The commands are those of docs/operating.md.
 func TestABackupOfPostgreSQLAloneBringsEverythingBack(t *testing.T) {
 	t.Parallel()
-	before := harness.Dev(t, harness.Options{})
-	openTwoDesks(t, before.Client())
-	const tickets = 3*deskCap + 1
-	for n := range tickets {
-		id := createAtDesk(t, before.Client(), fmt.Sprint("t", n)).ID
-		awaitTicketWorkflow(t, before.Temporal(t), id, enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
+	const tickets = 3*deskCap + 1 // The last one waits.
+	awaitAllRunning := func(t *testing.T, a *harness.Allot) {
+		for n := range tickets {
+			awaitTicketWorkflow(t, a.Temporal(t), fmt.Sprint("t", n), enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
+		}
 	}
+	before := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t)})
+	harness.OutsideTemporal(t, before.TemporalAddress)
+	openTwoDesks(t, before.Client())
+	for n := range tickets {
+		createAtDesk(t, before.Client(), fmt.Sprint("t", n))
+	}
+	awaitAllRunning(t, before)
 	timeline, err := before.Client().Timeline(t.Context(), "t0")
 	require.NoError(t, err)
 	backup := filepath.Join(t.TempDir(), "allot.dump")
 	runPostgresTool(t, "pg_dump", "--format=custom", "--file="+backup, before.DatabaseURL)
+	requireWorkflowCarriesOn(t, before, "t0")
 	before.Close()
 
-	database := pgtest.URL(t)
-	runPostgresTool(t, "pg_restore", "--no-owner", "--single-transaction", "--dbname="+database, backup)
-	empty, err := harness.FreeAddress()
-	require.NoError(t, err)
-	harness.OutsideTemporal(t, empty)
-	after := harness.Run(t, "serve", harness.Options{DatabaseURL: database, TemporalAddress: empty})
+	restore := func(t *testing.T, temporal string) {
+		database := pgtest.URL(t)
+		runPostgresTool(t, "pg_restore", "--no-owner", "--single-transaction", "--dbname="+database, backup)
+		after := harness.Run(t, "serve", harness.Options{DatabaseURL: database, TemporalAddress: temporal})
+		restored, err := after.Client().Timeline(t.Context(), "t0")
+		require.NoError(t, err)
+		require.Equal(t, timeline, restored)
+		awaitAllRunning(t, after)
 
-	restored, err := after.Client().Timeline(t.Context(), "t0")
-	require.NoError(t, err)
-	require.Equal(t, timeline, restored)
-	for n := range tickets {
-		awaitTicketWorkflow(t, after.Temporal(t), fmt.Sprint("t", n), enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
+		requireWorkflowCarriesOn(t, after, "t0")
+		last, err := after.Client().Item(t.Context(), engine.Ref{Ticket: fmt.Sprint("t", tickets-1)})
+		require.NoError(t, err)
+		require.Equal(t, timeline[1].Assignee, string(last.Assignee), "the waiting ticket gets the freed slot")
 	}
-	requireWorkflowCarriesOn(t, after, "t0")
-	last, err := after.Client().Item(t.Context(), engine.Ref{Ticket: fmt.Sprint("t", tickets-1)})
-	require.NoError(t, err)
-	require.Equal(t, timeline[1].Assignee, string(last.Assignee), "the ticket that was waiting gets the freed slot")
+	t.Run("with Temporal ahead of the backup", func(t *testing.T) {
+		t.Parallel()
+		restore(t, before.TemporalAddress)
+	})
+	t.Run("with Temporal's state lost", func(t *testing.T) {
+		t.Parallel()
+		empty, err := harness.FreeAddress()
+		require.NoError(t, err)
+		harness.OutsideTemporal(t, empty)
+		restore(t, empty)
+	})
 }

@@ -4,13 +4,15 @@ package devdir
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const infoFile = "dev.json"
@@ -92,7 +94,7 @@ func (d *Dir) RootKey() (string, error) {
 
 // Publish tells client commands how to reach this instance.
 func (d *Dir) Publish(info Info) error {
-	text, err := json.MarshalIndent(info, "", "  ")
+	text, err := json.Marshal(info, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}
