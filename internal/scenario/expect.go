@@ -3,7 +3,7 @@ package scenario
 import (
 	"context"
 	"fmt"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -145,18 +145,14 @@ func (r *run) resolve(name string) (engine.Ref, bool) {
 	if ref := (engine.Ref{Ticket: name}); r.named[ref] {
 		return ref, true
 	}
-	for cut := strings.LastIndex(name, "/"); cut > 0; cut = strings.LastIndex(name[:cut], "/") {
-		ref := engine.Ref{Ticket: name[:cut], Stage: engine.Fold(name[cut+1:])}
-		if r.named[ref] || r.named[engine.Ref{Ticket: ref.Ticket}] && r.stages[ref.Stage] {
-			return ref, true
-		}
-	}
-	return engine.Ref{}, false
+	ticket, stage := path.Split(name)
+	ref := engine.Ref{Ticket: strings.TrimSuffix(ticket, "/"), Stage: engine.Fold(stage)}
+	return ref, ref.Stage != "" && (r.named[ref] || r.named[engine.Ref{Ticket: ref.Ticket}] && r.stages[ref.Stage])
 }
 
 func (r *run) unnamed(name string) string {
 	var known []string
-	for ref := range maps.Keys(r.named) {
+	for ref := range r.named {
 		known = append(known, ref.String())
 	}
 	if len(known) == 0 {

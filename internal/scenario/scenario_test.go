@@ -56,7 +56,7 @@ func TestStepsThatPass(t *testing.T) {
 		"delete: t1\n  - expect: {t1: null, t2: ana}",
 		"refused: {create: {id: t9, type: nonsense}}\n  - expect: {t9: null}",
 		`refused: {create: {id: t9, type: request, locked: perhaps}, because: locked}`,
-		"activate: {ticket: t1, stage: \"check:a/b\"}\n  - expect: {\"t1/Check:a/b\": {reason: no_rule}}",
+		"activate: {ticket: t1, stage: \"check:a\"}\n  - expect: {\"t1/Check:a\": {reason: no_rule}}",
 		"create: {id: t1/check, type: request}\n  - expect: {t1/check: {reason: no_group}}",
 		"wait: 1h\n  - at: 2026-01-01T01:00:00Z\n  - expect: {t1: {created_at: 2026-01-01T00:00:00Z}}",
 	} {
