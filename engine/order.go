@@ -58,11 +58,9 @@ func appendValue(key []byte, field *Field, value any) []byte {
 	case Instant:
 		return appendInt(key, int64(value))
 	case float64:
-		bits := int64(math.Float64bits(value + 0)) // adding 0 turns -0 into 0
-		if bits < 0 {
-			bits ^= math.MaxInt64
-		}
-		return appendInt(key, bits)
+		return appendFloat(appendFloat(key, value), 0)
+	case longNumber:
+		return appendFloat(appendFloat(key, value.nearest), value.rest)
 	case bool:
 		if value {
 			return append(key, 1)
@@ -78,4 +76,12 @@ func appendValue(key []byte, field *Field, value any) []byte {
 
 func appendInt(key []byte, n int64) []byte {
 	return binary.BigEndian.AppendUint64(key, uint64(n)^1<<63)
+}
+
+func appendFloat(key []byte, n float64) []byte {
+	bits := int64(math.Float64bits(math.Abs(n)))
+	if n < 0 {
+		bits = -bits
+	}
+	return appendInt(key, bits)
 }

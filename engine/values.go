@@ -2,9 +2,9 @@ package engine
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +12,7 @@ import (
 )
 
 // parse checks a value against its field. It returns the form that the ticket stores, and the
-// form that rules use: a float64, an Instant, a bool, a string or a []string. A blank is nil in both.
+// form that rules use: a number, an Instant, a bool, a string or a []string. A blank is nil in both.
 func (f *Field) parse(raw any) (stored, used any, err error) {
 	if f.Kind == FieldMultiselect && raw != nil {
 		return f.parseList(raw)
@@ -31,7 +31,7 @@ func (f *Field) parse(raw any) (stored, used any, err error) {
 		if err != nil || math.IsInf(number, 0) || !json.Valid([]byte(trimmed)) {
 			return refuse("a number")
 		}
-		return json.Number(trimmed), number, nil
+		return json.Number(trimmed), exactly(trimmed, number), nil
 	case FieldBoolean:
 		value, ok := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(trimmed)]
 		if !ok {
@@ -66,7 +66,29 @@ func (f *Field) parse(raw any) (stored, used any, err error) {
 	return option, option, err
 }
 
+// longNumber is a whole number too long for a float64: the nearest one, and what is left over.
+type longNumber struct{ nearest, rest float64 }
+
+func exactly(text string, nearest float64) any {
+	if math.Abs(nearest) < 1<<53 {
+		return nearest
+	}
+	whole, ok := new(big.Int).SetString(text, 10)
+	if !ok {
+		return nearest
+	}
+	rounded, _ := big.NewFloat(nearest).Int(nil)
+	rest, _ := whole.Sub(whole, rounded).Float64()
+	return longNumber{nearest, rest}
+}
+
+// parseList takes a single option for a list of one.
 func (f *Field) parseList(raw any) (stored, used any, err error) {
+	if text, single := scalarText(raw); single && strings.TrimSpace(text) == "" {
+		return nil, nil, nil
+	} else if single {
+		raw = []string{text}
+	}
 	names, ok := listText(raw)
 	if !ok {
 		return nil, nil, invalid("", "must be a list of options, not %s", describe(raw))
@@ -134,137 +156,4 @@ func valueNames(value any) []string {
 		return []string{name}
 	}
 	return []string{fmt.Sprint(value)}
-}
-
-// mergeFields lays a patch over stored fields. It returns the result and the keys that changed.
-// Neither argument is changed.
-func (t *ticketType) mergeFields(stored, patch Fields) (merged, changed Fields, err error) {
-	merged, changed = make(Fields, len(stored)+len(patch)), Fields{}
-	for key, value := range stored {
-		if field := t.fields[Fold(key)]; field != nil {
-			key = field.ID
-		}
-		merged[key] = value
-	}
-	var problems []error
-	given := make(map[string]bool, len(patch))
-	for key, value := range patch {
-		err := checkText("", key)
-		if field := t.fields[Fold(key)]; field != nil {
-			if key = field.ID; given[key] {
-				err = invalid("", "is given twice, in different letter cases")
-			} else {
-				value, _, err = field.parse(value)
-			}
-			given[key] = true
-		}
-		if err != nil {
-			problems = append(problems, within("fields."+clip(key), err))
-		} else if old, had := merged[key]; had != (value != nil) || had && describeWhole(old) != describeWhole(value) {
-			changed[key] = value
-		}
-		if merged[key] = value; value == nil {
-			delete(merged, key)
-		}
-	}
-	if len(problems) > 0 { // the same one every time, whatever the order of the map
-		return nil, nil, slices.MinFunc(problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	}
-	return merged, changed, nil
-}
-
-func describeWhole(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
-}
-
-// fieldsSize returns the size of fields as JSON, and refuses those that cannot be stored.
-func fieldsSize(fields Fields) (int, error) {
-	if len(fields) == 0 {
-		return 0, nil
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(map[string]any(fields)); err != nil {
-		return 0, invalid("fields", "cannot be written as JSON: %v", errors.Unwrap(err))
-	}
-	return text.Len(), checkJSON("fields", text.String())
-}
-
-// maxDepth keeps a value well within what every JSON reader on its way will take.
-const maxDepth = 64
-
-// checkJSON refuses valid JSON that holds a NUL or is nested too deeply.
-func checkJSON(field, text string) error {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			if i++; strings.HasPrefix(text[i:], "u0000") {
-				return invalid(field, "must not contain a NUL character")
-			}
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
-				return Errorf(TooLarge, field, "is nested too deeply; the limit is %d levels", maxDepth)
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return nil
-}
-
-// readValues takes from an item's body the values that rules use.
-func (b *Board) readValues(it *item) {
-	it.values = nil
-	t := b.types[Fold(it.ticket.Type)]
-	if t == nil || !it.Open || len(it.body.Fields) == 0 || len(t.used) == 0 {
-		return
-	}
-	it.values = make([]any, len(t.used))
-	for key, raw := range it.body.Fields {
-		slot, used := t.slots[Fold(key)]
-		if !used {
-			continue
-		}
-		_, value, err := t.used[slot].parse(raw)
-		if err != nil {
-			value = outdated(t.used[slot], raw)
-		}
-		it.values[slot] = value
-	}
-}
-
-// outdated returns what becomes of a value that its field no longer takes. An option still asks
-// for its skill, and anything else is blank.
-func outdated(field *Field, raw any) any {
-	if !field.Kind.HasOptions() {
-		return nil
-	}
-	if names, ok := listText(raw); ok {
-		return names
-	}
-	if name, ok := scalarText(raw); ok {
-		return name
-	}
-	return nil
-}
-
-// value returns an item's value of a field that rules use, or nil. A stage's own value stands in for its ticket's.
-func (b *Board) value(it *item, id string) (*Field, any) {
-	t := b.types[Fold(it.ticket.Type)]
-	slot, used := t.slots[Fold(id)]
-	if !used {
-		return nil, nil
-	}
-	for _, values := range [...][]any{it.values, it.ticket.values} {
-		if slot < len(values) && values[slot] != nil {
-			return t.used[slot], values[slot]
-		}
-	}
-	return t.used[slot], nil
 }

@@ -187,7 +187,7 @@ func (w *writer) wakes(rows []engine.Wake) {
 			w.next.Revision, column(needed, ticket), column(needed, stage),
 			column(needed, func(r *row) bool { return r.Open }),
 			column(needed, func(r *row) bool { return r.Fresh }),
-			column(needed, func(r *row) bool { return r.Due }))
+			column(needed, func(r *row) bool { return r.Due || r.Attached })) // a pipeline may be waiting on an attached one
 	}
 	// An item that closes before anyone has tried to start its workflow needs none.
 	if len(closed) > 0 {

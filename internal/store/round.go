@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/allot/allot/engine"
@@ -81,10 +82,22 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 	}
 	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
 		r.End(ctx)
+		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
+			_, _ = s.pool.Exec(ctx, endFrozenHolder, ws.Num)
+		}
 		return nil, fmt.Errorf("begin a round: %w", err)
 	}
 	return r, nil
 }
+
+const (
+	lockNotAvailable = "55P03"
+	// endFrozenHolder ends the round of a process that stopped in the middle of a message, where
+	// PostgreSQL's own idle timeout does not run.
+	endFrozenHolder = `SELECT pg_terminate_backend(a.pid) FROM heads h JOIN pg_stat_activity a ON a.backend_xid = h.xmax
+		WHERE h.workspace = $1 AND a.state = 'active' AND a.wait_event IN ('ClientRead', 'ClientWrite')
+			AND a.state_change < now() - interval '10 seconds'`
+)
 
 // distinct sorts ids, and drops repeats and those that no row can have.
 func distinct(ids []string) []string {
