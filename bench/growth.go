@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// backlog grows one workspace with the relay paused, and times it at 10,000, 90,000 and 900,000.
+func backlog(b *bench) {
+	site, team := b.paused(), newTeam(b.size(1000))
+	frees, arrivals := b.size(1000), b.size(200)
+	// Arrivals go to people who have room for both rounds, past the backlog that fills the others.
+	for range 2 * arrivals / capacity {
+		team.hire(spare)
+	}
+	c := b.staff(site.workspace, team)
+	round := func(i int) (free, arrive time.Duration) {
+		return b.frees(c, i*frees, frees).p50(), b.arrivals(c, arrivals, func() ticket { return team.nextOf(spare) }).p50()
+	}
+	reload := func() (load time.Duration, open int, heap float64) {
+		c = b.restart(site)
+		load = timed(func() { open = c.stats().Open })
+		return load, open, c.metric("go_memstats_heap_inuse_bytes")
+	}
+	small, middle, large := b.size(10_000), b.size(90_000), b.size(900_000)
+
+	team.seed(c, team.slots()+small)
+	freeSmall, arriveSmall := round(0)
+	team.seed(c, middle-c.stats().Open)
+	loadMiddle, openMiddle, heapMiddle := reload()
+	team.seed(c, large-openMiddle)
+	loadLarge, openLarge, heapLarge := reload()
+	b.checkpoint(site)
+	freeLarge, arriveLarge := round(1)
+	team.audit(c, inOrder)
+
+	change := fmt.Sprintf("Backlog %s to %s, relay paused", count(small), count(large))
+	b.slowdown(change, "`free`, p50", freeSmall, freeLarge, 1.5)
+	b.slowdown(change, "`arrive`, p50", arriveSmall, arriveLarge, 1.5)
+	change = fmt.Sprintf("Open items %s to %s", count(openMiddle), count(openLarge))
+	each := (heapLarge - heapMiddle) / float64(openLarge-openMiddle)
+	b.row(growth, change, "Heap in use, garbage included", fmt.Sprintf("%.0f MB", heapMiddle/1e6), fmt.Sprintf("%.0f MB", heapLarge/1e6),
+		fmt.Sprintf("%.0f bytes an item", each), verdict("1 KB", each < 1000))
+	b.slowdown(change, "Loading the board", loadMiddle, loadLarge, 12)
+}
+
+// checkpoint has PostgreSQL write out what seeding left, so that it does not do so while we time.
+func (b *bench) checkpoint(s *site) { must(s.db.Exec(b.ctx, `CHECKPOINT`)) }
+
+func people(b *bench) {
+	few, many := b.size(1000), b.size(15_000)
+	with := func(people int) time.Duration {
+		defer b.cleanUp()
+		site, team := b.dev(), newSkilledTeam(people)
+		c := b.staff(site.workspace, team)
+		p50 := b.arrivals(c, b.size(200), team.next).p50()
+		team.audit(c, inOrder)
+		return p50
+	}
+	change := fmt.Sprintf("People %s to %s, in one group, with skills and rosters", count(few), count(many))
+	b.slowdown(change, "`arrive`, p50", with(few), with(many), 2)
+}
+
+// wakes counts the workflows that one freed slot queues for the relay.
+func wakes(b *bench) {
+	site, team, waiting := b.paused(), newTeam(b.size(1000)), b.size(100_000)
+	c := b.staff(site.workspace, team)
+	team.seed(c, team.slots()+waiting)
+	// A ticket whose workflow was never started needs no waking when it closes.
+	b.dropWakes(site)
+	check(c.resolve(nth(0)))
+	woken, _ := b.queued(site)
+	team.audit(c, inOrder)
+	b.row(growth, "A freed slot with "+count(waiting)+" waiting", "Workflows woken", "", "", count(woken), verdict("2", woken == 2))
+}
+
+func processes(b *bench) {
+	with := func(second bool) float64 {
+		defer b.cleanUp()
+		site, team := b.dev(), newTeam(b.size(1000))
+		c := b.staff(site.workspace, team)
+		doors := []workspace{site.workspace}
+		if second {
+			doors = append(doors, b.beside(site))
+		}
+		rate := b.surge(b.span(8*time.Second), team, doors...)
+		team.audit(c, anyOrder)
+		return rate
+	}
+	one, two := with(false), with(true)
+	b.row(growth, "A second process on the same workspace", "`surge`", perSecond(one), perSecond(two), percent(two/one), verdict("70%", two/one >= 0.7))
+}
+
+// idle compares the CPU time of allot dev, Temporal included, when it is empty and when it has a
+// backlog. The relay's queue is emptied and not sat out, so the sweep finds workflows to start, and
+// their cost counts against us.
+func idle(b *bench) {
+	site, team, waiting := b.dev(), newTeam(b.size(1000)), b.size(100_000)
+	c := b.staff(site.workspace, team)
+	cores := func() float64 {
+		const cpu = "process_cpu_seconds_total"
+		b.sleep(b.span(4 * time.Second))
+		period, before := b.span(8*time.Second), c.metric(cpu)
+		b.sleep(period)
+		return (c.metric(cpu) - before) / period.Seconds()
+	}
+	empty := cores()
+	team.seed(c, team.slots()+waiting)
+	b.dropWakes(site)
+	loaded := cores()
+	team.audit(c, inOrder)
+	share := func(cores float64) string { return fmt.Sprintf("%.1f%%", 100*cores) }
+	b.row(growth, "Nothing happening, 0 to "+count(waiting)+" waiting", "Share of a core, with Temporal",
+		share(empty), share(loaded), share(loaded-empty)+" more", verdict("2%", loaded-empty < 0.02))
+}
+
+func (c *conn) metric(name string) float64 {
+	lines := strings.Split(string(c.get("/metrics")), "\n")
+	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, name+" ") })
+	if i < 0 {
+		failf("/metrics has no %s", name)
+	}
+	return must(strconv.ParseFloat(lines[i][len(name)+1:], 64))
+}

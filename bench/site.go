@@ -1,0 +1,85 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"go.temporal.io/sdk/client"
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/e2e/harness"
+	"github.com/allot/allot/internal/embedded/postgres"
+	"github.com/allot/allot/internal/logging"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/internal/wire"
+)
+
+// site is a running allot program with a database of its own.
+type site struct {
+	*harness.Allot
+	// workspace is the one named default.
+	workspace  workspace
+	db         *pgxpool.Pool
+	workspaces int
+}
+
+// workspace is where to send a workspace's requests.
+type workspace struct{ url, key string }
+
+// dev starts allot dev, with its relay and worker on.
+func (b *bench) dev() *site { return b.launch("dev", harness.Options{}) }
+
+// paused starts allot serve without its relay and worker, on a PostgreSQL set up as that of allot dev.
+func (b *bench) paused() *site {
+	server := must(postgres.Start(b.ctx, postgres.Options{Dir: filepath.Join(b.folder(), "postgres")}))
+	b.later(server.Stop)
+	url := must(server.Database(b.ctx, "allot"))
+	check(store.Migrate(b.ctx, url))
+	return b.launch("serve", harness.Options{DatabaseURL: url, Args: []string{"--no-worker"}})
+}
+
+// beside starts a second process on the same PostgreSQL and Temporal.
+func (b *bench) beside(s *site) workspace {
+	return b.launch("serve", harness.Options{Key: s.Key, DatabaseURL: s.DatabaseURL, TemporalAddress: s.TemporalAddress}).workspace
+}
+
+func (b *bench) launch(command string, options harness.Options) *site {
+	allot := must(harness.Start(b.ctx, command, options))
+	b.later(allot.Close)
+	db := must(pgxpool.New(b.ctx, allot.DatabaseURL))
+	b.later(db.Close)
+	return &site{Allot: allot, workspace: workspace{allot.URL, allot.Key}, db: db}
+}
+
+// restart returns a connection to the default workspace of a new process.
+func (b *bench) restart(s *site) *conn {
+	check(s.Stop())
+	check(s.Restart(b.ctx))
+	return b.dial(s.workspace)
+}
+
+func (b *bench) newWorkspace(s *site) workspace {
+	s.workspaces++
+	made := b.dial(s.workspace).post("/v1/workspaces", wire.NewWorkspace{ID: "w" + count(s.workspaces)})
+	return workspace{s.URL, decode[wire.CreatedWorkspace](made).Key}
+}
+
+// staff applies the team's workspace file, and returns the connection that did so.
+func (b *bench) staff(w workspace, t *team) *conn {
+	c := b.dial(w)
+	c.post("/v1/apply", t.file)
+	return c
+}
+
+func (b *bench) temporal(s *site) client.Client {
+	c := must(client.DialContext(b.ctx, client.Options{HostPort: s.TemporalAddress, Logger: logging.Temporal(zap.NewNop())}))
+	b.later(c.Close)
+	return c
+}
+
+func (b *bench) folder() string {
+	folder := must(os.MkdirTemp("", "allot-bench-"))
+	b.later(func() { _ = os.RemoveAll(folder) })
+	return folder
+}
