@@ -1,0 +1,132 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// config lists its rules in the order in which they are checked.
+type config struct {
+	Rules  []*rule  `json:"rules"`
+	Agents []*agent `json:"agents"`
+}
+
+type agent struct {
+	ID        string `json:"id"`
+	MaxActive int    `json:"max_active"`
+}
+
+type rule struct {
+	ID       string   `json:"id"`
+	Type     string   `json:"type"`
+	Types    []string `json:"types"`
+	Stage    string   `json:"stage"`
+	Groups   []string `json:"groups"`
+	Statuses []string `json:"statuses"`
+	After    duration `json:"after"`
+
+	FromGroups    []string `json:"from_groups"`
+	Exclude       []string `json:"exclude"`
+	Role          string   `json:"role"`
+	Skills        []string `json:"skills"`
+	Language      string   `json:"language"`
+	MinLevel      int      `json:"min_level"`
+	NotHolderOf   []string `json:"not_holder_of"`
+	Roster        string   `json:"roster"`
+	RequireReady  bool     `json:"require_ready"`
+	RequireOnline bool     `json:"require_online"`
+	MaxActive     int      `json:"max_active"`
+	Pace          struct {
+		Count int      `json:"count"`
+		Per   duration `json:"per"`
+	} `json:"pace"`
+
+	Order []struct {
+		By        string   `json:"by"`
+		Direction string   `json:"direction"`
+		Worth     duration `json:"worth"`
+	} `json:"order"`
+	Prefer struct {
+		Same string   `json:"same"`
+		Wait duration `json:"wait"`
+	} `json:"prefer"`
+	Agent    string   `json:"agent"`
+	Offer    duration `json:"offer"`
+	Fallback struct {
+		Agent string   `json:"agent"`
+		After duration `json:"after"`
+		Only  []string `json:"only"`
+	} `json:"fallback"`
+	Notify      []string `json:"notify"`
+	NotifyAfter duration `json:"notify_after"`
+}
+
+type duration struct{ time.Duration }
+
+func (d *duration) UnmarshalText(text []byte) (err error) {
+	d.Duration, err = time.ParseDuration(string(text))
+	return err
+}
+
+func (c *config) agent(id string) *agent {
+	for _, a := range c.Agents {
+		if a.ID == id {
+			return a
+		}
+	}
+	return nil
+}
+
+func (r *rule) covers(it *item) bool {
+	t := it.ticket
+	stage, _ := it.stage()
+	return r.Stage == stage && (r.Type == t.Type || slices.Contains(r.Types, t.Type)) &&
+		(len(r.Groups) == 0 || slices.Contains(r.Groups, t.Group)) &&
+		(stage != "" || slices.Contains(r.Statuses, t.Status))
+}
+
+func (w *workspace) waited(it *item, d duration) bool { return w.now.Sub(it.since) >= d.Duration }
+
+// queued reports whether the item stands in the rule's queue now.
+func (w *workspace) queued(r *rule, it *item) bool {
+	return it.waits() && slices.Contains(it.rules, r) && w.waited(it, r.After)
+}
+
+// last returns the last rule that covers the item, or the one before from which that rule keeps a setting.
+func (w *workspace) last(it *item, sets func(*rule) bool) *rule {
+	last := new(rule)
+	for _, r := range it.rules {
+		if w.queued(r, it) && (r.After.Duration == 0 || sets(r)) {
+			last = r
+		}
+	}
+	return last
+}
+
+var priorities = []string{"low", "medium", "high", "urgent"}
+
+// ahead reports whether a stands before b in the rule's queue. Of fields, it knows only numbers.
+func (r *rule) ahead(a, b *item) bool {
+	for _, entry := range r.Order {
+		x, hasX := a.field(entry.By).(float64)
+		y, hasY := b.field(entry.By).(float64)
+		if hasX != hasY {
+			return hasX
+		}
+		order := cmp.Compare(x, y)
+		if entry.By == "priority" {
+			order = slices.Index(priorities, a.ticket.Priority) - slices.Index(priorities, b.ticket.Priority)
+		}
+		if entry.Direction != "asc" {
+			order = -order
+		}
+		if entry.Worth.Duration > 0 {
+			order = a.created.Add(time.Duration(order) * entry.Worth.Duration).Compare(b.created)
+		}
+		if order != 0 {
+			return order < 0
+		}
+	}
+	return a.arrived < b.arrived
+}
