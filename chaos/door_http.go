@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+
+	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+var httpMenu = []choice{
+	{150, httpCreate}, {15, httpBatch}, {230, httpUpdate}, {30, httpMirror}, {10, httpDelete},
+	{90, httpActivate}, {60, httpEnd}, {40, httpOverride}, {80, httpRespond},
+	{120, httpPerson}, {60, httpHeartbeat}, {5, httpRelease}, {3, httpRules},
+}
+
+func create(t engine.Ticket) *command {
+	return on(true, t.ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Create(ctx, t) })
+}
+
+func httpCreate(d draw) *command {
+	if d.crowded() {
+		return nil
+	}
+	return create(d.newTicket())
+}
+
+// httpOrphan creates a ticket that nobody can take and no client touches, so its mail stays due.
+func httpOrphan(d draw) *command {
+	return create(engine.Ticket{ID: "orphan/" + d.mark, Type: engine.Set("question"), Group: engine.Set("empty"), Title: engine.Set(d.mark)})
+}
+
+func httpBatch(d draw) *command {
+	batch := wire.Batch{Tickets: []engine.Ticket{d.newTicket(), d.newTicket(), d.newTicket(), d.newTicket()}}
+	return on(!d.crowded(), batch.Tickets[0].ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		result, err := api.Batch(ctx, batch)
+		if err != nil {
+			return engine.Item{}, err
+		}
+		return result.Tickets[0], nil
+	})
+}
+
+func update(t engine.Ticket, ok bool) *command {
+	return on(ok, t.ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Update(ctx, t) })
+}
+
+func httpUpdate(d draw) *command { return update(d.change()) }
+
+// httpMirror is an update from a tracker, whose versions arrive out of order.
+func httpMirror(d draw) *command {
+	t, ok := d.change()
+	t.Version = engine.Set(uint64(d.number) + d.Uint64N(2000))
+	c := update(t, ok)
+	if ok {
+		c.Version = t.Version.Value
+	}
+	return c
+}
+
+func httpDelete(d draw) *command {
+	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	return on(ok, target.Ticket, check.Deletes, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return engine.Item{}, api.Delete(ctx, target.Ticket)
+	})
+}
+
+func httpActivate(d draw) *command {
+	ref, fields, ok := d.activation()
+	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return api.Activate(ctx, ref, wire.Activation{Fields: fields})
+	})
+}
+
+func httpEnd(d draw) *command {
+	target, ok := d.floor.any(d.Rand, &d.floor.stages)
+	if d.IntN(6) == 0 {
+		return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+			return api.Cancel(ctx, target.Ref())
+		})
+	}
+	// Without an instance, only the idempotency key keeps a repeat from ending the next round.
+	ref := engine.Ref{Ticket: target.Ticket, Stage: target.Stage}
+	return on(ok, ref.Ticket, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return api.Complete(ctx, ref, d.output())
+	})
+}
+
+func httpOverride(d draw) *command {
+	ref, person, ok := d.override()
+	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return api.Override(ctx, ref, person, d.mark)
+	})
+}
+
+func httpRespond(d draw) *command {
+	offer, ok := d.floor.any(d.Rand, &d.floor.offers)
+	accept := d.IntN(3) > 0
+	return on(ok, offer.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		if accept {
+			return api.Accept(ctx, offer.Ref(), offer.Person)
+		}
+		return api.Decline(ctx, offer.Ref(), offer.Person, d.mark)
+	})
+}
+
+func httpPerson(d draw) *command {
+	person := engine.Person{ID: d.person()}
+	switch d.IntN(12) {
+	case 0:
+		person = abilities(d.Rand, person.ID)
+	case 1:
+		person.Timezone, person.Shifts, person.Attendance = roster(d.Rand)
+	case 2:
+		person.Active = engine.Set(d.IntN(10) > 0)
+	case 3, 4, 5:
+		person.Ready = engine.Set(d.IntN(4) > 0)
+	default:
+		person.Presence = d.presence()
+	}
+	person.Name = engine.Set(d.mark)
+	return on(true, "", check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return noItem(api.UpdatePerson(ctx, person))
+	})
+}
+
+func httpHeartbeat(d draw) *command {
+	person := d.person()
+	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return noItem(api.Heartbeat(ctx, person))
+	})
+}
+
+func httpRelease(d draw) *command {
+	person := d.person()
+	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return noItem(api.Release(ctx, person, d.mark))
+	})
+}
+
+func httpRules(d draw) *command {
+	file := engine.Workspace{Rules: rules(d.Rand, d.plan.flood())}
+	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		return noItem(api.Apply(ctx, file, wire.ApplyOptions{}))
+	})
+}
+
+func noItem[T any](_ T, err error) (engine.Item, error) { return engine.Item{}, err }

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	enums "go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	temporal "go.temporal.io/sdk/client"
+
+	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/protocol"
+)
+
+// This door speaks the protocol as a client in any SDK would, without package starter, so that a
+// signal counts as acknowledged as soon as Temporal has it.
+var temporalMenu = []choice{
+	{15, temporalCreate}, {25, temporalUpdate}, {10, temporalActivate}, {10, temporalEnd}, {8, temporalOverride},
+	{8, temporalRespond}, {8, temporalPresence}, {3, temporalCapacity}, {2, temporalCancel},
+}
+
+func startOptions(ref engine.Ref) temporal.StartWorkflowOptions {
+	return temporal.StartWorkflowOptions{
+		ID: protocol.WorkflowID("", ref), TaskQueue: protocol.TaskQueue,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+	}
+}
+
+func (d draw) request() protocol.Request { return protocol.Request{RequestID: d.mark} }
+
+func (d draw) start(input protocol.Start) sender {
+	input.RequestID = d.mark
+	return func(ctx context.Context, _ *client.Client) (engine.Item, error) {
+		return noItem(d.temporal.ExecuteWorkflow(ctx, startOptions(input.Ref()), protocol.WorkflowType(input.Ref()), input))
+	}
+}
+
+func (d draw) signal(ref engine.Ref, name string, payload any) sender {
+	return func(ctx context.Context, _ *client.Client) (engine.Item, error) {
+		options := startOptions(ref)
+		return noItem(d.temporal.SignalWithStartWorkflow(ctx, options.ID, name, payload, options, protocol.WorkflowType(ref), protocol.Joining("", ref)))
+	}
+}
+
+func (d draw) update(ref engine.Ref, name string, payload any) sender {
+	return func(ctx context.Context, _ *client.Client) (item engine.Item, err error) {
+		handle, err := d.temporal.UpdateWithStartWorkflow(ctx, temporal.UpdateWithStartWorkflowOptions{
+			StartWorkflowOperation: d.temporal.NewWithStartWorkflowOperation(startOptions(ref), protocol.WorkflowType(ref), protocol.Joining("", ref)),
+			UpdateOptions:          temporal.UpdateWorkflowOptions{UpdateName: name, Args: []any{payload}, WaitForStage: temporal.WorkflowUpdateStageCompleted},
+		})
+		if err == nil {
+			err = handle.Get(ctx, &item)
+		}
+		return item, protocol.Refusal(err)
+	}
+}
+
+// message sends a payload as a signal or as an update.
+func (d draw) message(ok bool, ref engine.Ref, effect check.Effect, name string, payload any) *command {
+	if d.IntN(3) == 0 {
+		return on(ok, ref.Ticket, effect, d.update(ref, name, payload))
+	}
+	if effect == check.Sure {
+		effect = check.SureOrRefused
+	}
+	return on(ok, ref.Ticket, effect, d.signal(ref, name, payload))
+}
+
+func temporalCreate(d draw) *command {
+	t := d.newTicket()
+	return on(!d.crowded(), t.ID, check.Sure, d.start(protocol.Start{Ticket: t}))
+}
+
+func temporalUpdate(d draw) *command {
+	t, ok := d.change()
+	return d.message(ok, engine.Ref{Ticket: t.ID}, check.Sure, protocol.StatusChanged, protocol.TicketChange{Ticket: t, Request: d.request()})
+}
+
+func temporalActivate(d draw) *command {
+	ref, fields, ok := d.activation()
+	return on(ok, ref.Ticket, check.Maybe, d.start(protocol.Start{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage, Fields: fields}))
+}
+
+func temporalEnd(d draw) *command {
+	target, ok := d.floor.any(d.Rand, &d.floor.stages)
+	return d.message(ok, target.Ref(), check.Sure, protocol.StatusChanged,
+		protocol.StageEnd{Status: engine.StageCompleted, Instance: target.Instance, Output: d.output(), Request: d.request()})
+}
+
+func temporalOverride(d draw) *command {
+	ref, person, ok := d.override()
+	payload := protocol.Assignment{Assignee: engine.Null[string](), Actor: "lead", Note: d.mark, Request: d.request()}
+	if person != "" {
+		payload.Assignee = engine.Set(person)
+	}
+	return d.message(ok, ref, check.Maybe, protocol.Override, payload)
+}
+
+func temporalRespond(d draw) *command {
+	offer, ok := d.floor.any(d.Rand, &d.floor.offers)
+	return d.message(ok, offer.Ref(), check.Maybe, pick(d.Rand, protocol.AcceptOffer, protocol.DeclineOffer),
+		protocol.Response{Person: offer.Person, Note: d.mark, Request: d.request()})
+}
+
+func temporalPresence(d draw) *command {
+	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	payload := protocol.Presence{SetPresence: engine.SetPresence{Person: d.person(), Presence: d.presence()}, Request: d.request()}
+	return d.message(ok, target.Ref(), check.Maybe, protocol.PresenceChanged, payload)
+}
+
+func temporalCapacity(d draw) *command {
+	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	return d.message(ok, target.Ref(), check.Maybe, protocol.CapacityFreed, protocol.Capacity{Person: d.person(), Request: d.request()})
+}
+
+func temporalCancel(d draw) *command {
+	target, ok := d.floor.any(d.Rand, pick(d.Rand, &d.floor.tickets, &d.floor.stages))
+	return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, _ *client.Client) (engine.Item, error) {
+		err := d.temporal.CancelWorkflow(ctx, protocol.WorkflowID("", target.Ref()), "")
+		if _, none := errors.AsType[*serviceerror.NotFound](err); none {
+			err = engine.Errorf(engine.NotFound, "", "it has no workflow")
+		}
+		return engine.Item{}, err
+	})
+}

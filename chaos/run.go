@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/wire"
+)
+
+// run returns what it saw, and an error if that breaks a guarantee or the run could not be made.
+func (p plan) run(ctx context.Context) (*check.Evidence, error) {
+	p.logf("seed %d: %d commands and %d faults", p.seed, p.commands, p.faults)
+	c := new(cluster)
+	defer c.close()
+	if err := c.start(ctx); err != nil {
+		return nil, err
+	}
+	t := &traffic{
+		plan: p, temporal: c.temporal, servers: []*client.Client{c.servers[0].Client(), c.servers[1].Client()},
+		httpDoor:     &door{menu: httpMenu, clients: 12, share: 0.9},
+		temporalDoor: &door{menu: temporalMenu, clients: 12, share: 0.1},
+	}
+	file := world(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.flood())
+	if _, err := t.servers[0].Apply(ctx, file, wire.ApplyOptions{}); err != nil {
+		return nil, fmt.Errorf("set up the workspace: %w", err)
+	}
+
+	began := time.Now()
+	err := storm(ctx, c, t)
+	evidence := &check.Evidence{Acks: t.acks, Seen: t.floor.seen, Quiet: time.Now()}
+	if err == nil {
+		err = converge(ctx, c, evidence)
+	}
+	if err != nil {
+		return evidence, errors.Join(err, keep(p, c, evidence))
+	}
+	p.logf("checked %d events, %d open items, %d running workflows and %d mails", len(evidence.Log), len(evidence.Open), len(evidence.Running), len(evidence.Mails))
+	p.logf("no violation in %d commands and %d faults, in %v (seed %d)", len(t.acks), p.faults, time.Since(began).Round(time.Second), p.seed)
+	return evidence, nil
+}
+
+// storm runs the traffic and the faults to their end.
+func storm(ctx context.Context, c *cluster, t *traffic) error {
+	following, stop := context.WithCancel(ctx)
+	var follower sync.WaitGroup
+	follower.Go(func() { t.floor.follow(following, t.servers) })
+	defer follower.Wait()
+	defer stop()
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { t.run(ctx); return ctx.Err() })
+	group.Go(func() error { return inject(ctx, c.faults(), t) })
+	err := group.Wait()
+	for name, door := range map[string]*door{"HTTP": t.httpDoor, "Temporal": t.temporalDoor} {
+		t.plan.logf("through %s: %d commands, %d retries, %d late repeats", name, door.sent.Load(), door.retried.Load(), door.repeated.Load())
+	}
+	t.plan.logf("%d connections to PostgreSQL were cut in mid-round", c.proxy.cuts.Load())
+	return err
+}
+
+// converge waits for signals, workflows and mail to catch up. What the log gets wrong stays wrong,
+// and is reported at once.
+func converge(ctx context.Context, c *cluster, evidence *check.Evidence) error {
+	var checker check.Checker
+	for began := time.Now(); ; {
+		for name, process := range c.processes() {
+			if err := alive(process); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		err := gather(ctx, c, evidence)
+		if err == nil {
+			violations := checker.Check(evidence)
+			if err = violations.Err(); err == nil || violations.Lasting() {
+				return err
+			}
+		}
+		if time.Since(began) > patience || !pause(ctx, 2*time.Second) {
+			return err
+		}
+	}
+}
+
+// keep saves what is needed to find the cause of a failure.
+func keep(p plan, c *cluster, evidence *check.Evidence) error {
+	folder, err := os.MkdirTemp("", "allot-chaos-failure-")
+	if err != nil {
+		return err
+	}
+	p.logf("the evidence and the logs are in %s", folder)
+	data, err := json.Marshal(evidence)
+	err = errors.Join(err, os.WriteFile(filepath.Join(folder, "evidence.json"), data, 0o600))
+	for name, process := range c.processes() {
+		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name+".log"), []byte(process.Log()), 0o600))
+	}
+	return err
+}
