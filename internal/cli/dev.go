@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"go.uber.org/zap"
 	"golang.org/x/term"
 
 	"github.com/allot/allot/engine"
@@ -57,6 +56,7 @@ func (d *devRun) run(ctx context.Context) error {
 		return err
 	}
 	defer dir.Release()
+	d.mail.Dir = dir.Path("mail")
 	log, err := d.open(d.app)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (d *devRun) run(ctx context.Context) error {
 		c := client.New(info.URL, info.Key)
 		link, err := c.SignInLink(ctx, wire.NewSignIn{Role: access.Admin})
 		if err != nil {
-			log.Warn("could not make a link to the console", zap.Error(err))
+			return err
 		}
 		d.welcome(dir, info, link)
 		if !d.demo {
@@ -84,8 +84,8 @@ func (d *devRun) welcome(dir *devdir.Dir, info devdir.Info, link string) {
 	} else if ok && term.IsTerminal(int(out.Fd())) {
 		key = info.Key
 	}
-	mail := "written to " + dir.Path("mail")
-	if d.config.Mail.SMTPURL != "" {
+	mail := "written to " + d.mail.Dir
+	if d.mail.SMTPURL != "" {
 		mail = "sent through ALLOT_SMTP_URL"
 	}
 	d.say("Allot is running. Ctrl-C stops it.")

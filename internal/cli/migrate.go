@@ -26,7 +26,7 @@ again, and from several machines at once. 'allot serve' and 'allot worker' do th
 				return err
 			}
 			if err := store.Migrate(cmd.Context(), url); err != nil {
-				return err
+				return oneLine(err)
 			}
 			a.say("The schema is up to date.")
 			return nil

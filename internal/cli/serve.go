@@ -60,10 +60,10 @@ func (a *app) serve(ctx context.Context, s *settings, withWorker bool) (err erro
 		if s.config.Doors && s.config.RootKey == "" {
 			log.Info("ALLOT_ROOT_KEY is not set, so only keys made earlier work")
 		}
-		if withWorker && s.config.Mail.SMTPURL == "" {
+		if withWorker && !s.config.Mailer.Enabled() {
 			log.Warn("ALLOT_SMTP_URL is not set, so no mail is sent")
 		}
-		if withWorker && s.config.Mail.PublicURL == "" {
+		if withWorker && s.config.PublicURL == "" {
 			log.Warn("ALLOT_PUBLIC_URL is not set, so links in mail and agents' callback addresses lead nowhere")
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/internal/logging"
+	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/server"
 )
@@ -29,6 +31,7 @@ and ALLOT_SECRET_*.`
 // settings are what dev, serve and worker share.
 type settings struct {
 	config                  server.Config
+	mail                    mail.Config
 	listen, pprof, networks string
 	logLevel, logFormat     string
 }
@@ -37,8 +40,8 @@ type settings struct {
 func (s *settings) define(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringVar(&s.listen, "listen", s.listen, "the `address` for HTTP; port 0 picks a free one")
-	set.StringVar(&s.config.Mail.PublicURL, "public-url", "", "the `URL` at which people and agents reach Allot, for links and callbacks")
-	set.StringVar(&s.config.Mail.From, "mail-from", "", "the sender's `address` on mail")
+	set.StringVar(&s.config.PublicURL, "public-url", "", "the `URL` at which people and agents reach Allot, for links and callbacks")
+	set.StringVar(&s.mail.From, "mail-from", "", "the sender's `address` on mail")
 	set.StringVar(&s.networks, "allow-networks", "", "private `networks` that agents and webhooks may be in: loopback, private, or ranges")
 	set.DurationVar(&s.config.Retention.Events, "keep-events", 0, "remove events older than this, such as 2160h, unless their ticket is open (default: keep all)")
 	set.DurationVar(&s.config.Retention.Requests, "keep-requests", 72*time.Hour, "how long an idempotency key is remembered")
@@ -74,7 +77,6 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 	}
 	config := &s.config
 	config.RootKey = strings.TrimSpace(os.Getenv("ALLOT_ROOT_KEY"))
-	config.Mail.SMTPURL = os.Getenv("ALLOT_SMTP_URL")
 	config.OIDC.ClientSecret = os.Getenv("ALLOT_OIDC_CLIENT_SECRET")
 	if config.Networks, err = outbound.ParseNetworks(s.networks); err != nil {
 		return nil, fmt.Errorf("--allow-networks: %w", err)
@@ -82,7 +84,7 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 	if config.Retention.Events < 0 || config.Retention.Requests < 24*time.Hour {
 		return nil, errors.New("--keep-events cannot be negative, and --keep-requests must be at least 24h for retries and agents' callbacks to stay safe")
 	}
-	public := &config.Mail.PublicURL
+	public := &config.PublicURL
 	*public = strings.TrimRight(*public, "/")
 	if u, err := url.Parse(*public); *public != "" && (err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https")) {
 		return nil, fmt.Errorf("--public-url (ALLOT_PUBLIC_URL) is %q, not an address such as https://allot.example.com", *public)
@@ -98,6 +100,10 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 	if *public == "" && config.Doors {
 		*public = server.LocalURL(config.Listener)
 	}
+	s.mail.SMTPURL, s.mail.PublicURL = os.Getenv("ALLOT_SMTP_URL"), *public
+	if config.Mailer, err = mail.New(s.mail); err != nil {
+		return nil, err
+	}
 	if s.pprof != "" {
 		config.Profiler, err = server.Listen(s.pprof, "--pprof")
 	}
@@ -106,8 +112,14 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 
 // unlessInterrupted turns the end of a server into the command's outcome: being told to stop is no failure.
 func unlessInterrupted(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+	if err == nil || ctx.Err() != nil {
 		return nil
 	}
-	return err
+	return oneLine(err)
+}
+
+// oneLine joins the lines of an error: the database driver has one for each attempt to connect.
+func oneLine(err error) error {
+	attempts := slices.Compact(strings.Split(err.Error(), "\n"))
+	return errors.New(strings.Join(strings.Fields(strings.Join(attempts, " ")), " "))
 }

@@ -61,7 +61,6 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 		}
 	}
 	config.Temporal = &client.Options{HostPort: address.String()}
-	config.Mail.Dir = opts.Dir.Path("mail")
 	config.Networks = slices.Concat(config.Networks, outbound.Loopback)
 	// Whoever sees /readyz answer may count on all of it: the worker, and the published file.
 	config.AwaitWorker = true

@@ -16,6 +16,7 @@ import (
 
 	"github.com/allot/allot/internal/agent"
 	"github.com/allot/allot/internal/api"
+	"github.com/allot/allot/internal/console"
 )
 
 // drainTimeout is how long requests in flight may take to finish. Kubernetes allows 30 seconds by default.
@@ -55,10 +56,14 @@ func (s *process) site() *http.Server {
 
 	calls := api.New(api.Config{
 		Store: s.store, Dispatcher: s.dispatcher, Log: s.log,
-		RootKey: s.config.RootKey, PublicURL: s.config.Mail.PublicURL, Version: Version(),
+		RootKey: s.config.RootKey, PublicURL: s.config.PublicURL, Version: Version(),
 	})
 	mux.Handle("/openapi.json", calls)
 	mux.Handle(agent.CallbackPattern, agent.Callbacks(s.store, s.dispatcher, s.log))
+	mux.Handle("/", console.New(console.Config{
+		Store: s.store, Dispatcher: s.dispatcher, Log: s.log,
+		PublicURL: s.config.PublicURL, Mail: s.config.Mailer, OIDC: s.config.OIDC,
+	}))
 	site := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A mux would redirect a ticket id such as "..", so the API's calls go round it.
 		if strings.HasPrefix(r.URL.Path, "/v1/") && !strings.HasPrefix(r.URL.Path, "/v1/callbacks/") {

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/allot/allot/internal/console"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
@@ -33,9 +34,10 @@ type Config struct {
 	Profiler net.Listener
 
 	RootKey string
-	OIDC    struct{ Issuer, ClientID, ClientSecret string }
-	// Mail.PublicURL is also the console's address.
-	Mail mail.Config
+	OIDC    console.OIDC
+	// PublicURL is where people and agents reach the doors.
+	PublicURL string
+	Mailer    *mail.Mailer
 	// Networks are the private addresses that agents and webhooks may have.
 	Networks  outbound.Networks
 	Retention store.Retention
@@ -48,7 +50,6 @@ type process struct {
 	config     Config
 	log        *zap.Logger
 	registry   *prometheus.Registry
-	mailer     *mail.Mailer
 	temporal   *temporalLink // nil without a worker
 }
 
@@ -57,9 +58,6 @@ type process struct {
 // PostgreSQL to start, but not Temporal.
 func Run(ctx context.Context, config Config, log *zap.Logger, started func(context.Context) error) (err error) {
 	s := &process{config: config, log: log, registry: prometheus.NewRegistry()}
-	if s.mailer, err = mail.New(config.Mail); err != nil {
-		return err
-	}
 	if err := store.Migrate(ctx, config.DatabaseURL); err != nil {
 		return err
 	}

@@ -21,8 +21,8 @@ import (
 	"github.com/allot/allot/worker"
 )
 
-// checkInterval is how often a process asks whether Temporal is there, and how long it waits for the answer.
-const checkInterval = 2 * time.Second
+// How often a process asks whether Temporal is there, and how long it waits for the answer.
+const checkInterval, checkTimeout = 2 * time.Second, 5 * time.Second
 
 // A temporalLink runs the worker from when Temporal first answers, and knows whether it still does.
 type temporalLink struct {
@@ -50,8 +50,8 @@ func (s *process) linkTemporal() (_ *temporalLink, err error) {
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
 	}
 	l.worker = worker.New(l.client, worker.Parts{
-		Store: s.store, Dispatcher: s.dispatcher, Mailer: s.mailer, Outbound: outbound.New(s.config.Networks),
-		PublicURL: s.config.Mail.PublicURL, Log: s.log, Metrics: s.registry,
+		Store: s.store, Dispatcher: s.dispatcher, Mailer: s.config.Mailer, Outbound: outbound.New(s.config.Networks),
+		PublicURL: s.config.PublicURL, Log: s.log, Metrics: s.registry,
 	})
 	return l, nil
 }
@@ -107,7 +107,7 @@ func (l *temporalLink) up() bool { return l.answers.Load() && l.working.Load() }
 
 // check asks about the namespace, since a health check would pass with a wrong key or a missing namespace.
 func (l *temporalLink) check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, checkInterval)
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	_, err := l.client.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: l.options.Namespace})
 	return err

@@ -13,7 +13,6 @@ import (
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
-	temporallog "go.temporal.io/server/common/log"
 	"go.temporal.io/server/common/membership/static"
 	"go.temporal.io/server/common/metrics"
 	"go.temporal.io/server/common/persistence/sql/sqlplugin/postgresql"
@@ -21,7 +20,6 @@ import (
 	"go.temporal.io/server/schema/sqlite"
 	"go.temporal.io/server/temporal"
 	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"github.com/allot/allot/internal/embedded/postgres"
 )
@@ -51,8 +49,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 	if err != nil {
 		return nil, err
 	}
-	// The server narrates at info and warn, and reports each call that its own shutdown cuts off.
-	level := zap.NewAtomicLevelAt(zapcore.ErrorLevel)
+	logger, mute := serverLog(log)
 	server, err := temporal.NewServer(
 		temporal.WithConfig(&config.Config{
 			Services: services,
@@ -73,7 +70,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		temporal.WithDynamicConfigClient(settings),
 		temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
 		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
-		temporal.WithLogger(temporallog.NewZapLogger(log.Named("temporal").WithOptions(zap.IncreaseLevel(level)))),
+		temporal.WithLogger(logger),
 	)
 	if err == nil {
 		err = server.Start()
@@ -82,7 +79,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		return nil, fmt.Errorf("start Temporal: %w", err)
 	}
 	return func() {
-		level.SetLevel(zapcore.FatalLevel)
+		mute()
 		_ = server.Stop() // All that it has acknowledged is in PostgreSQL.
 	}, nil
 }
