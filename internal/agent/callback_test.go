@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap/zaptest"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/internal/store/storetest"
+)
+
+func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
+	st, log := storetest.Open(t), zaptest.NewLogger(t)
+	d := dispatch.New(st, log, nil)
+	defer d.Close()
+	do := func(cmd engine.Command) engine.Result {
+		result, err := d.Do(t.Context(), "default", dispatch.Request{Command: cmd})
+		require.NoError(t, err)
+		return result
+	}
+	var file engine.Workspace
+	require.NoError(t, engine.Decode([]byte(`{
+		"types": [{"id": "episode", "statuses": ["new"], "stages": ["script"]}],
+		"agents": [{"id": "drafter", "kind": "webhook", "url": "https://drafter.example.com"}],
+		"rules": [{"id": "script", "type": "episode", "stage": "script", "fallback": {"agent": "drafter"}}]}`), &file))
+	do(engine.Apply{File: file})
+	ref := do(engine.Activate{Ticket: engine.Ticket{ID: "a/b", Type: engine.Set("episode")}, Stage: "script"}).Item.Ref()
+	work := do(engine.Look{Ref: ref}).Work
+	ws, err := st.Workspace(t.Context(), "default")
+	require.NoError(t, err)
+	job := Job{Workspace: outbound.Origin{ID: ws.ID, Secret: ws.Secret}, Call: *work.Call, Item: work.Item}
+
+	mux := http.NewServeMux()
+	mux.Handle(CallbackPattern, Callbacks(st, d, log))
+	post := func(token, body string) int {
+		w := httptest.NewRecorder()
+		mux.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/v1/callbacks/"+token, strings.NewReader(body)))
+		return w.Code
+	}
+
+	const draft = `{"output":"FADE IN"}`
+	otherSecret, otherWorkspace, otherCall, expired := job, job, job, job
+	otherSecret.Workspace.Secret, otherWorkspace.Workspace.ID = []byte("guess"), "nowhere"
+	otherCall.Call.ID++
+	expired.Call.Until = time.Now().Add(-lateLimit - time.Minute)
+	claims, _, _ := strings.Cut(newToken(otherCall), ".")
+	_, signature, _ := strings.Cut(newToken(job), ".")
+	for _, token := range []string{"x", claims, claims + "." + signature, newToken(otherSecret), newToken(otherWorkspace)} {
+		assert.Equal(t, http.StatusNotFound, post(token, draft))
+	}
+	assert.Equal(t, http.StatusGone, post(newToken(expired), draft))
+	assert.Equal(t, http.StatusUnprocessableEntity, post(newToken(job), `{"outptu":"FADE IN"}`))
+	assert.Equal(t, http.StatusRequestEntityTooLarge, post(newToken(job), strings.Repeat(" ", 2<<20)))
+	require.True(t, do(engine.Look{Ref: ref}).Work.Item.Open, "no refusal uses the address up")
+
+	assert.Equal(t, http.StatusOK, post(newToken(job), draft))
+	seq, err := st.LastSeq(t.Context(), "default")
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusOK, post(newToken(job), draft))
+	assert.Equal(t, http.StatusConflict, post(newToken(job), `{"output":"FADE OUT"}`))
+
+	item := do(engine.Look{Ref: ref}).Work.Item
+	assert.Equal(t, engine.StageCompleted, item.Status)
+	assert.JSONEq(t, `"FADE IN"`, string(item.Output))
+	after, err := st.LastSeq(t.Context(), "default")
+	require.NoError(t, err)
+	assert.Equal(t, seq, after)
+}

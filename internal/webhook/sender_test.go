@@ -1,0 +1,164 @@
+package webhook_test
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap/zaptest"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/internal/outbound/outboundtest"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/internal/store/storetest"
+	"github.com/allot/allot/internal/webhook"
+)
+
+var ok = outboundtest.Reply{Status: http.StatusNoContent}
+
+type fixture struct {
+	*testing.T
+	store      *store.Store
+	dispatcher *dispatch.Dispatcher
+	tickets    int
+}
+
+func newFixture(t *testing.T) *fixture {
+	f := &fixture{T: t, store: storetest.Open(t)}
+	f.dispatcher = dispatch.New(f.store, zaptest.NewLogger(t), nil)
+	t.Cleanup(f.dispatcher.Close)
+	f.do(engine.Apply{File: engine.Workspace{Types: []engine.Type{{ID: "request", Statuses: []string{"new"}}}}})
+	return f
+}
+
+func (f *fixture) do(cmd engine.Command) {
+	_, err := f.dispatcher.Do(f.Context(), "default", dispatch.Request{Command: cmd})
+	require.NoError(f, err)
+}
+
+func (f *fixture) add(hooks ...engine.Webhook) {
+	f.do(engine.Apply{File: engine.Workspace{Webhooks: hooks}})
+}
+
+func (f *fixture) create(n int) {
+	var batch engine.Put
+	for range n {
+		f.tickets++
+		batch.Tickets = append(batch.Tickets, engine.Ticket{ID: "t" + strconv.Itoa(f.tickets), Type: engine.Set("request")})
+	}
+	f.do(batch)
+}
+
+// deliver uses a new sender each time, as another process would.
+func (f *fixture) deliver(hook engine.Webhook) (err error) {
+	for more := true; more && err == nil; {
+		more, err = webhook.NewSender(f.store, outbound.New(outbound.Loopback)).Deliver(f.Context(), "default", hook)
+	}
+	return err
+}
+
+func (f *fixture) state(hook engine.Webhook) webhook.State {
+	states, err := webhook.States(f.Context(), f.store, "default", []engine.Webhook{hook})
+	require.NoError(f, err)
+	return states[0]
+}
+
+func (f *fixture) got(receiver *outboundtest.Receiver) (events []engine.Event) {
+	for _, received := range receiver.Received() {
+		events = append(events, outboundtest.Decode[engine.Event](f, received))
+	}
+	return events
+}
+
+func ticketsOf(events []engine.Event) (ids []string) {
+	for _, event := range events {
+		ids = append(ids, event.Ticket)
+	}
+	return ids
+}
+
+func TestAWebhookGetsEveryEventFromTheOneThatAddedIt(t *testing.T) {
+	const secret = "whsec_YS13ZWJob29rLXRlc3Qtc2VjcmV0"
+	t.Setenv("ALLOT_SECRET_TRACKER", secret)
+	f, receiver := newFixture(t), outboundtest.Start(t, ok)
+	f.create(2)
+	before, err := f.store.LastSeq(t.Context(), "default")
+	require.NoError(t, err)
+	hook := engine.Webhook{ID: "tracker", URL: receiver.URL, SecretEnv: "ALLOT_SECRET_TRACKER"}
+	f.add(hook)
+	f.create(230)
+	require.NoError(t, f.deliver(hook))
+	require.NoError(t, f.deliver(hook))
+
+	logged, err := f.store.Events(t.Context(), "default", store.EventQuery{After: before})
+	require.NoError(t, err)
+	assert.Equal(t, engine.EventApplied, logged[0].Kind)
+	require.Len(t, receiver.Received(), len(logged))
+	for i, received := range receiver.Received() {
+		received.RequireSigned(t, secret)
+		want, err := store.Encode(&logged[i])
+		require.NoError(t, err)
+		require.JSONEq(t, string(want), string(received.Body))
+	}
+	assert.Zero(t, f.state(hook).Lag)
+}
+
+func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {
+	f := newFixture(t)
+	flaky := outboundtest.Start(t, ok, outboundtest.Reply{Status: 429, Header: map[string]string{"Retry-After": "9"}}, outboundtest.Reply{Status: 404})
+	sound := outboundtest.Start(t, ok)
+	created := []engine.EventKind{engine.EventCreated}
+	behind, ahead := engine.Webhook{ID: "behind", URL: flaky.URL, Kinds: created}, engine.Webhook{ID: "ahead", URL: sound.URL, Kinds: created}
+	f.add(behind, ahead)
+	f.create(3)
+
+	assert.Equal(t, 9*time.Second, outbound.RetryAfter(f.deliver(behind)))
+	since := f.state(behind).FailingSince
+	require.Error(t, f.deliver(behind))
+	require.NoError(t, f.deliver(ahead))
+	assert.Equal(t, []string{"t1", "t2", "t3"}, ticketsOf(f.got(sound)))
+
+	state := f.state(behind)
+	assert.EqualValues(t, 2, state.Lag)
+	assert.Equal(t, 2, state.Failures)
+	assert.Equal(t, "it answered 404 Not Found", state.LastError)
+	assert.Equal(t, since, state.FailingSince)
+	assert.NotZero(t, state.Oldest)
+
+	flaky.Answer(ok)
+	require.NoError(t, f.deliver(behind))
+	assert.Equal(t, []string{"t1", "t2", "t2", "t2", "t3"}, ticketsOf(f.got(flaky)))
+	var ids []string
+	for _, received := range flaky.Received() {
+		ids = append(ids, received.Header.Get("Webhook-Id"))
+	}
+	assert.Len(t, slices.Compact(ids), 3, "a repeat carries the same id")
+	state = f.state(behind)
+	assert.Equal(t, webhook.State{ID: "behind", URL: flaky.URL, Cursor: state.Cursor, DeliveredAt: state.DeliveredAt}, state)
+}
+
+func TestAnEditKeepsTheCursorAndARemovalDropsIt(t *testing.T) {
+	f, dead, mended := newFixture(t), outboundtest.Start(t, outboundtest.Reply{Status: 500}), outboundtest.Start(t, ok)
+	hook := engine.Webhook{ID: "tracker", URL: dead.URL, Kinds: []engine.EventKind{engine.EventCreated}}
+	f.add(hook)
+	f.create(1)
+	require.Error(t, f.deliver(hook))
+
+	hook.URL = mended.URL
+	f.add(hook)
+	require.NoError(t, f.deliver(hook))
+
+	f.create(1)
+	f.do(engine.Apply{Remove: engine.Removal{Webhooks: []string{hook.ID}}})
+	require.NoError(t, f.deliver(hook))
+	f.add(hook)
+	f.create(1)
+	require.NoError(t, f.deliver(hook))
+	assert.Equal(t, []string{"t1", "t3"}, ticketsOf(f.got(mended)))
+}
