@@ -100,7 +100,7 @@ func TestTickets(t *testing.T) {
 	sh.says("assign a/b#1 --queue", "has no holder (locked)")
 	sh.says("ticket close a/b#1", "a/b#1 is resolved.")
 	require.NotContains(t, sh.ok("ticket list"), "a/b#1")
-	sh.says("ticket list --state closed", "a/b#1")
+	sh.says("ticket list --status resolved", "a/b#1")
 
 	sh.fails("ticket create a/b#1 --type request", 5, "a/b#1")
 	sh.fails("ticket create t2 --type reqest", 3, `did you mean "request"?`)
@@ -186,7 +186,7 @@ func TestEveryCommandHasAnExampleAndIsDocumented(t *testing.T) {
 		help := sh.ok(path + " --help")
 		if !strings.Contains(help, "[command]") {
 			require.Contains(t, help, "Examples:", path)
-			require.Contains(t, string(page), "`allot"+path, path)
+			require.True(t, strings.Contains(string(page), "`allot"+path), "docs/cli.md lacks allot%s", path)
 			return
 		}
 		for line := range strings.Lines(sh.ok("__complete"+path, "")) {

@@ -14,7 +14,7 @@ func (a *app) keyCommand() *cobra.Command {
 	revoke := &cobra.Command{
 		Use:               "revoke ID",
 		Short:             "Revoke the key with the id that list shows",
-		Example:           "  allot key revoke 7k2m4q6x",
+		Example:           "  allot key revoke key_czivlxnu5i4t",
 		Args:              takes,
 		ValidArgsFunction: a.complete(keyIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {

@@ -32,10 +32,10 @@ server. A failure names its file, line and step, and the exit code is 1. For -, 
 			for _, path := range paths {
 				all = append(all, a.testFile(cmd.Context(), path)...)
 			}
-			failed := len(slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.Passed }))
-			err := a.show(map[string]any{"scenarios": all}, func() { a.say("%d passed, %d failed.", len(all)-failed, failed) })
-			if failed > 0 {
-				return fmt.Errorf("%s failed", count(failed, "scenario"))
+			failed := slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.Passed })
+			err := a.show(map[string]any{"scenarios": all}, func() { a.say("%d passed, %d failed.", len(all)-len(failed), len(failed)) })
+			if len(failed) > 0 {
+				return fmt.Errorf("the first failure: %s", failed[0].Error)
 			}
 			return err
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -130,6 +131,9 @@ func (a *app) ticketList() *cobra.Command {
   allot ticket list --state closed --assignee asha`,
 		Args: takes,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+			if filter.State == "" && filter.Status == "" {
+				filter.State = "open"
+			}
 			page, err := c.Tickets(ctx, filter)
 			if err != nil {
 				return err
@@ -141,7 +145,7 @@ func (a *app) ticketList() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&filter.State, "state", "open", "open, closed or all")
+	flags.StringVar(&filter.State, "state", "", "open, closed or all (default open, or all with --status)")
 	flags.StringVar(&filter.Type, "type", "", "only this type")
 	flags.StringVar(&filter.Group, "group", "", "only this group")
 	flags.StringVar(&filter.Status, "status", "", "only this status")
@@ -163,7 +167,7 @@ func limitFlag(cmd *cobra.Command, limit *int) {
 
 func (a *app) moreAfter(next string) {
 	if next != "" {
-		a.note("There are more: add --after %q.", next)
+		a.note("There are more: add --after '%s'.", strings.ReplaceAll(next, "'", `'\''`))
 	}
 }
 

@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -45,10 +46,10 @@ func Read(path string, r io.Reader) ([]Scenario, error) {
 	}
 	scenarios := make([]Scenario, len(docs))
 	for i, doc := range docs {
-		scenarios[i].Name = fmt.Sprintf("scenario %d", i+1)
 		if err := scenarios[i].read(doc, filepath.Dir(path)); err != nil {
 			return nil, err
 		}
+		scenarios[i].Name = cmp.Or(scenarios[i].Name, fmt.Sprintf("scenario %d", i+1))
 	}
 	return scenarios, nil
 }

@@ -54,6 +54,7 @@ func TestFreeValuesKeepWhatWasTyped(t *testing.T) {
 		`fields: {a: 007, b: "7", c: !!str 7, d: no, e: True}`:   `{"fields":{"a":"007","b":"7","c":"7","d":"no","e":true}}`,
 		`fields: {a: 2027-03-01, b: 22:00, c: .inf, d: , e: []}`: `{"fields":{"a":"2027-03-01","b":"22:00","c":".inf","d":null,"e":[]}}`,
 		`created_at: 2027-03-01 09:00:00 +05:30`:                 `{"created_at":"2027-03-01T09:00:00+05:30"}`,
+		`created_at: 2027-03-01T09:00:00+0530`:                   `{"created_at":"2027-03-01T09:00:00+05:30"}`,
 		`created_at: 2027-03-01T09:00Z`:                          `{"created_at":"2027-03-01T09:00:00Z"}`,
 	} {
 		require.Equal(t, want, asJSON[engine.Ticket](t, text), text)
@@ -99,7 +100,7 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		"groups: [a]\ntypes: []\ngroups: [b]":     `f.yaml:3: groups: this key is given twice`,
 		"groups:\n  - a\n b: c":                   `f.yaml:3: not valid YAML: did not find expected key`,
 		"types: []\ngroups: [a, b\npeople: []":    `f.yaml:3: not valid YAML: did not find expected ',' or ']' while parsing a flow sequence that begins on line 2`,
-		"groups:\n\t- a":                          `f.yaml:2: not valid YAML: found character that cannot start any token; indent with spaces, not tabs`,
+		"groups:\n\t- a":                          `f.yaml:2: not valid YAML: found character that cannot start any token; on line 2, indent with spaces, not tabs`,
 		"types: []\ngroups: *all":                 `f.yaml:2: not valid YAML: unknown anchor 'all'`,
 		"types: []\n\ngroups: [Zo\xeb, a]\n":      `f.yaml:3: invalid trailing UTF-8 octet (value: 44); save the file as plain UTF-8 text`,
 		"types: []\ngroups: [!lead ]":             `f.yaml:2: !lead is a YAML tag`,
@@ -107,6 +108,8 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		"people:\n  - <<: 5":                      `f.yaml:2: << merges a map`,
 		"groups: &a [*a]":                         `f.yaml:1: the alias *a lies inside what it refers to`,
 		"groups: [a]\n---\ngroups: [b]":           `f.yaml:3: a second document begins here`,
+		"types:\n  - id:\u00a0a\n    done: []":    `on line 2, replace the no-break space`,
+		"{\n// why\n\"groups\": []}":              `on line 2, begin a comment with #`,
 		"# nothing\n":                             `f.yaml: the file is empty`,
 		"- a":                                     `f.yaml:1: must be an object`,
 	} {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
@@ -101,19 +102,27 @@ func syntaxError(name string, data []byte, err error) error {
 	return place.Errorf("not valid YAML: %s%s", cause, advice(data, place.line))
 }
 
-// advice names the usual mistakes that the parser's own words leave dark.
+// mistakes are the usual ones that the parser's own words leave dark.
+var mistakes = []struct {
+	sign   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile("^ *```"), "remove the Markdown code fence"},
+	{regexp.MustCompile(`^\s*//`), "begin a comment with #, not //"},
+	{regexp.MustCompile(`(^ *|[:-])\x{a0}`), "replace the no-break space with a plain one"},
+}
+
+// advice looks at the line before as well, since the parser often stops only after a mistake.
 func advice(data []byte, line int) string {
+	number := 0
 	for text := range bytes.Lines(data) {
-		if line--; line > 0 {
-			continue
+		number++
+		for _, mistake := range mistakes {
+			if (number == line || number == line-1) && mistake.sign.Match(text) {
+				return fmt.Sprintf("; on line %d, %s", number, mistake.advice)
+			}
 		}
-		switch text = bytes.TrimLeft(text, " "); {
-		case bytes.HasPrefix(text, []byte("\t")):
-			return "; indent with spaces, not tabs"
-		case bytes.HasPrefix(text, []byte("```")):
-			return "; remove the Markdown code fence"
-		}
-		break
 	}
 	return ""
 }

@@ -21,8 +21,11 @@ var (
 	// typedNumber matches +5, 05 and 5.0, and captures the parts that JSON has a place for.
 	typedNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d+)(?:\.0*|(\.\d+))?$`)
 	// A time without a zone is in UTC, as YAML has it.
-	timeLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
-	textReader  = reflect.TypeFor[encoding.TextUnmarshaler]()
+	timeLayouts = []string{
+		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00",
+		"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
+	}
+	textReader = reflect.TypeFor[encoding.TextUnmarshaler]()
 )
 
 // scalar returns the JSON literal that a scalar means to the target, or else its text. Text that

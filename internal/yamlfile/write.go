@@ -14,8 +14,8 @@ import (
 const shortMap = 80
 
 var (
-	// word matches text that needs no quotes in any YAML reader, unless it is a keyword.
-	word = regexp.MustCompile(`^[\pL_]([\pL\pM\pN_ .@/-]*[\pL\pM\pN_.])?$`)
+	// word matches names and durations, which need no quotes in any YAML reader unless they are keywords.
+	word = regexp.MustCompile(`^([\pL_]([\pL\pM\pN_ .@/-]*[\pL\pM\pN_.])?|(\d+[hms])+)$`)
 	// lines matches text that a literal block gives back exactly.
 	lines = regexp.MustCompile(`^\pL[\pL\pM\pN\pP\pS \n]*\n[\pL\pM\pN\pP\pS \n]*$`)
 )

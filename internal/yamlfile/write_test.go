@@ -27,7 +27,7 @@ agents:
     prompt: |
       Write a draft.
       Title: {{.title}}
-    timeout: "10m"
+    timeout: 10m
 `
 	file, err := decode[engine.Workspace](text)
 	require.NoError(t, err)
