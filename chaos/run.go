@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -45,9 +49,23 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 	if err != nil {
 		return evidence, errors.Join(err, keep(p, c, evidence))
 	}
+	p.logf("the log holds %s", census(evidence.Log))
 	p.logf("checked %d events, %d open items, %d running workflows and %d mails", len(evidence.Log), len(evidence.Open), len(evidence.Running), len(evidence.Mails))
 	p.logf("no violation in %d commands and %d faults, in %v (seed %d)", len(t.acks), p.faults, time.Since(began).Round(time.Second), p.seed)
 	return evidence, nil
+}
+
+// census counts each kind of event, which shows what a run has exercised.
+func census(log []check.Event) string {
+	counts := map[string]int{}
+	for _, event := range log {
+		counts[strings.TrimSpace(event.Kind+" "+cmp.Or(event.How, event.Reason))]++
+	}
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[kind], kind))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // storm runs the traffic and the faults to their end.

@@ -63,7 +63,14 @@ func (t *traffic) run(ctx context.Context) {
 // client sends new commands until the plan's are used up. It sends one in ten a second time, after
 // others have overtaken it.
 func (t *traffic) client(ctx context.Context, rng *rand.Rand, door *door, limiter *rate.Limiter) {
-	var echoes [3]*command
+	var echo *command
+	repeat := func() {
+		if echo != nil {
+			t.deliver(ctx, rng, echo)
+			door.repeated.Add(1)
+		}
+	}
+	defer repeat()
 	for limiter.Wait(ctx) == nil {
 		if t.drawn.Load() >= t.allowed.Load() && t.allowed.Load() < int64(t.plan.commands) {
 			continue
@@ -84,12 +91,8 @@ func (t *traffic) client(ctx context.Context, rng *rand.Rand, door *door, limite
 		t.mu.Unlock()
 
 		if ack.Outcome == check.Accepted && rng.IntN(10) == 0 {
-			slot := &echoes[rng.IntN(len(echoes))]
-			if *slot != nil {
-				t.deliver(ctx, rng, *slot)
-				door.repeated.Add(1)
-			}
-			*slot = c
+			repeat()
+			echo = c
 		}
 	}
 }

@@ -98,8 +98,9 @@ func roster(rng *rand.Rand) (engine.Opt[string], engine.Opt[[]engine.Shift], eng
 func rules(rng *rand.Rand, flood bool) []engine.Rule {
 	helpdesk, active := []string{"question", "incident"}, []string{"new", "working"}
 	var lead []string
+	var delay engine.Duration
 	if flood {
-		lead = []string{"lead"}
+		lead, delay = []string{"lead"}, seconds(1)
 	}
 	return []engine.Rule{
 		{
@@ -114,7 +115,7 @@ func rules(rng *rand.Rand, flood bool) []engine.Rule {
 			Prefer:  &engine.Prefer{Same: "customer", Wait: seconds(0.7)},
 			Pace:    &engine.Pace{Count: 3, Per: seconds(1)},
 			Reclaim: &engine.Reclaim{Unavailable: seconds(1), Untouched: seconds(6)},
-			Notify:  lead, NotifyAfter: seconds(1),
+			Notify:  lead, NotifyAfter: delay,
 		},
 		{
 			ID: "overflow", Types: helpdesk, Groups: desks, Statuses: active, After: seconds(1.5),
