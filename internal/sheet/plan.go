@@ -56,7 +56,7 @@ func (p *plan) update() engine.Person {
 }
 
 func shiftKey(s engine.Shift) string {
-	return strings.Join(append(slices.Sorted(slices.Values(s.Days)), s.Date, s.From, strings.Replace(s.To, "24:00", "00:00", 1)), " ")
+	return strings.Join(append(slices.Sorted(slices.Values(s.Days)), s.Date, s.From, s.To), " ")
 }
 
 func leaveKey(l engine.Leave) string { return l.From + " " + cmp.Or(l.To, l.From) }

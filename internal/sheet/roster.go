@@ -142,7 +142,7 @@ func readHours(r row) (start, end string) {
 	case !fromOK || !toOK:
 	case from.since == oneDay:
 		r.fail("from", "a shift that starts at 24:00 starts at 00:00 on the next date")
-	case to.loose && to.since <= from.since && from.since < to.since+noon && from.since <= noon:
+	case to.loose && to.since <= from.since && from.since < to.since+noon && from.since < noon+time.Hour:
 		r.fail("to", twoWays, quote(r.text("to")), to, clock{since: to.since + noon})
 	case from.loose && to.meridiem && to.since > from.since+noon:
 		r.fail("from", twoWays, quote(r.text("from")), from, clock{since: from.since + noon})

@@ -65,6 +65,9 @@ func optional[T any](r row, column string, parse func(string) (T, error)) engine
 	if isDash(text) {
 		return engine.Null[T]()
 	}
+	if text[0] == '\'' && isDash(text[1:]) { // see literal
+		text = text[1:]
+	}
 	value, err := parse(text)
 	if err != nil {
 		r.fail(column, "%v", err)

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/allot/allot/engine"
 )
@@ -30,9 +31,16 @@ type skillColumn struct {
 func skillColumns(t *table, workspace engine.Workspace) []skillColumn {
 	var columns []skillColumn
 	for _, field := range t.fields() {
-		options := t.names("option", optionsOf(workspace.Types, field))
+		// A skill that someone has stays known after its option is removed, so that an export imports.
+		declared, held := optionsOf(workspace.Types, field), map[string]bool{}
+		for _, person := range workspace.People {
+			for _, value := range valueOf(person.Skills.Value, field) {
+				held[value] = true
+			}
+		}
+		options := t.names("option", slices.Concat(slices.Sorted(maps.Keys(held)), declared))
 		read := options.one
-		if len(options.all) == 0 {
+		if len(declared) == 0 {
 			read = options.any
 		}
 		columns = append(columns, skillColumn{field, options.list(read)})

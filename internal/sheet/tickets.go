@@ -74,7 +74,7 @@ func readTickets(t *table, workspace engine.Workspace) (engine.Command, []int) {
 		ticket.Weight = optional(r, "weight", wholeNumber(t, 1, engine.MaxWeight))
 		ticket.Version = optional(r, "version", wholeNumber[uint64](t, 0, math.MaxUint64))
 		if created := optional(r, "created_at", t.parseTimestamp); created.Has() {
-			ticket.CreatedAt = created
+			ticket.CreatedAt = engine.Set(created.Value.UTC())
 		}
 		ticket.Fields = reader.readFields(r)
 		tickets, rows = append(tickets, ticket), append(rows, r.number)

@@ -86,7 +86,7 @@ func (t *table) parseTimestamp(text string) (time.Time, error) {
 		if !ok {
 			return wall, fmt.Errorf("%s does not end in an offset such as +05:30", quote(text))
 		}
-		return wall.Add(-east), nil
+		return wall.Add(-east).In(time.FixedZone("", int(east.Seconds()))), nil
 	}
 	if t.zone == nil {
 		t.note("Times without a zone were read as UTC; name another with --zone.")

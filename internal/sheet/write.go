@@ -18,17 +18,25 @@ var (
 	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 )
 
-// guard puts an apostrophe before a CSV cell that a spreadsheet would take for a formula.
-func guard(cell string) string {
-	if formulaStart.MatchString(cell) && !negativeNumber.MatchString(cell) {
+// literal keeps a value that is only a dash from being read as the dash that clears one.
+func literal(cell string) string {
+	if isDash(cell) {
 		return "'" + cell
 	}
 	return cell
 }
 
+// guard puts an apostrophe before a CSV cell that a spreadsheet would take for a formula.
+func guard(cell string) string {
+	if formulaStart.MatchString(cell) && !negativeNumber.MatchString(cell) {
+		return "'" + cell
+	}
+	return literal(cell)
+}
+
 // unguard undoes guard.
 func unguard(cell string) string {
-	if cell != "" && cell[0] == '\'' && formulaStart.MatchString(cell) {
+	if cell != "" && cell[0] == '\'' && formulaStart.MatchString(cell) && !isDash(cell[1:]) {
 		return cell[1:]
 	}
 	return cell
@@ -80,7 +88,7 @@ func (t Table) WriteXLSX(w io.Writer) error {
 			if len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars {
 				return tooLarge("the %s of %s is longer than a workbook's cell can hold; export as CSV", t.Rows[0][j], quote(cells[0]))
 			}
-			values[j] = excelize.Cell{StyleID: style, Value: cell}
+			values[j] = excelize.Cell{StyleID: style, Value: literal(cell)}
 		}
 		if err := out.SetRow("A"+strconv.Itoa(i+1), values); err != nil {
 			return fmt.Errorf("row %d: %w", i+1, err)

@@ -25,6 +25,9 @@ func readXLSX(data []byte, layout layout, options Options) (_ *grid, err error) 
 		return nil, errNotWorkbook
 	}
 	defer book.Close()
+	if len(book.GetSheetList()) > maxTabs {
+		return nil, tooLarge("the workbook has more than the limit of %d tabs", maxTabs)
+	}
 	if _, err := surveyPart(book, "xl/sharedStrings.xml"); err != nil {
 		return nil, err
 	}
@@ -39,10 +42,16 @@ func readXLSX(data []byte, layout layout, options Options) (_ *grid, err error) 
 	var (
 		chosen, last = (*grid)(nil), &grid{}
 		fitting      []string
+		parts        = map[string]bool{}
 	)
 	for _, tab := range tabs {
 		last = &grid{cells: last.cells, bytes: last.bytes} // the limits hold for the whole workbook
-		if err := last.readTab(book, tab); err != nil {
+		part := partOf(book, tab)
+		if contentOf(book, part) == nil || parts[part] { // tabs that share a part would multiply its size
+			return nil, errNotWorkbook
+		}
+		parts[part] = true
+		if err := last.readTab(book, tab, part); err != nil {
 			return nil, err
 		}
 		_, known := layout.findHeader(last.lines)
@@ -74,8 +83,6 @@ func candidateTabs(book *excelize.File, kind Kind, wanted string) ([]string, err
 	switch {
 	case len(visible) == 0:
 		return nil, errNotWorkbook
-	case len(visible) > maxTabs:
-		return nil, tooLarge("the workbook has more than %d tabs; name the one to read (--sheet)", maxTabs)
 	case wanted != "":
 		return nil, refuse("the workbook has no tab %s; it has %s", quote(wanted), strings.Join(visible, ", "))
 	}
@@ -84,8 +91,8 @@ func candidateTabs(book *excelize.File, kind Kind, wanted string) ([]string, err
 
 var midnight = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
 
-func (g *grid) readTab(book *excelize.File, tab string) error {
-	found, err := surveyPart(book, partOf(book, tab))
+func (g *grid) readTab(book *excelize.File, tab, part string) error {
+	found, err := surveyPart(book, part)
 	if err != nil {
 		return err
 	}

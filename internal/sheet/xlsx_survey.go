@@ -16,7 +16,7 @@ import (
 // So a workbook is measured and checked before excelize reads it.
 const (
 	maxUnzipped = 64 << 20
-	maxTabs     = 100
+	maxTabs     = 256
 	// The most tags and attributes in all tabs together, and in all other parts.
 	maxTabMarkup, maxOtherMarkup = 6_000_000, 1_500_000
 	maxDepth                     = 32
@@ -159,7 +159,7 @@ func (s *survey) enter(tag xml.StartElement, offset int64) {
 	case "mergeCell":
 		first, last, _ := strings.Cut(attribute(tag, "ref"), ":")
 		column, top, err := excelize.CellNameToCoordinates(first)
-		if _, bottom, _ := excelize.CellNameToCoordinates(last); err == nil && bottom > top {
+		if _, bottom, _ := excelize.CellNameToCoordinates(last); err == nil && bottom > top && column <= MaxColumns {
 			s.merged = append(s.merged, cellRange{column - 1, top, bottom})
 		}
 	}
