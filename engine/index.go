@@ -1,6 +1,9 @@
 package engine
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // index is what a board derives from its items' states. place adds an item to it and unplace
 // takes it out; neither changes a state, so both serve commands and Restore alike.
@@ -151,6 +154,14 @@ func (b *Board) review(it *item) {
 	}
 	b.place(it)
 	b.notice(it)
+}
+
+// reviewEach reviews items in order of arrival, so that their events have the same order on every board.
+func (b *Board) reviewEach(items []*item) {
+	slices.SortFunc(items, byArrival)
+	for _, it := range slices.Compact(items) {
+		b.review(it)
+	}
 }
 
 // reviewAll reviews a ticket and its open stages.

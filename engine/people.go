@@ -47,7 +47,7 @@ func (b *Board) editPerson(p *person, profile Profile, statesPresence bool) bool
 	p.edited = true
 	b.savePerson(p)
 	b.setProfile(p, profile)
-	b.reviewHeld(p)
+	b.reviewEach(b.affectedBy(p))
 	return true
 }
 

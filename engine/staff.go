@@ -127,13 +127,14 @@ func (b *Board) mindClock(p *person) {
 	p.timer = b.timers.set(min(p.duty.until, b.markPaced(p), b.presenceDue(p)), nil, p)
 }
 
-// reviewHeld follows a change to a person, which may end their offers or start a reclaim's clock.
-func (b *Board) reviewHeld(p *person) {
-	for _, it := range p.items() {
+// affectedBy returns the items for which a change to the person may end an offer or start a reclaim's clock.
+func (b *Board) affectedBy(p *person) (items []*item) {
+	for it := range p.held {
 		if r := b.ruleOf[Fold(it.Rule)]; r != nil && (r.Reclaim != nil || r.Offer > 0) {
-			b.review(it)
+			items = append(items, it)
 		}
 	}
+	return items
 }
 
 func (p *person) items() []*item { return slices.SortedFunc(maps.Keys(p.held), byArrival) }

@@ -57,7 +57,6 @@ func (b *Board) passed() (people []*person, items []*item) {
 		}
 	}
 	slices.SortFunc(people, func(a, b *person) int { return strings.Compare(a.key, b.key) })
-	slices.SortFunc(items, byArrival)
 	return people, items
 }
 
@@ -69,13 +68,9 @@ func (b *Board) advance(now Instant) {
 	for _, p := range people {
 		b.lapsePresence(p)
 		b.refresh(p)
+		items = append(items, b.affectedBy(p)...)
 	}
-	for _, p := range people {
-		b.reviewHeld(p)
-	}
-	for _, it := range items {
-		b.review(it)
-	}
+	b.reviewEach(items)
 }
 
 func (b *Board) nextDeadline() Instant {

@@ -59,9 +59,9 @@ func (b *Board) warnOfPeople(r *rule, warn warner) {
 	if r.Role != "" {
 		people.InPlaceIntersection(setOf(b.roles, Fold(r.Role)))
 	}
-	for bit := range people.EachSet() {
-		if p := b.everyone[bit]; p.MaxActive == 0 {
-			warn("rule %q has no max_active and neither has %s, who can be given any amount of its work: there is no cap", r.ID, p.ID)
+	for _, p := range b.inOrder() {
+		if p.MaxActive == 0 && people.Test(p.bit) {
+			warn("under rule %q, %s has no cap; set max_active on the rule or on each of its people", r.ID, p.ID)
 			return
 		}
 	}
