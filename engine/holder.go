@@ -71,7 +71,7 @@ func (b *Board) returnToQueue(it *item, e Event) {
 	case it.Assignee != "":
 		b.changeHolder(it, e)
 	case it.peek().Offered != "":
-		b.endOffer(it, Event{How: HowWithdrawn, Note: e.Note})
+		b.endOffer(it, e)
 	case it.peek().TakenFrom != "":
 		forgetTakenFrom(b, it)
 		b.changed(it)
@@ -109,7 +109,7 @@ func (c Release) run(b *Board) (func() Result, error) {
 		if it.Assignee != "" {
 			b.changeHolder(it, Event{How: HowReleased, Note: c.Note})
 		} else {
-			b.endOffer(it, Event{How: HowWithdrawn, Note: c.Note})
+			b.endOffer(it, Event{How: HowReleased, Note: c.Note})
 		}
 		it.extra().TakenFrom = p.ID
 		b.review(it)

@@ -41,9 +41,9 @@ func (e Event) gist() string {
 	case EventOffered:
 		return fmt.Sprintf("Offered to %s by rule %s, %s", e.Person, e.Rule, e.Pick)
 	case EventPassed:
-		return map[How]string{
-			HowDeclined: e.Person + " declined", HowTimedOut: e.Person + " did not answer the offer", HowWithdrawn: "The offer to " + e.Person + " was withdrawn",
-		}[e.How]
+		return cmp.Or(map[How]string{
+			HowDeclined: e.Person + " declined", HowTimedOut: e.Person + " did not answer the offer",
+		}[e.How], "The offer to "+e.Person+" was withdrawn")
 	case EventNotified:
 		if e.How == HowDigest {
 			return "Mailed " + e.Person + " in a digest"
