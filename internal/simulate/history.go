@@ -20,7 +20,7 @@ func (r *recorder) readWorkspace(e *engine.Event, s step) {
 		people := cmd.File.People
 		cmd.File, cmd.Remove = silent(*e.Workspace), removedFrom(r.config, *e.Workspace)
 		cmd.File.People, r.config = people, *e.Workspace
-		r.groups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.groups, r.config.Groups))))
+		r.groups = union(r.groups, r.config.Groups)
 	case e.Kind == engine.EventRemoved || e.Profile != nil:
 		cmd.File.People = append(cmd.File.People, r.readPerson(e))
 	}
@@ -61,4 +61,13 @@ func removedFrom(before, after engine.Workspace) (removed engine.Removal) {
 		}
 	}
 	return removed
+}
+
+// union returns the names of both lists, each once and as it is first spelled.
+func union(a, b []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(a, b), func(name string) (repeated bool) {
+		repeated, seen[engine.Fold(name)] = seen[engine.Fold(name)], true
+		return repeated
+	})
 }

@@ -58,10 +58,13 @@ func (l *lane) due() (due micros, known bool) {
 			earliest = max(earliest, stage.last)
 		}
 	}
-	if s.handled() {
+	if s.handled() && (l.fresh > 0 || !s.carried) {
 		return max(earliest, l.workDone(s)), l.held()
 	}
 	due = earliest + s.gap
+	if s.handled() { // it has kept the holder whom the script's item lost
+		return due, l.held()
+	}
 	// Assigned sooner than in the script, it does not sit out the updates that came while it waited.
 	for i := l.next + 1; l.fresh > 0 && l.held() && i < len(l.steps); i++ {
 		if l.steps[i].handled() {
@@ -87,7 +90,7 @@ func (l *lane) workDone(s *step) micros {
 		began = recorded.at
 	}
 	switch {
-	case s.action == handBack && !l.agent:
+	case !l.agent && recorded.agent && s.action == handBack:
 		return began
 	case l.agent && !recorded.agent && l.agentHandling > 0:
 		return began + l.agentHandling

@@ -47,6 +47,9 @@ type item struct {
 	// time among those and that step.
 	ended    []*script
 	previous micros
+	// cause is that of its previous step, and carried is for its next.
+	cause   int64
+	carried bool
 }
 
 func newRecorder(options RecordOptions) *recorder {
@@ -57,12 +60,13 @@ func newRecorder(options RecordOptions) *recorder {
 }
 
 func (it *item) add(s step) {
-	s.gap, s.follows = s.at-it.previous, it.ended
+	s.gap, s.follows, s.carried = s.at-it.previous, it.ended, it.carried
 	if it.automatic {
 		s.firstHold, s.lastHold = it.usedHolds, int32(len(it.holds)) //nolint:gosec // far fewer than 2^31
 		it.usedHolds = s.lastHold
 	}
 	it.steps, it.previous, it.ended = append(it.steps, s), s.at, nil
+	it.cause, it.carried = s.cause, false
 }
 
 func (r *recorder) read(e *engine.Event) (err error) {
@@ -115,8 +119,6 @@ func (r *recorder) share(e *engine.Event) (*engine.Ticket, error) {
 }
 
 func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
-	// Anything else in a command's events is its consequence, such as a stage that its ticket's closing cancels.
-	commanded := e.Seq == e.Cause
 	switch e.Kind {
 	case engine.EventCreated: // again, after a delete
 		it.holder, it.automatic, it.open = "", false, true
@@ -135,7 +137,8 @@ func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
 		r.endStage(complete, s, it, ticket)
 		r.close(it, s.at)
 	case engine.EventCancelled:
-		if it.open = false; commanded {
+		// Only a stage that its ticket's closing cancels has a note, and that is no step of its own.
+		if it.open = false; e.Note == "" {
 			r.endStage(cancel, s, it, ticket)
 		}
 	case engine.EventAnswered:
@@ -151,6 +154,7 @@ func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
 			it.replied(decline, s)
 		}
 		it.offeredAt = 0
+		r.readIntervention(e, s, it)
 	default:
 	}
 }
@@ -171,7 +175,8 @@ func (r *recorder) close(it *item, at micros) {
 	}
 }
 
-func (r *recorder) readHolder(e *engine.Event, s step, it *item) {
+// readIntervention notes the step, if any, by which someone ended or moved a hold or an offer.
+func (r *recorder) readIntervention(e *engine.Event, s step, it *item) {
 	switch e.How {
 	case engine.HowOverride:
 		s.action, s.assignee = override, e.Assignee
@@ -181,11 +186,16 @@ func (r *recorder) readHolder(e *engine.Event, s step, it *item) {
 		it.add(s)
 	case engine.HowReleased:
 		if r.fixed[len(r.fixed)-1].cause != s.cause {
-			s.action, s.command = other, engine.Release{Person: e.Previous}
+			s.action, s.command = other, engine.Release{Person: cmp.Or(e.Previous, e.Person)}
 			r.fixed = append(r.fixed, s)
 		}
 	default:
 	}
+}
+
+func (r *recorder) readHolder(e *engine.Event, s step, it *item) {
+	r.readIntervention(e, s, it)
+	it.carried = it.carried || it.holder != "" && s.cause != it.cause
 	it.holder, it.automatic, it.heldSince = "", false, s.at
 	if e.Kind == engine.EventUnassigned {
 		return

@@ -17,7 +17,7 @@ func (r *Recording) play(v variant) (play, error) {
 	if ofTheTime {
 		p.setup = engine.Workspace{}
 	}
-	p.setup.Groups = slices.Concat(p.setup.Groups, r.groups)
+	p.setup.Groups = union(p.setup.Groups, r.groups)
 	p.setup.People = r.startingPeople(v, p.setup.People)
 	p.arrivals = func(yield func(*step) bool) {
 		for _, s := range r.fixed {

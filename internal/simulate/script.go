@@ -48,6 +48,8 @@ type reply struct {
 // assignment if it had to wait for one, and otherwise the steps before it.
 type step struct {
 	action action
+	// carried is whether the item had a holder after the previous step, and lost them before this one.
+	carried bool
 	// at is when it happened in the script, and gap how long that was after the steps that it follows.
 	at, gap micros
 	// seq orders steps of one instant. Those of one cause that fall due together are one command.

@@ -88,7 +88,7 @@ func (t *tally) count(now micros, e *engine.Event, l *lane) {
 		entryOf(t.obstacles, e.Reason).Items++
 	case e.Kind == engine.EventUnassigned && e.How == engine.HowReclaimed:
 		t.Reclaimed++
-	case e.Kind == engine.EventPassed && e.How != engine.HowWithdrawn:
+	case e.Kind == engine.EventPassed && (e.How == engine.HowDeclined || e.How == engine.HowTimedOut):
 		t.OffersPassed++
 	}
 }
@@ -196,7 +196,7 @@ func (t *tally) people() (people []Load) {
 
 func (t *tally) heldBack() (obstacles []Obstacle) {
 	for reason, o := range t.obstacles {
-		o.Reason, o.Filter = reason, filterOf(reason)
+		o.Reason, o.Filter = reason, reason.Filter()
 		obstacles = append(obstacles, *o)
 	}
 	slices.SortFunc(obstacles, func(a, b Obstacle) int {
@@ -211,6 +211,3 @@ func (t *tally) heldBack() (obstacles []Obstacle) {
 	}
 	return obstacles
 }
-
-// filterOf returns the filter that gives a reason.
-func filterOf(reason engine.Reason) string { return string(reason) }
