@@ -33,7 +33,10 @@ func (c *config) mergeProfile(p Profile, patch Person) (_ Profile, err error) {
 		return limit, nil
 	})
 	setKey(&err, &p.Presence, patch.Presence, checkPresence)
-	setKey(&err, &p.Timezone, patch.Timezone, func(name string) (string, error) { return zoneName(cmp.Or(strings.TrimSpace(name), "UTC")) })
+	setKey(&err, &p.Timezone, patch.Timezone, func(name string) (string, error) {
+		location, err := Zone(name)
+		return location.String(), err
+	})
 	setKey(&err, &p.Shifts, patch.Shifts, func(shifts []Shift) ([]Shift, error) { return checkEach("shifts", shifts, checkShift) })
 	setKey(&err, &p.Leave, patch.Leave, func(leave []Leave) ([]Leave, error) { return checkEach("leave", leave, checkLeave) })
 	if err == nil && patch.Attendance.Given {

@@ -8,11 +8,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns the form in which ids compare: lower case, without surrounding spaces.
-// Ticket ids are the exception, and compare exactly.
-func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+// Fold returns the form in which ids compare: lower case, with accents composed and without
+// surrounding spaces. Ticket ids are the exception, and compare exactly.
+func Fold(name string) string {
+	for i := range len(name) {
+		if c := name[i]; c <= ' ' || c >= utf8.RuneSelf || 'A' <= c && c <= 'Z' {
+			return norm.NFC.String(strings.ToLower(strings.TrimSpace(name)))
+		}
+	}
+	return name
+}
 
 // Nearest returns the known name that is the fewest edits from name, or "" if none is known.
 func Nearest(name string, known iter.Seq[string]) string {

@@ -2,10 +2,7 @@ package engine
 
 import (
 	"slices"
-	"strings"
-	"sync"
 	"time"
-	_ "time/tzdata" // so that rosters work on a machine without zone files
 )
 
 // duty is where a person's roster puts them, and until when that is sure to hold.
@@ -95,34 +92,3 @@ func (p Profile) location() *time.Location {
 	return location
 }
 
-var zones sync.Map // name to *time.Location
-
-func zone(name string) (*time.Location, error) {
-	if known, ok := zones.Load(name); ok {
-		return known.(*time.Location), nil
-	}
-	location, err := time.LoadLocation(name)
-	if err != nil || name == "Local" {
-		return time.UTC, invalid("timezone", "unknown time zone %q; use a name such as Asia/Kolkata or UTC", clip(name))
-	}
-	zones.Store(name, location)
-	return location, nil
-}
-
-// zoneName returns the spelling of a zone that may have been typed in another letter case.
-func zoneName(typed string) (string, error) {
-	typed = strings.TrimSpace(typed)
-	titled := []byte(strings.ToLower(strings.ReplaceAll(typed, " ", "_")))
-	for i, c := range titled {
-		if 'a' <= c && c <= 'z' && (i == 0 || strings.IndexByte("/_-", titled[i-1]) >= 0) {
-			titled[i] -= 'a' - 'A'
-		}
-	}
-	for _, name := range []string{typed, string(titled), strings.ToUpper(typed)} {
-		if _, err := zone(name); err == nil {
-			return name, nil
-		}
-	}
-	_, err := zone(typed)
-	return "", err
-}
