@@ -109,7 +109,7 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		"groups: &a [*a]":                         `f.yaml:1: the alias *a lies inside what it refers to`,
 		"groups: [a]\n---\ngroups: [b]":           `f.yaml:3: a second document begins here`,
 		"types:\n  - id:\u00a0a\n    done: []":    `on line 2, replace the no-break space`,
-		"{\n// why\n\"groups\": []}":              `on line 2, begin a comment with #`,
+		"\n// why\n{\n\"groups\": []}":            `on line 2, begin a comment with #`,
 		"# nothing\n":                             `f.yaml: the file is empty`,
 		"- a":                                     `f.yaml:1: must be an object`,
 	} {

@@ -113,13 +113,13 @@ var mistakes = []struct {
 	{regexp.MustCompile(`(^ *|[:-])\x{a0}`), "replace the no-break space with a plain one"},
 }
 
-// advice looks at the line before as well, since the parser often stops only after a mistake.
+// advice looks at the two lines before as well, since the parser often stops only after a mistake.
 func advice(data []byte, line int) string {
 	number := 0
 	for text := range bytes.Lines(data) {
 		number++
 		for _, mistake := range mistakes {
-			if (number == line || number == line-1) && mistake.sign.Match(text) {
+			if number <= line && number >= line-2 && mistake.sign.Match(text) {
 				return fmt.Sprintf("; on line %d, %s", number, mistake.advice)
 			}
 		}

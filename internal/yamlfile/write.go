@@ -1,7 +1,9 @@
 package yamlfile
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -10,8 +12,11 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// shortMap is the most text that a map may hold and still be written on one line.
-const shortMap = 80
+const (
+	// shortMap is the most text that a map may hold and still be written on one line.
+	shortMap   = 80
+	partLength = 20
+)
 
 var (
 	// word matches names and durations, which need no quotes in any YAML reader unless they are keywords.
@@ -20,7 +25,7 @@ var (
 	lines = regexp.MustCompile(`^\pL[\pL\pM\pN\pP\pS \n]*\n[\pL\pM\pN\pP\pS \n]*$`)
 )
 
-// Marshal writes v's JSON as YAML, with short lists and maps on one line as a person would.
+// Marshal writes v, whose JSON is an object, as YAML, with short lists and maps on one line as a person would.
 func Marshal(v any) ([]byte, error) {
 	data, err := json.Marshal(v, json.Deterministic(true))
 	if err != nil {
@@ -30,10 +35,43 @@ func Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, section := range root.Content {
-		layOut(section)
+	if len(root.Content) == 0 {
+		return dump(root)
 	}
-	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
+	var text []byte
+	for entry := range slices.Chunk(root.Content, 2) {
+		if text, err = appendEntry(text, entry[0], entry[1]); err != nil {
+			return nil, err
+		}
+	}
+	return text, nil
+}
+
+// appendEntry writes a long list in parts, since the library keeps about a kilobyte for each value
+// until its document ends.
+func appendEntry(text []byte, key, value *yaml.Node) ([]byte, error) {
+	layOut(key)
+	layOut(value)
+	parts := [][]*yaml.Node{value.Content}
+	if value.Kind == yaml.SequenceNode && value.Style != yaml.FlowStyle && key.Style == 0 {
+		parts = slices.Collect(slices.Chunk(value.Content, partLength))
+	}
+	for i, part := range parts {
+		value.Content = part
+		written, err := dump(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}})
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			_, written, _ = bytes.Cut(written, []byte("\n")) // the key again
+		}
+		text = append(text, written...)
+	}
+	return text, nil
+}
+
+func dump(node *yaml.Node) ([]byte, error) {
+	return yaml.Dump(node, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 }
 
 // layOut styles a node, and returns about how wide it would be on one line.

@@ -1,6 +1,7 @@
 package yamlfile_test
 
 import (
+	"fmt"
 	"testing"
 	"unicode/utf8"
 
@@ -34,6 +35,20 @@ agents:
 	written, err := yamlfile.Marshal(file)
 	require.NoError(t, err)
 	require.Equal(t, text, string(written))
+}
+
+func TestMarshalReadsBackAtAnyLength(t *testing.T) {
+	for _, length := range []int{0, 1, 500} {
+		var file engine.Workspace
+		for i := range length {
+			file.People = append(file.People, engine.Person{ID: fmt.Sprint(i), Name: engine.Set("two\nlines\n")})
+		}
+		written, err := yamlfile.Marshal(file)
+		require.NoError(t, err)
+		read, err := decode[engine.Workspace](string(written))
+		require.NoError(t, err)
+		require.Equal(t, file, read)
+	}
 }
 
 func FuzzMarshal(f *testing.F) {
