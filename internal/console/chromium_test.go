@@ -105,7 +105,9 @@ func (b *tab) choose(selector, value string) {
 	b.until(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`, value, selector)
 }
 
-func (b *tab) idle() { b.until(`document.readyState == "complete" && !document.querySelector("form.htmx-request, .htmx-settling")`) }
+func (b *tab) idle() {
+	b.until(`document.readyState == "complete" && !document.querySelector("form.htmx-request, .htmx-settling")`)
+}
 
 // until waits for a script to be true, through any navigation.
 func (b *tab) until(script string, args ...any) {

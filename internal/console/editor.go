@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"slices"
 
 	"github.com/a-h/templ"
 
@@ -11,8 +12,9 @@ import (
 	"github.com/allot/allot/internal/console/ui"
 )
 
-// The values of "do": which button of an editor was pressed. Any other saves.
+// The values of "do": which button of an editor was pressed.
 const (
+	doSave = "save"
 	doRedraw  = "redraw" // a choice was made on which other controls depend
 	doPreview = "preview"
 	doRemove  = "remove"
@@ -105,7 +107,7 @@ func (e editor[T]) command(v *visit, d *draft) (engine.Command, string) {
 // submit does what an editor's button asks. It leads on to the address next once the command that
 // build makes is done, and otherwise shows the page again with what was typed.
 func (v *visit) submit(d *draft, page templ.Component, next string, build func() (cmd engine.Command, done string)) error {
-	if v.param("do") == doRedraw {
+	if !slices.Contains([]string{doSave, doPreview, doRemove}, v.param("do")) {
 		return v.render(page)
 	}
 	cmd, message := build()

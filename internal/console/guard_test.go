@@ -143,7 +143,7 @@ func TestAnyTicketIDHasAPage(t *testing.T) {
 	s := newSite(t)
 	admin := s.as(access.Admin, "")
 	for _, id := range []string{"acme/app#12", "a b?c%2F", "..", "https://x//y", "टिकट"} {
-		got := admin.post(base+"/new-ticket", "type=request&title=Found&id="+url.QueryEscape(id))
+		got := admin.save(base+"/new-ticket", "type=request&title=Found&id="+url.QueryEscape(id))
 		assert.Equal(t, http.StatusOK, got.status, id)
 		assert.Contains(t, got.text(), "<h1>"+id+"</h1>")
 	}

@@ -93,7 +93,7 @@ func TestErrorsStandBesideTheirFields(t *testing.T) {
 		{"/roster/edit?id=ben", "shifts[0].days=mon&shifts[0].from=09:00&shifts[0].to=10:00&dated[0].date=typed&dated[0].from=09:00&dated[0].to=10:00", "dated", ""},
 		{"/new-ticket", "id=typed&type=request&fields[1].field=amount&fields[1].values=lots", "fields[1].values", "number"},
 	} {
-		got := admin.post(base+c.path, c.form)
+		got := admin.save(base+c.path, c.form)
 		assert.Equal(t, http.StatusUnprocessableEntity, got.status, c.form)
 		assert.Regexp(t, `id="problem-`+regexp.QuoteMeta(c.field)+`">[^<]*`+c.says, got.text(), c.form)
 		assert.Contains(t, got.html, `value="typed"`, "what was typed is kept: %s", c.form)
@@ -106,11 +106,11 @@ func TestSetupAddsReordersAndRemoves(t *testing.T) {
 	s := newSite(t)
 	admin := s.as(access.Admin, "")
 	admin.post(base+"/setup/groups", "group=vip")
-	admin.post(base+"/setup/types/edit", "id=bug&statuses:lines=open%0D%0A%0D%0Afixed&done:lines=fixed&fields[4].id=os&fields[4].kind=radio&fields[4].options:lines=mac%0Alinux")
-	admin.post(base+"/people/edit", "id=eli&active=true&groups=vip&skills[0].field=os&skills[0].values=mac&levels[0].field=os&levels[0].value=mac&levels[0].level=3")
+	admin.save(base+"/setup/types/edit", "id=bug&statuses:lines=open%0D%0A%0D%0Afixed&done:lines=fixed&fields[4].id=os&fields[4].kind=radio&fields[4].options:lines=mac%0Alinux")
+	admin.save(base+"/people/edit", "id=eli&active=true&groups=vip&skills[0].field=os&skills[0].values=mac&levels[0].field=os&levels[0].value=mac&levels[0].level=3")
 	admin.post(base+"/setup/rules/move", "id=dub&move=up")
 	admin.post(base+"/setup/rules/edit?id=support", "do=remove")
-	admin.post(base+"/setup/workspace", "presence_ttl=2m")
+	admin.save(base+"/setup/workspace", "presence_ttl=2m")
 
 	got := s.export()
 	assert.Contains(t, got.Types, fromYAML[engine.Type](t, `{id: bug, statuses: [open, fixed], done: [fixed], fields: [{id: os, kind: radio, options: [mac, linux]}]}`))
@@ -141,7 +141,7 @@ func (c *caller) upload(form, content string) answer {
 	file, err := parts.CreateFormFile("file", "sheet")
 	require.NoError(c.t, err)
 	_, _ = file.Write([]byte(content))
-	values, err := url.ParseQuery(form)
+	values, err := url.ParseQuery(form + "&do=save") // unless the form names another button
 	require.NoError(c.t, err)
 	for name := range values {
 		require.NoError(c.t, parts.WriteField(name, values.Get(name)))

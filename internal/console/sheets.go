@@ -56,7 +56,7 @@ func (v *visit) runImport(d *draft) (outcome imported, err error) {
 		return outcome, err
 	}
 	var result engine.Result
-	if v.param("do") != doPreview {
+	if v.param("do") == doSave {
 		result, err = v.do(outcome.Command)
 	} else if outcome.preview, err = v.try(outcome.Command); err == nil {
 		result.Applied = outcome.preview.Applied

@@ -96,7 +96,9 @@ func (s *site) do(cmd engine.Command) engine.Result {
 
 func (s *site) apply(file string) { s.do(engine.Apply{File: fromYAML[engine.Workspace](s.t, file)}) }
 
-func (s *site) ticket(ticket string) { s.do(engine.Create{Ticket: fromYAML[engine.Ticket](s.t, ticket)}) }
+func (s *site) ticket(ticket string) {
+	s.do(engine.Create{Ticket: fromYAML[engine.Ticket](s.t, ticket)})
+}
 
 func look[T any](s *site, view func(*engine.Board) (T, error), tickets ...string) (found T) {
 	s.t.Helper()
@@ -183,6 +185,9 @@ func (c *caller) get(path string, headers ...string) answer {
 func (c *caller) post(path, form string, headers ...string) answer {
 	return c.send(http.MethodPost, path, strings.NewReader(form), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
 }
+
+// save presses an editor's Save button.
+func (c *caller) save(path, form string) answer { return c.post(path, form+"&do=save") }
 
 // signedOut reports whether a page that needs a session leads to the sign-in page.
 func (c *caller) signedOut() bool { return strings.HasPrefix(c.get(base+"/work").at, base+"/signin") }

@@ -54,7 +54,6 @@ func (v *visit) ticket() error {
 			return err
 		}
 		t.Item, t.focus.Item = work.Item, work.Item
-		v.meetIn(b, t.timeline)
 		for _, hold := range t.holds {
 			v.meet(b, hold.Assignee)
 		}
@@ -161,12 +160,6 @@ func holdsOf(changes []engine.Event) (holds []hold) {
 		ends[event.Ref()] = event.At
 	}
 	return holds
-}
-
-func (v *visit) meetIn(b *engine.Board, events []engine.Event) {
-	for _, event := range events {
-		v.meet(b, event.Actor)
-	}
 }
 
 // readable shows a JSON string as its text, and other JSON indented.

@@ -150,7 +150,7 @@ func (v *visit) act(cmd engine.Command, message string) error {
 // meet looks people up, so that the page can show their names. It passes over those who are gone.
 func (v *visit) meet(b *engine.Board, ids ...string) {
 	for _, id := range ids {
-		if _, met := v.known[id]; !met && id != "" && id != engine.System {
+		if _, met := v.known[id]; !met && id != "" {
 			v.known[id], _ = b.Person(id)
 		}
 	}
