@@ -245,7 +245,9 @@ func keyboard(t *testing.T, browser context.Context) {
 	b.run(chromedp.KeyEvent("gp"))
 	b.sees("h1", "People")
 	b.idle()
-	b.run(chromedp.KeyEvent("/okaf"))
+	b.run(chromedp.KeyEvent("/"))
+	b.until(`document.activeElement.type == "search"`)
+	b.run(chromedp.KeyEvent(kb.Backspace + "okaf")) // the driver types the slash even though the page prevents it
 	b.until(`location.search.includes("q=okaf") && document.querySelectorAll("a.lead").length == 1 && document.activeElement.value == "okaf"`)
 	b.run(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + "k" + kb.Enter))
 	b.sees("h1", "Ben Okafor")

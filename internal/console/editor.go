@@ -14,7 +14,7 @@ import (
 
 // The values of "do": which button of an editor was pressed.
 const (
-	doSave = "save"
+	doSave    = "save"
 	doRedraw  = "redraw" // a choice was made on which other controls depend
 	doPreview = "preview"
 	doRemove  = "remove"

@@ -108,6 +108,9 @@ func (v *visit) explain(b *engine.Board, t *ticket, ref engine.Ref) (err error) 
 	if t.rule == nil {
 		return nil
 	}
+	if i := slices.IndexFunc(t.rule.People, func(p engine.Verdict) bool { return p.Person == string(t.focus.Item.Assignee) }); i > 0 {
+		t.rule.People = slices.Concat(t.rule.People[i:i+1], t.rule.People[:i], t.rule.People[i+1:]) // the holder goes first
+	}
 	search, filter := engine.Fold(v.param("q")), v.param("filter")
 	t.verdicts = paginate(v, "page", verdictsShown, slices.DeleteFunc(t.rule.People, func(verdict engine.Verdict) bool {
 		if filter != "" && verdict.Filter != filter || v.AllowPerson(verdict.Person) != nil {

@@ -156,8 +156,8 @@ func (f *Form) rows(list string) []string {
 
 func (f *Form) places() []string { return slices.Sorted(maps.Keys(f.problems)) }
 
-// Problem returns what is wrong at a place or inside it.
-func (f *Form) Problem(name string) string {
+// problem returns what is wrong at a place or inside it.
+func (f *Form) problem(name string) string {
 	for _, place := range f.places() {
 		if _, ok := inside(place, name); ok {
 			return f.problems[place]
