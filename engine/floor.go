@@ -12,17 +12,13 @@ func (b *Board) Totals() Totals { return b.totals }
 func (b *Board) Queues() []Queue {
 	queues := make([]Queue, len(b.rules))
 	for i, r := range b.rules {
-		q, oldest := Queue{Rule: r.ID, Space: r.Space, Waiting: r.length(), Reasons: map[string]int{}}, never
+		oldest, _, _ := r.began.Min()
+		q := Queue{Rule: r.ID, Space: r.Space, Waiting: r.length(), Oldest: oldest.Time(), Reasons: map[string]int{}}
 		for _, l := range r.lanes {
-			l.items.Scan(func(_ string, it *item) bool {
-				oldest = min(oldest, it.WaitingSince)
-				return true
-			})
 			if key, _, _ := l.items.Max(); l.last {
 				q.Reasons[string(b.whyWaiting(place{l, key}))] += l.items.Len()
 			}
 		}
-		q.Oldest = oldest.Time()
 		queues[i] = q
 	}
 	return queues

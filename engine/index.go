@@ -20,6 +20,7 @@ type index struct {
 type spot struct {
 	count   *int     // the total that counts it
 	places  []place  // in each queue
+	began   Instant  // its WaitingSince as the queues count it
 	charge  *charge  // on whoever holds it or is offered it
 	watches []string // memo keys
 	digests []*digest
@@ -99,7 +100,7 @@ func (b *Board) unplace(it *item) {
 		b.bear(it, -1)
 	}
 	for _, place := range it.places {
-		b.leaveLane(place)
+		b.leaveLane(it, place)
 	}
 	b.unwatch(it)
 	b.leaveDigests(it)

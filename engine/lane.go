@@ -14,6 +14,8 @@ type queue struct {
 	stirred []*lane // those that gained an item since the last settle
 	// heavy and ripe count the lanes whose weight is above 1, and those that an agent may serve.
 	heavy, ripe int
+	// began counts the items by when their wait began, so that the longest is found without a scan.
+	began btree.Map[Instant, int]
 }
 
 // lane holds, in queue order, the items of a rule that no filter can tell apart. If nobody can take
@@ -125,12 +127,14 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 	}
 	place := place{lane: l, key: b.sortKey(r, it)}
 	l.items.Set(place.key, it)
-	it.places = append(it.places, place)
+	it.places, it.began = append(it.places, place), it.WaitingSince
+	r.countWait(it.began, 1)
 	b.stir(l)
 }
 
-func (b *Board) leaveLane(place place) {
+func (b *Board) leaveLane(it *item, place place) {
 	l, r := place.lane, place.lane.rule
+	r.countWait(it.began, -1)
 	if l.items.Delete(place.key); l.items.Len() > 0 {
 		return
 	}
@@ -147,6 +151,14 @@ func (q *queue) count(l *lane, sign int) {
 	}
 	if l.fallback != nil {
 		q.ripe += sign
+	}
+}
+
+func (q *queue) countWait(began Instant, sign int) {
+	if count, _ := q.began.Get(began); count+sign == 0 {
+		q.began.Delete(began)
+	} else {
+		q.began.Set(began, count+sign)
 	}
 }
 

@@ -27,10 +27,13 @@ func (b *Board) checkHolder(it *item) {
 	b.save(it)
 }
 
-// touch notes an update of a ticket, which counts for its open stages too.
-func (b *Board) touch(ticket *item) {
+// touch notes an update of a ticket, which counts for its open stages too. It reports whether that
+// puts off a reclaim.
+func (b *Board) touch(ticket *item) (matters bool) {
 	touch := func(it *item) {
 		if it.Open && it.Assignee != "" && it.Rule != "" {
+			r := b.reclaiming(it)
+			matters = matters || r != nil && r.Reclaim.Untouched > 0
 			it.extra().TouchedAt = b.now
 			b.save(it)
 		}
@@ -39,6 +42,7 @@ func (b *Board) touch(ticket *item) {
 	for _, stage := range ticket.stages {
 		touch(stage)
 	}
+	return matters
 }
 
 func (r *Reclaim) untouchedDue(it *item) Instant {

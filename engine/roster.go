@@ -91,4 +91,3 @@ func (p Profile) location() *time.Location {
 	location, _ := zone(p.Timezone) // checked before it was stored
 	return location
 }
-

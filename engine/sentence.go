@@ -58,7 +58,9 @@ func (e Event) gist() string {
 	case EventRefused:
 		return "A message was refused"
 	case EventUpdated:
-		return e.Actor + " set " + keysSet(e.Changes)
+		if keys := keysSet(e.Changes); keys != "" {
+			return e.Actor + " set " + keys
+		}
 	case EventPerson:
 		return e.Actor + " changed " + e.Person + ": " + cmp.Or(keysSet(e.Profile), "added")
 	case EventRemoved:

@@ -107,7 +107,9 @@ func (b *Board) write(d *draft) *item {
 	if d.changed {
 		b.rewrite(it, d)
 	}
-	b.touch(it)
+	if b.touch(it) && !d.changed {
+		b.emit(it, Event{Kind: EventUpdated, Changes: &Ticket{}})
+	}
 	b.reviewAll(it)
 	return it
 }
