@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/allot/allot/engine"
 )
@@ -77,7 +78,8 @@ func inChunks[T any](rows []T, write func([]T)) {
 	}
 }
 
-func column[T, V any](rows []T, value func(*T) V) []V {
+// column returns a FlatArray, which pgx encodes without reflection.
+func column[T, V any](rows []T, value func(*T) V) pgtype.FlatArray[V] {
 	values := make([]V, len(rows))
 	for i := range rows {
 		values[i] = value(&rows[i])
