@@ -105,6 +105,20 @@ func (b *Board) Flush() Changes {
 	return c
 }
 
+// Drain is Flush for a board that nothing stores. It returns only the events, which are good until
+// the next Apply, and allocates nothing.
+func (b *Board) Drain() []Event {
+	for _, p := range b.savedPeople {
+		p.saved, p.edited = false, false
+	}
+	for _, it := range b.savedItems {
+		it.pending = pending{}
+	}
+	events := b.events
+	b.journal = journal{events: events[:0], savedItems: b.savedItems[:0], savedPeople: b.savedPeople[:0]}
+	return events
+}
+
 // wakes makes one Wake a workflow. The instances of a stage share theirs.
 func wakes(items []*item) []Wake {
 	all := make([]Wake, 0, len(items))

@@ -35,7 +35,15 @@ func (r *run) act() {
 		}
 		r.batch = append(r.batch, ticketOf(s, r.take(s)))
 	}
-	r.apply(engine.Put{Tickets: r.batch, Partial: true})
+	// The single commands cost the engine less than a batch of one.
+	switch ticket := r.batch[0]; {
+	case len(r.batch) == 1 && s.opens != nil:
+		r.apply(engine.Create{Ticket: ticket})
+	case len(r.batch) == 1 && !ticket.Type.Given:
+		r.apply(engine.Update{Ticket: ticket})
+	default:
+		r.apply(engine.Put{Tickets: r.batch, Partial: true})
+	}
 }
 
 func ticketOf(s *step, l *lane) engine.Ticket {

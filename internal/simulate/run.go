@@ -40,7 +40,7 @@ func (r *run) toEnd(ctx context.Context) error {
 	if _, err := r.board.Apply(engine.Apply{File: silent(r.setup)}, sender, r.start); err != nil {
 		return fmt.Errorf("setting up the simulated workspace: %w", err)
 	}
-	r.board.Flush()
+	r.board.Drain()
 	next, stop := iter.Pull(r.arrivals)
 	defer stop()
 	r.nextArrival = next
@@ -128,7 +128,7 @@ func (r *run) apply(cmd engine.Command) {
 			r.tally.refuse(r.now, &engine.Error{Field: refusal.Field, Message: refusal.Message})
 		}
 		_, byDeadline := cmd.(engine.Tick)
-		events := r.board.Flush().Events
+		events := r.board.Drain()
 		for i := range events {
 			r.follow(&events[i], byDeadline)
 		}
