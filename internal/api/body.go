@@ -16,6 +16,7 @@ import (
 const (
 	// maxSmallBody holds the largest ticket with the largest input, every byte of them escaped.
 	maxSmallBody      = 2 << 20
+	discardFor        = 5 * time.Second
 	maxIdempotencyKey = 255
 	idempotencyHeader = "Idempotency-Key"
 )
@@ -77,10 +78,21 @@ func (c *call) readBody(limit int64) ([]byte, error) {
 			return nil, tooLarge()
 		case errors.Is(err, io.EOF):
 			_ = control.SetReadDeadline(time.Time{}) // or its passing would cancel the call
+			c.bodyRead = true
 			return body, nil
 		case err != nil:
 			return nil, withStatus(http.StatusBadRequest, engine.Errorf(engine.Invalid, "", "the body did not arrive whole: %v", err))
 		}
+	}
+}
+
+// discardBody follows a refusal that was sent before the body was read. Many clients read nothing
+// until they have sent it all, and would see a broken connection in place of the answer.
+func (c *call) discardBody() {
+	c.release()
+	control := http.NewResponseController(c.w)
+	if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(discardFor)) == nil {
+		_, _ = io.CopyN(io.Discard, c.r.Body, 4*engine.MaxRequestBytes)
 	}
 }
 

@@ -40,6 +40,12 @@ func (c *call) reserve(bytes int64) error {
 	return nil
 }
 
+// charge counts what is in memory already, such as an answer that a slow client is taking.
+func (c *call) charge(bytes int64) {
+	c.budget.taken.Add(bytes)
+	c.reserved += bytes
+}
+
 func (c *call) release() {
 	c.budget.taken.Add(-c.reserved)
 	c.reserved = 0

@@ -29,6 +29,7 @@ type call struct {
 	idempotencyKey string
 
 	reserved int64
+	bodyRead bool
 	begun    bool // the status has been sent
 }
 
@@ -99,6 +100,7 @@ func (c *call) answer(status int, contentType string, body any) error {
 	}
 	buffer.WriteByte('\n')
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
+	c.charge(int64(buffer.Len()))
 	c.begin(status, contentType)
 	_ = c.send(buffer.Bytes()) // a client that has left needs no word
 	return nil

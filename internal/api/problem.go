@@ -62,5 +62,10 @@ func (c *call) fail(err error) {
 	case http.StatusServiceUnavailable:
 		c.w.Header().Set("Retry-After", "1")
 	}
+	if c.r.ContentLength != 0 && !c.bodyRead {
+		c.w.Header().Set("Connection", "close")
+		_ = http.NewResponseController(c.w).EnableFullDuplex() // HTTP/2 always is
+		defer c.discardBody()
+	}
 	_ = c.answer(problem.Status, problemType, problem) // a problem always encodes
 }

@@ -128,6 +128,12 @@ func TestBulkBodiesAreRefusedUnreadAndLeaveRoomForSmallOnes(t *testing.T) {
 	status, _ := headOf(t, announce(u, engine.MaxRequestBytes+1))
 	assert.Equal(t, 413, status)
 
+	eager := announce(u, engine.MaxRequestBytes+1)
+	_, err := eager.Write(make([]byte, engine.MaxRequestBytes+1))
+	require.NoError(t, err, "a client that sends all before it reads must get the answer too")
+	status, _ = headOf(t, eager)
+	assert.Equal(t, 413, status)
+
 	stalled := []net.Conn{announce(u, engine.MaxRequestBytes), announce(u, engine.MaxRequestBytes), announce(u, engine.MaxRequestBytes)}
 	require.Eventually(t, func() bool { return server.BudgetTaken() > 3*engine.MaxRequestBytes }, patience, poll)
 	status, retryAfter := headOf(t, announce(u, engine.MaxRequestBytes))
