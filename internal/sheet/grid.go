@@ -23,6 +23,9 @@ type grid struct {
 	separator rune
 	// uncalculated holds the cells that are blank only because their formula has no stored result.
 	uncalculated map[position]bool
+	// fractions holds what a workbook stores as numbers with a fraction. They have a decimal point
+	// wherever it was made, which text that looks the same may not.
+	fractions map[string]bool
 
 	cells, bytes int
 }

@@ -99,11 +99,7 @@ func (o Options) check() (*time.Location, error) {
 	case o.Zone == "":
 		return nil, nil
 	}
-	zone, err := loadZone(o.Zone)
-	if err != nil {
-		return nil, refuse("%v", err)
-	}
-	return zone, nil
+	return engine.Zone(o.Zone)
 }
 
 func open(file io.Reader, layout layout, options Options) (*table, error) {

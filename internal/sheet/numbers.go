@@ -52,7 +52,7 @@ func (t *table) learnDecimal(columns ...string) {
 	var points, commas bool
 	for _, text := range t.values(columns...) {
 		point, comma := readings(text)
-		points, commas = points || point != "" && comma == "", commas || comma != "" && point == ""
+		points, commas = points || point != "" && comma == "" && !t.fractions[text], commas || comma != "" && point == ""
 	}
 	if points && !commas {
 		t.decimal = DecimalPoint
@@ -64,10 +64,8 @@ func (t *table) learnDecimal(columns ...string) {
 
 func (t *table) parseNumber(text string) (json.Number, error) {
 	point, comma := readings(text)
-	// A workbook stores numbers with a point wherever it was made. Where commas are decimal marks,
-	// CSV files are written with semicolons.
-	pointByFormat := !strings.Contains(text, ",") &&
-		(t.separator == 0 || t.separator != ';' && t.decimal == "" && !t.sawDecimalComma)
+	// Where the decimal mark is a comma, CSV files are written with semicolons.
+	pointByFormat := t.fractions[text] || !strings.Contains(text, ",") && t.separator != ';' && t.decimal == "" && !t.sawDecimalComma
 	switch {
 	case point == "" && comma == "":
 		return "", fmt.Errorf("%s is not a number such as 12 or 1234.5", quote(text))

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -31,17 +32,6 @@ func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
 	stored := byID(workspace.People)
 	groups, roles := t.names("group", workspace.Groups), t.names("role", rolesOf(workspace))
 	skills := skillColumns(t, workspace)
-	zones := map[string]string{} // loading a zone reads a file
-	readZone := func(name string) (string, error) {
-		if zones[name] == "" {
-			zone, err := loadZone(name)
-			if err != nil {
-				return "", err
-			}
-			zones[name] = zone.String()
-		}
-		return zones[name], nil
-	}
 
 	var (
 		people []engine.Person
@@ -58,7 +48,7 @@ func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
 			Groups:    optional(r, "groups", groups.list(groups.one)),
 			Roles:     optional(r, "roles", roles.list(roles.any)),
 			MaxActive: optional(r, "max_active", wholeNumber(t, 1, math.MaxInt32)),
-			Timezone:  optional(r, "timezone", readZone),
+			Timezone:  optional(r, "timezone", parseZone),
 			Active:    optional(r, "active", parseBool),
 			Skills:    readSkills(r, skills, was.Skills.Value),
 		})
@@ -77,6 +67,14 @@ func (r row) noteKept(column string, stored bool) {
 	if stored && r.has(column) && r.blank(column) {
 		r.note("Blank cells under %s left the stored values as they are; a dash (-) clears one.", quote(r.headingOf(column)))
 	}
+}
+
+func parseZone(text string) (string, error) {
+	zone, err := engine.Zone(text)
+	if refusal, ok := errors.AsType[*engine.Error](err); ok {
+		return "", errors.New(refusal.Message) // without its place, which the row and column give
+	}
+	return zone.String(), err
 }
 
 func parseEmail(text string) (string, error) {

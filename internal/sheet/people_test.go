@@ -100,7 +100,7 @@ Total,,,,12,,
 	require.EqualError(t, err, `row 4, column Email: "zoe@" is not a mail address
 row 4, column Groups: unknown group "suport"; did you mean "support"?
 row 4, column Max Active: "0" is not a whole number from 1
-row 4, column Timezone: "Mars/Olympus" is not a time zone such as Asia/Kolkata
+row 4, column Timezone: unknown time zone "Mars/Olympus"; use a name such as Asia/Kolkata or UTC
 row 4, column Language: unknown option "hindu"; did you mean "hindi"?
 row 6, column ID: "ZOE" is also in row 4
 row 6, column Name: #REF! is a spreadsheet's error, not a value

@@ -117,7 +117,7 @@ func (g *grid) readTab(book *excelize.File, tab, part string) error {
 	if rows.Close() != nil {
 		return errNotWorkbook
 	}
-	g.uncalculated = found.uncalculated
+	g.uncalculated, g.fractions = found.uncalculated, found.fractions
 	return g.fillMerged(found.merged)
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -96,6 +97,7 @@ type survey struct {
 	merged []cellRange
 	// uncalculated holds the formulas without a stored result.
 	uncalculated map[position]bool
+	fractions    map[string]bool
 
 	depth, rowValues, stringTags int
 	stringStart                  int64
@@ -104,15 +106,15 @@ type survey struct {
 }
 
 type cellState struct {
-	name                    string
-	text, formula, hasValue bool
+	name, kind        string
+	formula, hasValue bool
 }
 
 // cellRange is the first column of a merged range.
 type cellRange struct{ column, top, bottom int }
 
 func surveyPart(book *excelize.File, part string) (*survey, error) {
-	s := &survey{uncalculated: map[position]bool{}}
+	s := &survey{uncalculated: map[position]bool{}, fractions: map[string]bool{}}
 	decoder := xml.NewDecoder(bytes.NewReader(contentOf(book, part)))
 	for {
 		token, err := decoder.Token()
@@ -125,7 +127,9 @@ func surveyPart(book *excelize.File, part string) (*survey, error) {
 		case xml.StartElement:
 			s.enter(token, decoder.InputOffset())
 		case xml.CharData:
-			s.cell.hasValue = s.cell.hasValue || s.inValue
+			if s.inValue {
+				s.value(token)
+			}
 		case xml.EndElement:
 			s.leave(token.Name.Local)
 			if token.Name.Local == "si" && (decoder.InputOffset()-s.stringStart > maxStringBytes || s.stringTags > maxStringTags) {
@@ -150,18 +154,27 @@ func (s *survey) enter(tag xml.StartElement, offset int64) {
 	case "row":
 		s.rowValues = 0
 	case "c":
-		s.cell = cellState{name: attribute(tag, "r"), text: attribute(tag, "t") == "str"}
+		s.cell = cellState{name: attribute(tag, "r"), kind: attribute(tag, "t")}
 	case "f":
 		s.cell.formula = true
 	case "v":
 		s.rowValues++
-		s.inValue, s.cell.hasValue = true, s.cell.text // a formula's text may be empty
+		s.inValue, s.cell.hasValue = true, s.cell.kind == "str" // a formula's text may be empty
 	case "mergeCell":
 		first, last, _ := strings.Cut(attribute(tag, "ref"), ":")
 		column, top, err := excelize.CellNameToCoordinates(first)
 		if _, bottom, _ := excelize.CellNameToCoordinates(last); err == nil && bottom > top && column <= MaxColumns {
 			s.merged = append(s.merged, cellRange{column - 1, top, bottom})
 		}
+	}
+}
+
+func (s *survey) value(stored []byte) {
+	s.cell.hasValue = true
+	if (s.cell.kind == "" || s.cell.kind == "n") && bytes.ContainsRune(stored, '.') {
+		const digits = 15 // as many as a spreadsheet shows
+		number, _ := strconv.ParseFloat(string(stored), 64)
+		s.fractions[strconv.FormatFloat(number, 'g', digits, 64)] = true
 	}
 }
 

@@ -106,6 +106,11 @@ func TestAWorkbooksCellsReadAsTheirValuesWhateverTheirFormat(t *testing.T) {
 	}
 }
 
+func TestOnlyTextInAWorkbookCanHaveADecimalComma(t *testing.T) {
+	b := newBook(t, []any{"id", "amount"}, []any{"t1", "12.000"}, []any{"t2", "1.234,5"}, []any{"t3", 1.234}, []any{"t4", 0.5})
+	assert.Regexp(t, `:12000}.*:1234\.5}.*:1\.234}.*:0\.5}`, newWorkspace(t).command(sheet.Tickets, b.String()))
+}
+
 func TestMergedCellsCoverTheirRows(t *testing.T) {
 	w := newWorkspace(t)
 	b := newBook(t, []any{"id", "groups"}, []any{"zoe", "tier-2"}, []any{"li"}, []any{"sam"})
