@@ -88,7 +88,7 @@ func (c *call) answer(status int, contentType string, body any) error {
 		c.w.WriteHeader(status)
 		return nil
 	}
-	buffer := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // the pool holds nothing else
+	buffer := buffers.Get().(*bytes.Buffer)
 	defer func() {
 		if buffer.Cap() <= maxSmallBody {
 			buffer.Reset()

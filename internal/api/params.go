@@ -82,7 +82,7 @@ func (p param) set(name string, given []string, field reflect.Value) error {
 	var result huma.ValidateResult
 	huma.Validate(nil, p.schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, value, &result)
 	for _, err := range result.Errors {
-		return engine.Errorf(engine.Invalid, name, "%s", err.(*huma.ErrorDetail).Message) //nolint:errorlint,forcetypeassert // huma adds nothing else
+		return engine.Errorf(engine.Invalid, name, "%s", err.(*huma.ErrorDetail).Message) //nolint:errorlint // huma adds nothing else
 	}
 	field.Set(reflect.ValueOf(value).Convert(field.Type()))
 	return nil

@@ -46,7 +46,7 @@ func (r Rates) play(v variant) (play, error) {
 	for i, person := range p.setup.People {
 		p.setup.People[i] = atWork(person)
 	}
-	random := rand.New(rand.NewPCG(r.Seed, 0)) //nolint:gosec // a seed must repeat its history
+	random := rand.New(rand.NewPCG(r.Seed, 0))
 	p.reply = func() reply {
 		answer := reply{action: accept, after: micros(random.ExpFloat64() * float64(lengthOf(r.Offers.After)))}
 		if random.Float64() < r.Offers.Decline {
@@ -79,7 +79,7 @@ func (r Rates) sources(ws engine.Workspace) (sources, error) {
 	}
 	var all sources
 	for i, stream := range r.Arrivals {
-		s := &source{Stream: stream, random: rand.New(rand.NewPCG(r.Seed, uint64(i)+1))} //nolint:gosec // a seed must repeat its history
+		s := &source{Stream: stream, random: rand.New(rand.NewPCG(r.Seed, uint64(i)+1))}
 		if err := s.resolve(strconv.Itoa(i), ws.Types, try); err != nil {
 			return nil, under(fmt.Sprintf("arrivals[%d]", i), err)
 		}

@@ -62,7 +62,7 @@ func newRecorder(options RecordOptions) *recorder {
 func (it *item) add(s step) {
 	s.gap, s.follows, s.carried = s.at-it.previous, it.ended, it.carried
 	if it.automatic {
-		s.firstHold, s.lastHold = it.usedHolds, int32(len(it.holds)) //nolint:gosec // far fewer than 2^31
+		s.firstHold, s.lastHold = it.usedHolds, int32(len(it.holds))
 		it.usedHolds = s.lastHold
 	}
 	it.steps, it.previous, it.ended = append(it.steps, s), s.at, nil
