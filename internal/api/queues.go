@@ -28,10 +28,10 @@ func unrouted(c *call, page wire.Page, _ none) (wire.Items, error) {
 	})
 }
 
-func stranded(c *call, page wire.Page, _ none) (wire.Stranded, error) {
-	return read(c, func(b *engine.Board) (wire.Stranded, error) {
+func stranded(c *call, page wire.Page, _ none) (wire.StrandedItems, error) {
+	return read(c, func(b *engine.Board) (wire.StrandedItems, error) {
 		all := b.Stranded()
-		return wire.Stranded{Stranded: cut(all, page), Total: len(all)}, nil
+		return wire.StrandedItems{Stranded: cut(all, page), Total: len(all)}, nil
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/stretchr/testify/assert"
@@ -27,7 +28,7 @@ const (
 )
 
 // In each workspace of this test the member is asha, who holds "mine" and its dub and is offered
-// "offered". Ben holds "theirs" and its review.
+// "offered". Ben holds "theirs" and its review, and is on leave.
 var permissions = []struct{ route, id, stage, body, roles string }{
 	{"POST /v1/tickets", "", "", `{"id": "new", "type": "request"}`, pipelines},
 	{"POST /v1/tickets/batch", "", "", `{"tickets": [{"id": "mine", "status": "resolved"}]}`, pipelines},
@@ -115,6 +116,7 @@ func busyWorkspace(root user) user {
 	admin.want(200, "POST /v1/tickets/mine/stages/dub/activate", "")
 	admin.want(200, "POST /v1/tickets/theirs/stages/review/activate", "")
 	admin.want(200, "POST /v1/tickets/theirs/override", `{"stage": "review", "assignee": "ben"}`)
+	admin.want(200, "PATCH /v1/people/ben", `{"leave": [{"from": "`+time.Now().AddDate(0, 0, -2).Format(time.DateOnly)+`", "to": "`+time.Now().AddDate(0, 0, 2).Format(time.DateOnly)+`"}]}`)
 	return admin
 }
 

@@ -106,7 +106,11 @@ func (c comparison) rules() [][]string {
 func (c comparison) obstacles() [][]string {
 	return append(c.header("HELD BACK BY"), keyed(c, func(o simulate.Outcome) []simulate.Obstacle { return o.HeldBack },
 		func(o simulate.Obstacle) (string, string, float64) {
-			return fmt.Sprintf("%s (%s)", o.Filter, o.Reason), fmt.Sprintf("%.0f%%, %.1f hours", 100*o.Share, o.Hours), o.Hours
+			waited := fmt.Sprintf("%.0fh", o.Hours)
+			if o.Hours < 10 {
+				waited = rounded(engine.Duration(o.Hours * float64(time.Hour)))
+			}
+			return fmt.Sprintf("%s (%s)", o.Filter, o.Reason), fmt.Sprintf("%.0f%%, %s in all", 100*o.Share, waited), o.Hours
 		})...)
 }
 

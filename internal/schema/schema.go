@@ -3,6 +3,7 @@ package schema
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type Registry struct {
 
 	prefix string
 	named  map[string]*huma.Schema
+	types  map[string]reflect.Type
 }
 
 // NewRegistry returns a registry whose references start with prefix, such as "#/$defs/". Its Map
@@ -27,6 +29,7 @@ func NewRegistry(prefix string) *Registry {
 		Registry: huma.NewMapRegistry(prefix, huma.DefaultSchemaNamer),
 		prefix:   prefix,
 		named:    map[string]*huma.Schema{},
+		types:    map[string]reflect.Type{},
 	}
 }
 
@@ -45,8 +48,11 @@ func (r *Registry) Schema(t reflect.Type, allowRef bool, hint string) *huma.Sche
 		return s
 	}
 	name := huma.DefaultSchemaNamer(t, hint)
+	if other := r.types[name]; other != nil && other != t {
+		panic(fmt.Sprintf("%s and %s would share the schema %s", other, t, name))
+	}
 	if r.named[name] == nil {
-		r.named[name] = &huma.Schema{}
+		r.named[name], r.types[name] = &huma.Schema{}, t
 		*r.named[name] = *huma.SchemaFromType(r, t)
 		for _, property := range r.named[name].Properties {
 			if property.Nullable && property.Enum != nil {

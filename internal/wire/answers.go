@@ -86,8 +86,8 @@ type Items struct {
 	Total int           `json:"total" doc:"The length of the whole list."`
 }
 
-// Stranded is a page of the items whose holder has left or is away.
-type Stranded struct {
+// StrandedItems is a page of the items whose holder has left or is away.
+type StrandedItems struct {
 	Stranded []engine.Stranded `json:"stranded"`
 	Total    int               `json:"total" doc:"The length of the whole list."`
 }
