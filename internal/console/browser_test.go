@@ -28,6 +28,7 @@ func TestInChromium(t *testing.T) {
 	browser := startChromium(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"a new rule assigns a waiting ticket":  newRuleAssigns,
+		"the rule form follows its type":       formFollowsType,
 		"ready for work brings a ticket live":  readyBringsWork,
 		"an override survives live updates":    overrideWhileLive,
 		"a shift is edited":                    editShift,
@@ -72,6 +73,25 @@ func newRuleAssigns(t *testing.T, browser context.Context) {
 	assert.Equal(t, "amount", s.export().Rules[0].Order[0].By)
 }
 
+func formFollowsType(t *testing.T, browser context.Context) {
+	s := newSite(t)
+	b := s.signIn(browser, access.Admin, "")
+	b.open("/setup/rules/edit")
+	b.fill("#f-id", "review")
+	b.click(`[name=types][value=episode]`)
+	b.sees("#f-stage", "review")
+	b.click(`[name=types][value=request]`)
+	b.idle()
+	b.choose("#f-stage", "review")
+	b.until(`!document.querySelector("[name=statuses]")`)
+	b.click(`[name=not_holder_of][value=script]`)
+	b.press("Save")
+	b.sees("#toast", "Saved")
+	rule := s.export().Rules[0]
+	assert.Equal(t, "The stage review of episode tickets", covers(rule))
+	assert.Equal(t, []string{"script"}, rule.NotHolderOf)
+}
+
 func readyBringsWork(t *testing.T, browser context.Context) {
 	s := newSite(t)
 	s.ticket(`{id: t1, type: request, group: support, title: Was waiting}`)
@@ -80,15 +100,21 @@ func readyBringsWork(t *testing.T, browser context.Context) {
 	b.until(`window.neverReloaded = true`)
 	b.press("Ready for Work")
 	b.sees("#held", "Was waiting")
+	b.click("h1") // a page that has the focus is live too
 	s.ticket(`{id: t2, type: request, group: support, title: Just arrived}`)
 	b.sees("#held", "Just arrived")
 
 	b.press("Resolved")
 	b.sees("#toast", "t1 is now resolved")
+	b.until(`document.querySelectorAll("#held tr").length == 1`)
 	b.choose("#held select", "in-progress")
 	b.sees("#toast", "t2 is now in-progress")
 	b.press("Away")
 	b.sees("[aria-pressed=true]", "Away")
+	for _, state := range []string{"false", "true"} {
+		b.press("Ready for Work")
+		b.until(`document.querySelector("[role=switch]").ariaChecked == %q`, state)
+	}
 	b.until(`window.neverReloaded`)
 	assert.Equal(t, engine.Away, s.person("asha").Presence)
 }

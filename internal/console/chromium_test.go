@@ -102,7 +102,7 @@ func (b *tab) fill(selector, text string) {
 // choose sets a control that is awkward to type into, such as a menu or a time.
 func (b *tab) choose(selector, value string) {
 	b.t.Helper()
-	b.until(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`, value, selector)
+	b.until(`(e => (e.value = %q, ["input", "change"].map(name => e.dispatchEvent(new Event(name, {bubbles: true})))))(document.querySelector(%q))`, value, selector)
 }
 
 func (b *tab) idle() {
@@ -117,7 +117,7 @@ func (b *tab) until(script string, args ...any) {
 		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("!!("+script+")"))
 		return holds
 	}, patience, poll, script) {
-		text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+		text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`[location, document.activeElement.value, document.body.innerText].join("\n")`))
 		b.t.Fatalf("the page says:\n%s", text)
 	}
 }

@@ -48,10 +48,10 @@ func TestALivePageIsRedrawnOnlyAfterAChange(t *testing.T) {
 	var version string
 	require.Eventually(t, func() bool { // a version also ends with age
 		version = regexp.MustCompile(versionHeader + `":"([^"]+)`).FindStringSubmatch(lead.get(base + "/floor").text())[1]
-		return lead.get(base+"/floor", versionHeader, version).status == http.StatusNoContent
+		return lead.get(base+"/floor", versionHeader, version, "HX-Trigger", "main").status == http.StatusNoContent
 	}, patience, poll)
 	s.busy()
-	assert.Contains(t, lead.get(base+"/floor", versionHeader, version).html, "Cannot sign in")
+	assert.Contains(t, lead.get(base+"/floor", versionHeader, version, "HX-Trigger", "main").html, "Cannot sign in")
 }
 
 func TestTheTicketPageExplains(t *testing.T) {
@@ -62,6 +62,8 @@ func TestTheTicketPageExplains(t *testing.T) {
 
 	s.do(engine.SetPresence{Person: "asha", Ready: engine.Set(true)})
 	assert.Regexp(t, `(?s)Why this person.*Holds it.*Who held it`, lead.get(base+"/tickets/t1").text())
+
+	assert.Equal(t, base+"/tickets/e1?stage=dub%3Ahindi", lead.get(base+"/tickets/e1").at, "a mail's link finds the stage that waits")
 
 	s.apply(`rules: [{id: review, type: episode, stage: review, agent: drafter}]`)
 	review := s.do(engine.Activate{Ticket: engine.Ticket{ID: "e1"}, Stage: "review"}).Item.Ref()

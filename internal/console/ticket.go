@@ -71,21 +71,27 @@ func (v *visit) ticket() error {
 	if err != nil {
 		return err
 	}
+	if stage := t.focus.Item.Stage; stage != "" && v.param("stage") == "" {
+		return v.leave(v.here("stage", stage), "") // so that the live page stays on it
+	}
 	if i := slices.IndexFunc(t.holds, func(h hold) bool { return h.Ref() == t.focus.Item.Ref() }); i >= 0 && t.focus.Item.Held() {
 		t.given = &t.holds[i].Event
 	}
 	return v.render(v.ticketPage(t))
 }
 
-// focusOf returns the stage that was asked for. A mail's link names none, so without one it is
-// whatever needs attention: the ticket if it waits, then a stage that waits, then a stage in hand.
+// focusOf returns the item that was asked for. A mail's link names no stage, so a visitor who
+// arrives without one gets whatever needs attention: what waits, else what is offered or in hand.
 func (v *visit) focusOf(item engine.Item, stages []engine.Item) engine.Ref {
-	if v.r.Form.Has("instance") || v.param("stage") != "" {
+	if v.partial() || v.r.Form.Has("instance") || v.param("stage") != "" {
 		instance, _ := strconv.Atoi(v.param("instance"))
 		return engine.Ref{Ticket: item.ID, Stage: v.param("stage"), Instance: instance}
 	}
 	all := append([]engine.Item{item}, stages...)
-	for _, needs := range []func(engine.Item) bool{func(i engine.Item) bool { return !i.WaitingSince.IsZero() }, engine.Item.Held} {
+	for _, needs := range []func(engine.Item) bool{
+		func(i engine.Item) bool { return !i.WaitingSince.IsZero() && i.OfferedTo == "" },
+		func(i engine.Item) bool { return i.Held() || i.OfferedTo != "" },
+	} {
 		if i := slices.IndexFunc(all, func(i engine.Item) bool { return i.Open && needs(i) }); i >= 0 {
 			return all[i].Ref()
 		}

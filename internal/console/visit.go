@@ -102,7 +102,8 @@ func live(serve func(*visit) error) func(*visit) error {
 			return err
 		}
 		v.version = fmt.Sprint(seq, "-", v.now.Truncate(liveAge).Unix())
-		if v.r.Header.Get(versionHeader) == v.version {
+		// A search box inside the page sends the header too, and asks for something else.
+		if v.r.Header.Get(versionHeader) == v.version && v.r.Header.Get("HX-Trigger") == "main" {
 			v.w.WriteHeader(http.StatusNoContent)
 			return nil
 		}

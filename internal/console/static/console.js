@@ -5,9 +5,11 @@
 
 /** @type {{trigger(target: Element, name: string): void}} */
 const hx = Reflect.get(window, "htmx");
-/** @type {{defaults: {ignoreActiveValue: boolean, callbacks: Record<string, Function>}}} */
+/** @type {{defaults: {callbacks: Record<string, Function>}}} */
 // @ts-expect-error The vendored script declares it.
 const morph = Idiomorph;
+
+const TEXT_BOXES = "input:not([type=checkbox], [readonly]), textarea";
 
 /**
  * Listens for an event on every element, present or to come, that matches the selector.
@@ -49,7 +51,9 @@ document.addEventListener("visibilitychange", tick);
 on("htmx:afterRequest", "*", (element, { detail }) => {
   const status = detail.xhr.status;
   if (element.id === "main") document.body.classList.toggle("stale", status === 0 || status >= 500);
-  if (element.matches("form[data-keep][method=post]") && detail.successful) {
+  if (element.matches("[data-keep=until-sent]")) {
+    delete element.dataset.edited;
+  } else if (element.matches("[data-keep][method=post]") && detail.successful) {
     element.reset();
     delete element.dataset.edited;
   }
@@ -66,11 +70,13 @@ on("htmx:sendError", "form[method=post]", () => {
   document.getElementById("toast")?.replaceChildren(toast);
 });
 
+// A redraw leaves alone a form that has been edited, the box being typed in, and what was unfolded.
+// Idiomorph's own ignoreActiveValue would also freeze whatever else has the focus, such as the page.
 on("input", "form[data-keep]", (form) => (form.dataset.edited = ""));
-morph.defaults.ignoreActiveValue = true;
 morph.defaults.callbacks.beforeNodeMorphed = (/** @type {Node} */ old) =>
-  !(old instanceof HTMLElement && old.matches("[data-edited], input[type=file]"));
-morph.defaults.callbacks.beforeAttributeUpdated = (/** @type {string} */ name) => name !== "open";
+  !(old instanceof HTMLElement && old.matches("[data-edited]"));
+morph.defaults.callbacks.beforeAttributeUpdated = (/** @type {string} */ name, /** @type {Element} */ element) =>
+  name !== "open" && !(name === "value" && element === document.activeElement && element.matches(TEXT_BOXES));
 
 // Editors.
 
@@ -141,7 +147,7 @@ const find = (selector) => document.querySelector(selector);
 let previousKey = "";
 on("keydown", "*", (element, event) => {
   if (event.key === "Escape") find(".toast")?.remove();
-  const typing = element.matches("input:not([type=checkbox]), select, textarea");
+  const typing = element.matches(`${TEXT_BOXES}, select`);
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   /** @type {Record<string, () => void>} */
   const shortcuts = {
