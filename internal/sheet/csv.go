@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,7 +19,7 @@ const (
 )
 
 func readCSV(data []byte, layout layout, options Options) (*grid, error) {
-	var charset encoding.Encoding = unicode.UTF8
+	charset := unicode.UTF8
 	if options.Encoding != "" {
 		var err error
 		if charset, err = htmlindex.Get(options.Encoding); err != nil {

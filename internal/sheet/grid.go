@@ -27,7 +27,8 @@ type grid struct {
 	// wherever it was made, which text that looks the same may not.
 	fractions map[string]bool
 
-	cells, bytes int
+	// cellCount and textBytes are held against the limits.
+	cellCount, textBytes int
 }
 
 // position is a row from 1 and a column from 0.
@@ -70,12 +71,12 @@ func (g *grid) add(number int, cells []string) error {
 }
 
 func (g *grid) charge(cell string) error {
-	g.cells++
-	g.bytes += len(cell)
-	if g.cells > MaxCells {
+	g.cellCount++
+	g.textBytes += len(cell)
+	if g.cellCount > MaxCells {
 		return errTooManyCells
 	}
-	if g.bytes > MaxBytes {
+	if g.textBytes > MaxBytes {
 		return tooLarge("the sheet's cells hold more than the limit of %d MiB of text", MaxBytes>>20)
 	}
 	return nil

@@ -87,7 +87,7 @@ func TestEveryBadCellIsNamed(t *testing.T) {
 
 ID,Name,Email,Groups,Max Active,Timezone,Language
 zoe,"Zoë
-Müller",zoe@,suport,0,Mars/Olympus,hindu
+Müller",zoe@,supporr,0,Mars/Olympus,hindu
 
 ZOE,#REF!,,,,,
 ,Nobody,,,,,
@@ -98,7 +98,7 @@ Total,,,,12,,
 `)
 	assert.Equal(t, engine.Invalid, engine.CodeOf(err))
 	require.EqualError(t, err, `row 4, column Email: "zoe@" is not a mail address
-row 4, column Groups: unknown group "suport"; did you mean "support"?
+row 4, column Groups: unknown group "supporr"; did you mean "support"?
 row 4, column Max Active: "0" is not a whole number from 1
 row 4, column Timezone: unknown time zone "Mars/Olympus"; use a name such as Asia/Kolkata or UTC
 row 4, column Language: unknown option "hindu"; did you mean "hindi"?

@@ -3,7 +3,9 @@ package sheet
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/allot/allot/engine"
 )
@@ -62,6 +64,9 @@ func (p *plan) read(r row) {
 	shift, ok := readWhen(r)
 	off := isOff(r.cell(r.columns["from"])) && r.has("from")
 	hours := !off && (!r.blank("from") || !r.blank("to"))
+	if end := r.cell(r.columns["to"]); off && !r.blank("to") && !isOff(end) {
+		r.fail("to", "the shift has an end but no start")
+	}
 	mark := optional(r, "attendance", parseMark)
 	if hours {
 		shift.From, shift.To = readHours(r)
@@ -94,41 +99,34 @@ func (p *plan) read(r row) {
 
 // readWhen takes a date or days from either column, since many sheets have one column for both.
 func readWhen(r row) (engine.Shift, bool) {
-	var when engine.Shift
-	for _, column := range []string{"date", "days"} {
-		read := optional(r, column, func(text string) (bool, error) {
-			days, notDays := parseDays(text)
-			if notDays == nil {
-				when.Days = days
-				return true, nil
-			}
-			date, err := r.parseDate(text)
-			if err != nil && !hasDigit(text) {
-				return false, notDays
-			}
-			when.Date = date
-			return true, err
-		})
-		if !read.Given && !r.blank(column) {
-			return when, false
-		}
-	}
-	if when.Date == "" && when.Days == nil {
+	first, second := optional(r, "date", r.parseWhen), optional(r, "days", r.parseWhen)
+	switch {
+	case !first.Given && !r.blank("date"), !second.Given && !r.blank("days"):
+		return engine.Shift{}, false
+	case !first.Has() && !second.Has():
 		r.fail(map[bool]string{true: "date", false: "days"}[r.has("date")], "the row needs a date or days")
-		return when, false
+		return engine.Shift{}, false
+	case !first.Has():
+		return second.Value, true
+	case !second.Has():
+		return first.Value, true
 	}
-	if date, err := time.Parse(time.DateOnly, when.Date); err == nil && when.Days != nil {
-		if !slices.Equal(when.Days, []string{engine.Weekdays[date.Weekday()]}) {
-			r.fail("days", "%s is a %s; give a date or days, not both", when.Date, date.Weekday())
-			return when, false
-		}
-		when.Days = nil
+	// A sheet may show each date's weekday beside it.
+	date, err := time.Parse(time.DateOnly, first.Value.Date)
+	if err != nil || !slices.Equal(second.Value.Days, []string{engine.Weekdays[date.Weekday()]}) {
+		r.fail("days", "%s is not the weekday of %s; give a date or days, not both", quote(r.text("days")), quote(r.text("date")))
+		return engine.Shift{}, false
 	}
-	return when, true
+	return first.Value, true
 }
 
-func hasDigit(text string) bool {
-	return slices.ContainsFunc([]rune(plainly(text)), func(r rune) bool { return '0' <= r && r <= '9' })
+func (t *table) parseWhen(text string) (when engine.Shift, err error) {
+	if strings.ContainsFunc(text, unicode.IsDigit) {
+		when.Date, err = t.parseDate(text)
+	} else {
+		when.Days, err = parseDays(text)
+	}
+	return when, err
 }
 
 func isOff(text string) bool { return isDash(text) || plainly(text) == "off" }

@@ -50,6 +50,7 @@ func TestSpellingsOfDaysAndHours(t *testing.T) {
 		"sun;9.50;25:00":                 "column from: \"9.50\" is not a time such as 21:00 or 9:00 PM\nrow 2, column to: \"25:00\" is not",
 		"sun;13:00 PM;17:00":             `"13:00 PM" is not a time`,
 		"sun;09:00;":                     "column to: it must have a value",
+		"sun;off;17:00":                  "column to: the shift has an end but no start",
 		"sun;;":                          "the row needs the times of a shift",
 		"mon-funday;09:00;17:00":         `column days: "mon-funday" is not a list of days`,
 		";09:00;17:00":                   "the row needs a date or days",
@@ -60,7 +61,7 @@ func TestSpellingsOfDaysAndHours(t *testing.T) {
 
 func TestARosterThatContradictsItselfIsRefused(t *testing.T) {
 	assert.Equal(t, `row 2, column person: unknown person "ash"; did you mean "asha"?
-row 3, column days: 2027-03-01 is a Monday; give a date or days, not both
+row 3, column days: "tue" is not the weekday of "2027-03-01"; give a date or days, not both
 row 4, column attendance: attendance and leave need a date, not days of the week
 row 6, column attendance: an earlier row marks ben present on 2027-03-01
 row 7, column until: the leave ends on 2027-03-01, before it begins on 2027-03-05

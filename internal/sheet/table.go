@@ -101,7 +101,7 @@ func (t *table) readRows(data []line, layout layout) {
 
 // unnamedValue returns the last column without a heading in which the row has a value, or -1.
 func (r row) unnamedValue() int {
-	for i, cell := range slices.Backward(r.line.cells) {
+	for i, cell := range slices.Backward(r.cells) {
 		if cell != "" && r.header.cell(i) == "" {
 			return i
 		}

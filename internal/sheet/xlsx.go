@@ -45,7 +45,7 @@ func readXLSX(data []byte, layout layout, options Options) (_ *grid, err error) 
 		parts        = map[string]bool{}
 	)
 	for _, tab := range tabs {
-		last = &grid{cells: last.cells, bytes: last.bytes} // the limits hold for the whole workbook
+		last = &grid{cellCount: last.cellCount, textBytes: last.textBytes} // the limits hold for the whole workbook
 		part := partOf(book, tab)
 		if contentOf(book, part) == nil || parts[part] { // tabs that share a part would multiply its size
 			return nil, errNotWorkbook
@@ -132,7 +132,7 @@ func (g *grid) fillMerged(ranges []cellRange) error {
 		for i := top + 1; value != "" && i < len(g.lines) && g.lines[i].number <= merged.bottom; i++ {
 			below := &g.lines[i]
 			grown := max(0, merged.column+1-len(below.cells))
-			g.cells += grown
+			g.cellCount += grown
 			if err := g.charge(value); err != nil {
 				return err
 			}
