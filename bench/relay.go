@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.temporal.io/api/serviceerror"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/protocol"
@@ -30,9 +32,11 @@ func (b *bench) relay(s *site, t *team) relayFigures {
 	waited := time.Since(began)
 	figures := relayFigures{fmt.Sprintf("%s (%s queued)", took(lag), count(queued)), took(waited), percent(b.workflowShare(s, t))}
 	if left > 0 {
+		figures[1], figures[2] = "over "+took(waited), figures[2]+" by then"
+	}
+	if left > 0 && left < queued {
 		rate := float64(queued-left) / waited.Seconds()
 		figures[1] = fmt.Sprintf("about %.0f s, at the %s of its first %s", float64(queued)/rate, perSecond(rate), took(waited))
-		figures[2] += " by then"
 	}
 	return figures
 }
@@ -49,17 +53,24 @@ func (b *bench) dropWakes(s *site) { must(s.db.Exec(b.ctx, `TRUNCATE wakes`)) }
 // workflowShare asks Temporal about 200 tickets, spread evenly over those that were made.
 func (b *bench) workflowShare(s *site, t *team) float64 {
 	const asked = 200
-	temporal, found := b.temporal(s), 0
+	var found atomic.Int64
+	var calls errgroup.Group
+	calls.SetLimit(clients)
+	temporal := b.temporal(s)
 	for i := range int64(asked) {
 		pool := i % pools
 		id := fmt.Sprintf("t%d-%d", pool, t.made[pool].Load()*i/asked)
-		_, err := temporal.DescribeWorkflowExecution(b.ctx, protocol.WorkflowID("", engine.Ref{Ticket: id}), "")
-		if _, none := errors.AsType[*serviceerror.NotFound](err); !none {
-			check(err)
-			found++
-		}
+		calls.Go(func() error {
+			_, err := temporal.DescribeWorkflowExecution(b.ctx, protocol.WorkflowID("", engine.Ref{Ticket: id}), "")
+			if _, none := errors.AsType[*serviceerror.NotFound](err); none {
+				return nil
+			}
+			found.Add(1)
+			return err
+		})
 	}
-	return float64(found) / asked
+	check(calls.Wait())
+	return float64(found.Load()) / asked
 }
 
 // relayWatch tells clients when the relay has dealt with their ticket. They share one poll, which

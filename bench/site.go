@@ -1,6 +1,7 @@
 package main
 
 import (
+	"log"
 	"os"
 	"path/filepath"
 
@@ -46,7 +47,14 @@ func (b *bench) beside(s *site) workspace {
 
 func (b *bench) launch(command string, options harness.Options) *site {
 	allot := must(harness.Start(b.ctx, command, options))
-	b.later(allot.Close)
+	b.later(func() {
+		select {
+		case <-allot.Done():
+			log.Printf("allot %s ended before its time:\n%s", command, allot.Log())
+		default:
+		}
+		allot.Close()
+	})
 	db := must(pgxpool.New(b.ctx, allot.DatabaseURL))
 	b.later(db.Close)
 	return &site{Allot: allot, workspace: workspace{allot.URL, allot.Key}, db: db}

@@ -31,7 +31,7 @@ func (w *workspace) changeHolder(it *item, e *Event) {
 	}
 	it.holder, it.offered, it.passed, it.holders = holder, "", nil, append(it.holders, holder)
 	for _, r := range w.Rules {
-		if like := r.likeWork(it); like != "" && e.Assignee != "" && (!it.ticket.Test || r.Prefer.Same == "stage") {
+		if like := r.likeWork(it); like != "" && it.open && e.Assignee != "" && (!it.ticket.Test || r.Prefer.Same == "stage") {
 			w.lastHolder[like] = holder
 		}
 	}
@@ -41,6 +41,7 @@ func (w *workspace) changeHolder(it *item, e *Event) {
 func (r *rule) likeWork(it *item) string {
 	stage, _ := it.stage()
 	switch same := r.Prefer.Same; {
+	case !r.hasType(it):
 	case same == "stage":
 		return fmt.Sprintln(it.Ticket, it.Stage)
 	case same != "" && it.field(same) != nil:

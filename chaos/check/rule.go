@@ -78,10 +78,14 @@ func (c *config) agent(id string) *agent {
 	return nil
 }
 
+func (r *rule) hasType(it *item) bool {
+	return r.Type == it.ticket.Type || slices.Contains(r.Types, it.ticket.Type)
+}
+
 func (r *rule) covers(it *item) bool {
 	t := it.ticket
 	stage, _ := it.stage()
-	return r.Stage == stage && (r.Type == t.Type || slices.Contains(r.Types, t.Type)) &&
+	return r.Stage == stage && r.hasType(it) &&
 		(len(r.Groups) == 0 || slices.Contains(r.Groups, t.Group)) &&
 		(stage != "" || slices.Contains(r.Statuses, t.Status))
 }
