@@ -100,12 +100,17 @@ func processes(b *bench) {
 func idle(b *bench) {
 	site, team, waiting := b.dev(), newTeam(b.size(1000)), b.size(100_000)
 	c := b.staff(site.workspace, team)
-	cores := func() float64 {
+	over := func(period time.Duration) float64 {
 		const cpu = "process_cpu_seconds_total"
-		b.sleep(b.span(4 * time.Second))
-		period, before := b.span(8*time.Second), c.metric(cpu)
+		before := c.metric(cpu)
 		b.sleep(period)
 		return (c.metric(cpu) - before) / period.Seconds()
+	}
+	cores := func() float64 {
+		// What is left of starting or seeding gets up to ten seconds to die down.
+		for i := 0; i < 5 && over(2*time.Second) > 0.04; i++ {
+		}
+		return over(b.span(8 * time.Second))
 	}
 	empty := cores()
 	team.seed(c, team.slots()+waiting)

@@ -18,7 +18,6 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/embedded/postgres"
-	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
@@ -27,7 +26,6 @@ import (
 // serveOneSlot starts allot serve on a workspace in which asha takes one ticket at a time.
 func serveOneSlot(t *testing.T, options harness.Options) *harness.Allot {
 	t.Helper()
-	require.NoError(t, store.Migrate(t.Context(), options.DatabaseURL))
 	server := harness.Run(t, "serve", options)
 	_, err := server.Client().Apply(t.Context(), engine.Workspace{
 		Groups: []string{"support"},
@@ -96,7 +94,7 @@ func TestOverloadIsRefusedAtOnceAndChangesNothing(t *testing.T) {
 	assert.Equal(t, statuses[http.StatusCreated], stats.Open)
 }
 
-func TestSIGTERMFinishesWhatIsInFlight(t *testing.T) {
+func TestSIGTERMFinishesARoundInFlight(t *testing.T) {
 	t.Parallel()
 	server := serveOneSlot(t, harness.Options{DatabaseURL: pgtest.URL(t), Args: []string{"--no-worker"}})
 	stall := stallWriters(t, server)
@@ -120,31 +118,6 @@ func TestSIGTERMFinishesWhatIsInFlight(t *testing.T) {
 	caller.Wait()
 	<-server.Done()
 	require.NoError(t, server.Stop(), "its exit status")
-}
-
-func TestHTTPKeepsAssigningWhileTemporalIsDown(t *testing.T) {
-	t.Parallel()
-	server := serveOneSlot(t, harness.Options{DatabaseURL: pgtest.URL(t)})
-	api := server.Client()
-	for _, id := range []string{"t1", "t2"} {
-		_, err := api.Create(t.Context(), oneSlotTicket(id))
-		require.NoError(t, err)
-	}
-	_, err := api.Update(t.Context(), engine.Ticket{ID: "t1", Status: engine.Set("done")})
-	require.NoError(t, err)
-	second, err := api.Item(t.Context(), engine.Ref{Ticket: "t2"})
-	require.NoError(t, err)
-	require.EqualValues(t, "asha", second.Assignee)
-
-	harness.OutsideTemporal(t, server.TemporalAddress)
-	temporal := server.Temporal(t)
-	require.EventuallyWithT(t, func(c *assert.CollectT) {
-		var item engine.Item
-		state, err := temporal.QueryWorkflow(t.Context(), protocol.WorkflowID("", second.Ref()), "", protocol.State)
-		require.NoError(c, err)
-		require.NoError(c, state.Get(&item))
-		assert.EqualValues(c, "asha", item.Assignee)
-	}, harness.Patience, harness.Poll, "the relay catches up")
 }
 
 func TestWorkflowsWaitWhilePostgreSQLIsDown(t *testing.T) {

@@ -148,10 +148,10 @@ func (w *workspace) change(it *item, e *Event) {
 		w.checkPick(it, e, w.person(e.Person))
 		it.offered = e.Person
 	case "passed":
-		if it.offered = ""; e.How != "withdrawn" {
-			it.passed = append(it.passed, e.Person)
-		} else if e.Note != "" { // A release has one.
+		if it.offered = ""; e.How == "released" {
 			it.lost = append(it.lost, e.Person)
+		} else if e.How == "declined" || e.How == "timed_out" {
+			it.passed = append(it.passed, e.Person)
 		}
 	case "notified":
 		it.told, w.notices = append(it.told, e.Person), append(w.notices, e)
