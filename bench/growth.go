@@ -20,19 +20,21 @@ func backlog(b *bench) {
 	round := func(i int) (free, arrive time.Duration) {
 		return b.frees(c, i*frees, frees).p50(), b.arrivals(c, arrivals, func() ticket { return team.nextOf(spare) }).p50()
 	}
-	reload := func() (load time.Duration, open int, heap float64) {
+	reload := func() (load time.Duration, open int, heap, resident float64) {
 		c = b.restart(site)
 		load = timed(func() { open = c.stats().Open })
-		return load, open, c.metric("go_memstats_heap_inuse_bytes")
+		resident = c.metric("process_resident_memory_bytes")
+		b.dial(workspace{url: site.profiler}).get("/debug/pprof/heap?gc=1")
+		return load, open, c.metric("go_memstats_heap_inuse_bytes"), resident
 	}
 	small, middle, large := b.size(10_000), b.size(90_000), b.size(900_000)
 
 	team.seed(c, team.slots()+small)
 	freeSmall, arriveSmall := round(0)
 	team.seed(c, middle-c.stats().Open)
-	loadMiddle, openMiddle, heapMiddle := reload()
+	loadMiddle, openMiddle, heapMiddle, residentMiddle := reload()
 	team.seed(c, large-openMiddle)
-	loadLarge, openLarge, heapLarge := reload()
+	loadLarge, openLarge, heapLarge, residentLarge := reload()
 	b.checkpoint(site)
 	freeLarge, arriveLarge := round(1)
 	team.audit(c, inOrder)
@@ -41,9 +43,13 @@ func backlog(b *bench) {
 	b.slowdown(change, "`free`, p50", freeSmall, freeLarge, 1.5)
 	b.slowdown(change, "`arrive`, p50", arriveSmall, arriveLarge, 1.5)
 	change = fmt.Sprintf("Open items %s to %s", count(openMiddle), count(openLarge))
-	each := (heapLarge - heapMiddle) / float64(openLarge-openMiddle)
-	b.row(growth, change, "Heap in use, garbage included", fmt.Sprintf("%.0f MB", heapMiddle/1e6), fmt.Sprintf("%.0f MB", heapLarge/1e6),
-		fmt.Sprintf("%.0f bytes an item", each), verdict("1 KB", each < 1000))
+	memory := func(measure string, before, after float64) {
+		each := (after - before) / float64(openLarge-openMiddle)
+		b.row(growth, change, measure, fmt.Sprintf("%.0f MB", before/1e6), fmt.Sprintf("%.0f MB", after/1e6),
+			fmt.Sprintf("%.0f bytes an item", each), verdict("1 KB", each < 1000))
+	}
+	memory("Heap in use, after a collection", heapMiddle, heapLarge)
+	memory("Resident memory, just after loading", residentMiddle, residentLarge)
 	b.slowdown(change, "Loading the board", loadMiddle, loadLarge, 12)
 }
 
@@ -94,32 +100,21 @@ func processes(b *bench) {
 	b.row(growth, "A second process on the same workspace", "`surge`", perSecond(one), perSecond(two), percent(two/one), verdict("70%", two/one >= 0.7))
 }
 
-// idle compares the CPU time of allot dev, Temporal included, when it is empty and when it has a
-// backlog. The relay's queue is emptied and not sat out, so the sweep finds workflows to start, and
-// their cost counts against us.
+// idle measures the CPU time of allot serve, which leaves out Temporal's own. The relay's queue is
+// emptied and not sat out, so the sweep finds workflows to start, and their cost counts against us.
 func idle(b *bench) {
-	site, team, waiting := b.dev(), newTeam(b.size(1000)), b.size(100_000)
+	const cpu = "process_cpu_seconds_total"
+	site, team, waiting := b.apart(), newTeam(b.size(1000)), b.size(100_000)
 	c := b.staff(site.workspace, team)
-	over := func(period time.Duration) float64 {
-		const cpu = "process_cpu_seconds_total"
-		before := c.metric(cpu)
-		b.sleep(period)
-		return (c.metric(cpu) - before) / period.Seconds()
-	}
-	cores := func() float64 {
-		// What is left of starting or seeding gets up to ten seconds to die down.
-		for i := 0; i < 5 && over(2*time.Second) > 0.04; i++ {
-		}
-		return over(b.span(8 * time.Second))
-	}
-	empty := cores()
 	team.seed(c, team.slots()+waiting)
 	b.dropWakes(site)
-	loaded := cores()
 	team.audit(c, inOrder)
-	share := func(cores float64) string { return fmt.Sprintf("%.1f%%", 100*cores) }
-	b.row(growth, "Nothing happening, 0 to "+count(waiting)+" waiting", "Share of a core, with Temporal",
-		share(empty), share(loaded), share(loaded-empty)+" more", verdict("2%", loaded-empty < 0.02))
+	b.sleep(b.span(5 * time.Second)) // for the workflows that the relay had begun
+	period, before := b.span(10*time.Second), c.metric(cpu)
+	b.sleep(period)
+	cores := (c.metric(cpu) - before) / period.Seconds()
+	b.row(growth, "Nothing happening, "+count(waiting)+" waiting", "Share of a core, without Temporal's", "", "",
+		fmt.Sprintf("%.1f%%", 100*cores), verdict("2%", cores < 0.02))
 }
 
 func (c *conn) metric(name string) float64 {

@@ -12,7 +12,6 @@ import (
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/internal/embedded/postgres"
 	"github.com/allot/allot/internal/logging"
-	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/wire"
 )
 
@@ -23,6 +22,8 @@ type site struct {
 	workspace  workspace
 	db         *pgxpool.Pool
 	workspaces int
+	// profiler is the address of Go's profiler, if the relay is paused.
+	profiler string
 }
 
 // workspace is where to send a workspace's requests.
@@ -31,13 +32,26 @@ type workspace struct{ url, key string }
 // dev starts allot dev, with its relay and worker on.
 func (b *bench) dev() *site { return b.launch("dev", harness.Options{}) }
 
-// paused starts allot serve without its relay and worker, on a PostgreSQL set up as that of allot dev.
+// paused starts allot serve without its relay and worker.
 func (b *bench) paused() *site {
+	profiler := must(harness.FreeAddress())
+	s := b.launch("serve", harness.Options{DatabaseURL: b.database(), Args: []string{"--no-worker", "--pprof", profiler}})
+	s.profiler = profiler
+	return s
+}
+
+// apart starts allot serve with its relay and worker, and with Temporal in another process.
+func (b *bench) apart() *site {
+	host := b.dev()
+	must(host.Namespace(b.ctx, "apart")).Close()
+	return b.launch("serve", harness.Options{DatabaseURL: b.database(), TemporalAddress: host.TemporalAddress, Env: []string{"TEMPORAL_NAMESPACE=apart"}})
+}
+
+// database starts a PostgreSQL that is set up as that of allot dev.
+func (b *bench) database() string {
 	server := must(postgres.Start(b.ctx, postgres.Options{Dir: filepath.Join(b.folder(), "postgres")}))
 	b.later(server.Stop)
-	url := must(server.Database(b.ctx, "allot"))
-	check(store.Migrate(b.ctx, url))
-	return b.launch("serve", harness.Options{DatabaseURL: url, Args: []string{"--no-worker"}})
+	return must(server.Database(b.ctx, "allot"))
 }
 
 // beside starts a second process on the same PostgreSQL and Temporal.

@@ -8,17 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"go.temporal.io/api/workflowservice/v1"
 	temporal "go.temporal.io/sdk/client"
-	"go.uber.org/zap"
-	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/internal/embedded/postgres"
-	"github.com/allot/allot/internal/logging"
-	"github.com/allot/allot/internal/store"
 )
 
 const namespace = "chaos"
@@ -28,8 +22,7 @@ type cluster struct {
 	postgresOptions postgres.Options
 	postgres        *postgres.Server
 	proxy           *proxy
-	// temporalHost is an allot dev of which only Temporal is used, under a namespace that its own
-	// worker does not serve. It keeps its state in a PostgreSQL of its own.
+	// temporalHost is an allot dev of which only Temporal is used. It has a PostgreSQL of its own.
 	temporalHost *harness.Allot
 	temporal     temporal.Client
 	servers      [2]*harness.Allot
@@ -76,26 +69,13 @@ func (c *cluster) startTemporal(ctx context.Context) (err error) {
 		return err
 	}
 	c.later(c.temporalHost.Close)
-	c.temporal, err = temporal.DialContext(ctx, temporal.Options{
-		HostPort: c.temporalHost.TemporalAddress, Namespace: namespace, Logger: logging.Temporal(zap.NewNop()),
-	})
-	if err != nil {
-		return err
+	if c.temporal, err = c.temporalHost.Namespace(ctx, namespace); err == nil {
+		c.later(c.temporal.Close)
 	}
-	c.later(c.temporal.Close)
-	_, err = c.temporal.WorkflowService().RegisterNamespace(ctx, &workflowservice.RegisterNamespaceRequest{
-		Namespace: namespace, WorkflowExecutionRetentionPeriod: durationpb.New(24 * time.Hour),
-	})
-	if err != nil {
-		return err
-	}
-	return c.temporalHost.Await(ctx, func(ctx context.Context) error {
-		_, err := c.temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{})
-		return err
-	})
+	return err
 }
 
-// startPostgres returns the URL of a migrated database, by way of the proxy.
+// startPostgres returns the URL of a new database, by way of the proxy.
 func (c *cluster) startPostgres(ctx context.Context) (string, error) {
 	folder, err := os.MkdirTemp("", "allot-chaos-")
 	if err != nil {
@@ -112,9 +92,6 @@ func (c *cluster) startPostgres(ctx context.Context) (string, error) {
 	c.later(func() { c.postgres.Stop() })
 	direct, err := c.postgres.Database(ctx, "allot")
 	if err != nil {
-		return "", err
-	}
-	if err := store.Migrate(ctx, direct); err != nil {
 		return "", err
 	}
 	address, err := url.Parse(direct)
