@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"errors"
+	"slices"
 
 	"go.temporal.io/sdk/temporal"
 
@@ -19,6 +20,8 @@ const (
 	HandBack = "hand_back"
 )
 
+var codes = []engine.Code{engine.Invalid, engine.NotFound, engine.Conflict, engine.TooLarge, engine.Forbidden}
+
 // Failure returns a refusal as an application error that is not retried and has the refusal's code
 // as its type. Any other error is worth a retry, and passes through.
 func Failure(err error) error {
@@ -26,7 +29,7 @@ func Failure(err error) error {
 	if !ok || refusal.Code == engine.Unavailable {
 		return err
 	}
-	return temporal.NewNonRetryableApplicationError(refusal.Error(), string(refusal.Code), nil, refusal)
+	return temporal.NewNonRetryableApplicationError(refusal.Error(), string(refusal.Code), nil, *refusal)
 }
 
 // Refusal undoes [Failure]: it returns the [*engine.Error] that caused a workflow or an update to
@@ -34,7 +37,7 @@ func Failure(err error) error {
 func Refusal(err error) error {
 	var refusal engine.Error
 	failure, ok := errors.AsType[*temporal.ApplicationError](err)
-	if ok && failure.HasDetails() && failure.Details(&refusal) == nil && refusal.Code != "" {
+	if ok && slices.Contains(codes, engine.Code(failure.Type())) && failure.Details(&refusal) == nil {
 		return &refusal
 	}
 	return err

@@ -32,7 +32,8 @@ func sideBySide(ctx workflow.Context, starts []protocol.Start) (items []engine.I
 
 func (s suite) pipeline(starts ...protocol.Start) (items []engine.Item, err error) {
 	s.env.ExecuteWorkflow(sideBySide, starts)
-	return items, s.env.GetWorkflowResult(&items)
+	err = s.env.GetWorkflowResult(&items)
+	return items, err
 }
 
 func inAnHour(stage engine.Item) (time.Duration, any) { return time.Hour, "by " + stage.Assignee }

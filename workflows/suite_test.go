@@ -50,7 +50,8 @@ func stageOf(ticket, stage string) protocol.Start {
 func (s suite) run(start protocol.Start) (item engine.Item, err error) {
 	s.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: protocol.WorkflowID(start.Workspace, start.Ref())})
 	s.env.ExecuteWorkflow(protocol.WorkflowType(start.Ref()), start)
-	return item, s.env.GetWorkflowResult(&item)
+	err = s.env.GetWorkflowResult(&item)
+	return item, err
 }
 
 func (s suite) mustRun(start protocol.Start) engine.Item {

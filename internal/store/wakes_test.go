@@ -1,0 +1,119 @@
+package store_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/internal/store/storetest"
+)
+
+// wakeTable is the wakes of a new database.
+type wakeTable struct {
+	*store.Store
+	t *testing.T
+}
+
+func newWakeTable(t *testing.T) wakeTable {
+	t.Parallel()
+	return wakeTable{storetest.Open(t), t}
+}
+
+func (w wakeTable) commit(wakes ...engine.Wake) error {
+	ws, err := w.Workspace(w.t.Context(), "default")
+	if err != nil {
+		return err
+	}
+	round, err := w.Begin(w.t.Context(), ws, store.Wants{Write: true})
+	if err == nil {
+		_, err = round.Commit(w.t.Context(), engine.Changes{Wakes: wakes}, nil)
+	}
+	return err
+}
+
+func (w wakeTable) trade(limit, others int, sent ...store.Wake) []store.Wake {
+	leased, locked, err := w.TradeWakes(w.t.Context(), sent, store.Lease{Limit: limit, Others: others, For: time.Hour})
+	require.NoError(w.t, err)
+	require.Empty(w.t, locked)
+	return leased
+}
+
+func (w wakeTable) pending() int {
+	pending, _, err := w.WakeBacklog(w.t.Context())
+	require.NoError(w.t, err)
+	return pending
+}
+
+func TestUrgentWakesAreLeasedFirstAndEachOnlyOnce(t *testing.T) {
+	w := newWakeTable(t)
+	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
+	require.NoError(t, w.commit(engine.Wake{Ticket: "mail", Open: true, Due: true}))
+	require.Equal(t, "mail", w.trade(1, 1)[0].Ticket)
+	require.Empty(t, w.trade(9, 0))
+	require.Len(t, w.trade(9, 1), 1)
+	require.Len(t, w.trade(9, 9), 1)
+	require.Empty(t, w.trade(9, 9))
+}
+
+func TestAnItemThatClosesIsSignalledOnlyIfAStartWasTried(t *testing.T) {
+	w := newWakeTable(t)
+	require.NoError(t, w.commit(engine.Wake{Ticket: "tried", Open: true, Fresh: true}))
+	first := w.trade(1, 1)
+	require.True(t, first[0].Fresh)
+	require.NoError(t, w.commit(engine.Wake{Ticket: "untried", Open: true, Fresh: true}))
+	require.NoError(t, w.commit(engine.Wake{Ticket: "tried"}, engine.Wake{Ticket: "untried"}))
+
+	second := w.trade(9, 9, first...)
+	require.Len(t, second, 1)
+	require.Equal(t, store.Wake{Workspace: "default", Num: first[0].Num, Ticket: "tried", Revision: 3}, second[0])
+	require.Empty(t, w.trade(9, 9, second...))
+	require.Zero(t, w.pending())
+}
+
+func TestAWakeThatFailedWaitsForItsNextTry(t *testing.T) {
+	w := newWakeTable(t)
+	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
+	failed := w.trade(9, 9)
+	failed[0].RetryIn, failed[1].RetryIn = time.Hour, time.Microsecond
+	again := append(w.trade(9, 9, failed...), w.trade(9, 9)...)
+	require.Len(t, again, 1)
+	require.Equal(t, failed[1].Ticket, again[0].Ticket)
+	require.EqualValues(t, 1, again[0].Attempts)
+	require.Equal(t, 2, w.pending())
+}
+
+func TestRelaysAndRoundsNeitherDeadlockNorLoseTheLastChange(t *testing.T) {
+	w := newWakeTable(t)
+	const items, rounds = 50, 60
+	var running errgroup.Group
+	running.Go(func() (err error) {
+		for round := 0; round < rounds && err == nil; round++ {
+			wakes := make([]engine.Wake, items)
+			for i := range wakes {
+				wakes[i] = engine.Wake{Ticket: fmt.Sprint((i*7 + round*13) % items), Open: true}
+			}
+			err = w.commit(wakes...)
+		}
+		return err
+	})
+	var sent []store.Wake
+	deadline := time.Now().Add(time.Minute)
+	for latest := map[string]bool{}; len(latest) < items || len(sent) > 0; {
+		require.True(t, time.Now().Before(deadline), "only %d items were woken for their last change", len(latest))
+		leased, locked, err := w.TradeWakes(t.Context(), sent, store.Lease{Limit: 16, Others: 16, For: time.Hour})
+		require.NoError(t, err)
+		for _, wake := range leased {
+			if wake.Revision == rounds {
+				latest[wake.Ticket] = true
+			}
+		}
+		sent = append(locked, leased...)
+	}
+	require.NoError(t, running.Wait())
+	require.Zero(t, w.pending())
+}
