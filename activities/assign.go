@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 		return seen, err
 	}
 
+	// With the run's id as its request id, a parent can repeat a start of which it never heard the end.
+	start.RequestID = cmp.Or(start.RequestID, input.ID)
 	seen, outcomes, err := a.round(ctx, r, []dispatch.Request{r.request(input, opening(start))}, look)
 	if len(outcomes) == 0 {
 		return seen, err

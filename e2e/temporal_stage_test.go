@@ -14,7 +14,6 @@ import (
 	"github.com/allot/allot/allottest"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/workflows"
@@ -106,17 +105,7 @@ func TestRunStageOutlivesTheTerminationOfItsStagesWorkflow(t *testing.T) {
 }
 
 func TestAStageIsCompletedAndReactivatedBeforeItsWorkflowNotices(t *testing.T) {
-	t.Parallel()
-	where := harness.Options{DatabaseURL: pgtest.URL(t)}
-	var err error
-	where.TemporalAddress, err = harness.FreeAddress()
-	require.NoError(t, err)
-	harness.OutsideTemporal(t, where.TemporalAddress)
-	require.Zero(t, harness.Command(t, []string{"DATABASE_URL=" + where.DatabaseURL}, "migrate").Code)
-	worker := harness.Run(t, "worker", where)
-	where.Args = []string{"--no-worker"}
-	d := doorsOf(t, harness.Run(t, "serve", where))
-
+	d, worker := openDoorsApart(t)
 	start := d.stage("e1", "edit")
 	pipeline := d.runStage(start)
 	first := d.running(start.Ref()).GetExecution().GetRunId()

@@ -18,6 +18,7 @@ import (
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
@@ -37,6 +38,19 @@ type doors struct {
 func openDoors(t *testing.T) doors {
 	t.Parallel()
 	return doorsOf(t, harness.Shared(t))
+}
+
+// openDoorsApart has servers of its own, with a worker that the test may stop.
+func openDoorsApart(t *testing.T) (doors, *harness.Allot) {
+	t.Parallel()
+	address, err := harness.FreeAddress()
+	require.NoError(t, err)
+	harness.OutsideTemporal(t, address)
+	where := harness.Options{DatabaseURL: pgtest.URL(t), TemporalAddress: address}
+	require.Zero(t, harness.Command(t, []string{"DATABASE_URL=" + where.DatabaseURL}, "migrate").Code)
+	worker := harness.Run(t, "worker", where)
+	where.Args = []string{"--no-worker"}
+	return doorsOf(t, harness.Run(t, "serve", where)), worker
 }
 
 func doorsOf(t *testing.T, allot *harness.Allot) doors {
@@ -109,7 +123,7 @@ func (d doors) awaitRun(id string, status enumspb.WorkflowExecutionStatus) (run 
 	settled := func() bool {
 		described, err := d.temporal.DescribeWorkflowExecution(d.ctx, id, "")
 		run = described.GetWorkflowExecutionInfo()
-		return err == nil && run.GetStatus() == status && described.GetPendingWorkflowTask() == nil
+		return err == nil && run.GetStatus() == status && described.GetPendingWorkflowTask() == nil && run.GetHistoryLength() > 1
 	}
 	if !settled() {
 		require.Eventually(d.t, settled, harness.Patience, harness.Poll, "%s is not %v", id, status)

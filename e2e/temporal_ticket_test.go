@@ -8,9 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	temporal "go.temporal.io/sdk/client"
 	"golang.org/x/sync/errgroup"
 
@@ -34,6 +37,7 @@ func TestScenariosThroughTemporal(t *testing.T) {
 				continue
 			}
 			t.Run(filepath.Base(path)+"/"+s.Name, func(t *testing.T) {
+				t.Parallel()
 				workspace, admin := allot.Workspace(t)
 				door := scenario.Temporal{HTTP: scenario.HTTP{Client: admin}, Starter: starter.New(c, workspace)}
 				require.NoError(t, s.Run(t.Context(), door))
@@ -66,6 +70,15 @@ func TestPlainJSONDrivesATicket(t *testing.T) {
 	d.signal(ref, "status-changed", `{"status": "resolved"}`)
 	require.Equal(t, "resolved", d.result(ref).Status)
 	require.Len(t, d.events(engine.EventRefused), 2)
+}
+
+func TestAnIDThatIsNotASCIIReachesItsWorkflow(t *testing.T) {
+	d := openDoors(t)
+	ref := d.must(d.http.Create(d.ctx, d.request("टिकट ü-1"))).Ref()
+	require.EqualValues(t, "ben", d.must(d.starter.Override(d.ctx, ref, "ben", "lead", "")).Assignee)
+	d.resolve(ref.Ticket)
+	d.awaitRelay()
+	require.False(t, d.must(d.starter.Result(d.ctx, ref)).Open)
 }
 
 func TestABadStartFailsOnceAndNamesItsCause(t *testing.T) {
@@ -117,6 +130,7 @@ func TestOneFreedSlotAmongAThousandWakesOnlyTheWinner(t *testing.T) {
 		}
 		return events
 	}
+	d.awaitRelay()
 	d.running(held)
 	before := lengths()
 
@@ -129,10 +143,22 @@ func TestOneFreedSlotAmongAThousandWakesOnlyTheWinner(t *testing.T) {
 		require.NoError(c, state.Get(&item))
 		require.EqualValues(c, "asha", item.Assignee)
 	})
+	d.awaitRelay()
 	after := lengths()
 	require.Greater(t, after[winner], before[winner])
 	after[winner] = before[winner]
 	require.Equal(t, before, after)
+}
+
+// awaitRelay waits until no wake is queued for the workspace. One whose call timed out is sent again.
+func (d doors) awaitRelay() {
+	conn, err := pgx.Connect(d.ctx, harness.Shared(d.t).DatabaseURL)
+	require.NoError(d.t, err)
+	defer conn.Close(d.ctx)
+	for queued := true; queued; time.Sleep(4 * harness.Poll) {
+		require.NoError(d.t, conn.QueryRow(d.ctx,
+			`SELECT EXISTS (SELECT FROM wakes JOIN workspaces ON num = workspace WHERE id = $1)`, d.workspace).Scan(&queued))
+	}
 }
 
 func TestMoreThanTenThousandSignalsToOneItemLoseNone(t *testing.T) {
@@ -177,6 +203,23 @@ func TestATerminatedWorkflowComesBack(t *testing.T) {
 		d.running(ref)
 		require.True(t, d.must(d.http.Item(d.ctx, ref)).Open)
 	}
+}
+
+func TestTheSweepBringsBackAWorkflowThatWasDeleted(t *testing.T) {
+	d, worker := openDoorsApart(t)
+	ref := d.must(d.starter.Open(d.ctx, protocol.Start{Ticket: d.request("t1")})).Ref()
+	d.awaitRun(protocol.ClockID(protocol.DefaultWorkspace), enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING)
+	require.NoError(t, worker.Stop())
+	_, err := d.temporal.WorkflowService().DeleteWorkflowExecution(d.ctx, &workflowservice.DeleteWorkflowExecutionRequest{
+		Namespace: temporal.DefaultNamespace, WorkflowExecution: d.running(ref).GetExecution(),
+	})
+	require.NoError(t, err)
+	d.eventually(func(c *assert.CollectT) {
+		_, err := d.temporal.DescribeWorkflowExecution(d.ctx, d.id(ref), "")
+		require.ErrorAs(c, err, new(*serviceerror.NotFound))
+	})
+	require.NoError(t, worker.Restart(d.ctx))
+	d.running(ref)
 }
 
 func TestTheClockActsWithNoOtherEventEvenAfterItIsTerminated(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 // walkthroughs lists the pages whose console blocks are run, each on a new `allot dev`.
-var walkthroughs = []string{"docs/walkthrough.md"}
+var walkthroughs = []string{"docs/walkthrough.md", "docs/pipelines.md"}
 
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
@@ -23,12 +23,15 @@ var (
 	changing = regexp.MustCompile(`\d{4}-\d\d-\d\d[ T][\d:.]+Z?|\b(\d+m)?[\d.]+[mµ]?s\b`)
 )
 
-// TestWalkthroughs runs each `$ allot` line but `allot dev` from the root of the checkout, and
-// compares what it prints with the lines below it. There, ... stands for any text.
+// TestWalkthroughs runs each `$ allot` and `$ temporal` line but `allot dev` from the root of the
+// checkout, and compares what it prints with the lines below it. There, ... stands for any text.
 func TestWalkthroughs(t *testing.T) {
 	t.Parallel()
 	binary, err := harness.Binary()
 	require.NoError(t, err)
+	temporal, err := harness.TemporalCommand()
+	require.NoError(t, err)
+	programs := map[string]string{"allot": binary, "temporal": temporal}
 	for _, page := range walkthroughs {
 		t.Run(page, func(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join(harness.Root(), page))
@@ -36,13 +39,13 @@ func TestWalkthroughs(t *testing.T) {
 			dev, ran := harness.Dev(t, harness.Options{}), 0
 			for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
 				for _, exchange := range prompt.Split(block[1], -1) {
-					line, shown, _ := strings.Cut(exchange, "\n")
-					arguments, ok := strings.CutPrefix(line, "allot ")
-					if !ok || strings.HasPrefix(arguments, "dev") {
+					line, shown, _ := strings.Cut(strings.ReplaceAll(exchange, "\\\n", ""), "\n")
+					program, arguments, _ := strings.Cut(line, " ")
+					if programs[program] == "" || strings.HasPrefix(arguments, "dev") {
 						continue
 					}
-					cmd := exec.CommandContext(t.Context(), "sh", "-c", `"$0" `+arguments, binary)
-					cmd.Dir, cmd.Env = harness.Root(), harness.Environment("ALLOT_DATA="+dev.Dir)
+					cmd := exec.CommandContext(t.Context(), "sh", "-c", `"$0" `+arguments, programs[program])
+					cmd.Dir, cmd.Env = harness.Root(), harness.Environment("ALLOT_DATA="+dev.Dir, "TEMPORAL_ADDRESS="+dev.TemporalAddress)
 					printed, err := cmd.CombinedOutput()
 					require.Equal(t, strings.HasPrefix(shown, "allot: "), err != nil, "$ %s\n%s%v", line, printed, err)
 					pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(shown)), `\.\.\.`, ".*")

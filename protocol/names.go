@@ -29,7 +29,7 @@ const (
 
 // The messages of a ticket's or a stage's workflow. Each is both a signal and an update. An update
 // answers with the item or refuses; a refused signal goes on the timeline. A signal without a
-// payload only makes the workflow look at its item again.
+// payload, other than Cancel, only makes the workflow look at its item again.
 const (
 	// StatusChanged takes a [TicketChange] or, on a stage, a [StageEnd].
 	StatusChanged = "status-changed"

@@ -31,7 +31,8 @@ func (c *Client) Result(ctx context.Context, ref engine.Ref) (engine.Item, error
 			return item, err
 		}
 		ref = item.Ref()
-		err = c.temporal.GetWorkflow(ctx, protocol.WorkflowID(c.workspace, ref), "").Get(ctx, &item)
+		ctx, options := c.options(ctx, ref)
+		err = c.temporal.GetWorkflow(ctx, options.ID, "").Get(ctx, &item)
 		if err == nil && item.Ref() == ref {
 			return item, nil
 		}
@@ -64,7 +65,7 @@ func (c *Client) runOf(ctx context.Context, ref engine.Ref) (client.WorkflowRun,
 	if _, err := c.State(ctx, ref); err != nil {
 		return nil, err
 	}
-	options := c.options(ref)
+	ctx, options := c.options(ctx, ref)
 	options.WorkflowIDConflictPolicy = enumspb.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING
 	return c.temporal.ExecuteWorkflow(ctx, options, protocol.WorkflowType(ref), protocol.Joining(c.workspace, ref))
 }

@@ -37,9 +37,9 @@ func (c *Client) Start(ctx context.Context, start protocol.Start) (client.Workfl
 	if err := c.own(&start); err != nil {
 		return nil, err
 	}
-	options := c.options(start.Ref())
+	reaching, options := c.options(ctx, start.Ref())
 	options.EnableEagerStart, options.WorkflowExecutionErrorWhenAlreadyStarted = true, true
-	run, err := c.temporal.ExecuteWorkflow(ctx, options, protocol.WorkflowType(start.Ref()), start)
+	run, err := c.temporal.ExecuteWorkflow(reaching, options, protocol.WorkflowType(start.Ref()), start)
 	if _, running := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); !running {
 		return run, err
 	}
@@ -71,7 +71,7 @@ func (c *Client) Send(ctx context.Context, ref engine.Ref, message string, paylo
 // Signal sends any message of package protocol as a signal. It returns once Temporal has it, even
 // while no worker runs; a refusal goes on the item's timeline.
 func (c *Client) Signal(ctx context.Context, ref engine.Ref, message string, payload any) error {
-	options := c.options(ref)
+	ctx, options := c.options(ctx, ref)
 	_, err := c.temporal.SignalWithStartWorkflow(ctx, options.ID, message, payload, options,
 		protocol.WorkflowType(ref), protocol.Joining(c.workspace, ref))
 	return err
@@ -85,13 +85,14 @@ func (c *Client) own(start *protocol.Start) error {
 	return nil
 }
 
-func (c *Client) options(ref engine.Ref) client.StartWorkflowOptions {
-	return client.StartWorkflowOptions{ID: protocol.WorkflowID(c.workspace, ref), TaskQueue: protocol.TaskQueue}
+func (c *Client) options(ctx context.Context, ref engine.Ref) (context.Context, client.StartWorkflowOptions) {
+	id := protocol.WorkflowID(c.workspace, ref)
+	return protocol.Reaching(ctx, id), client.StartWorkflowOptions{ID: id, TaskQueue: protocol.TaskQueue}
 }
 
 // update sends an update with a start, and again for as long as it meets a run that is ending.
 func (c *Client) update(ctx context.Context, start protocol.Start, name string, args ...any) (engine.Item, error) {
-	options := c.options(start.Ref())
+	ctx, options := c.options(ctx, start.Ref())
 	options.WorkflowIDConflictPolicy = enumspb.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING
 	for attempt := 0; ; attempt++ {
 		var item engine.Item
@@ -116,7 +117,8 @@ func (c *Client) update(ctx context.Context, start protocol.Start, name string, 
 // missedRun reports whether an update failed only because its run ended, or asked for it again.
 func missedRun(err error) bool {
 	_, gone := errors.AsType[*serviceerror.NotFound](err)
-	return gone || protocol.Is(err, protocol.AskAgain) || protocol.Is(err, "AcceptedUpdateCompletedWorkflow")
+	_, unready := errors.AsType[*serviceerror.WorkflowNotReady](err) // a signal arrived as the run was ending
+	return gone || unready || protocol.Is(err, protocol.AskAgain) || protocol.Is(err, "AcceptedUpdateCompletedWorkflow")
 }
 
 func pause(ctx context.Context, attempt int) error {

@@ -8,6 +8,7 @@ import (
 
 	"go.temporal.io/sdk/client"
 
+	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/worker"
 )
 
@@ -15,7 +16,7 @@ import (
 func Example() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	temporal, err := client.DialContext(ctx, client.Options{})
+	temporal, err := client.DialContext(ctx, protocol.AnyID(client.Options{}))
 	if err != nil {
 		log.Print(err)
 		return

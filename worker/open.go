@@ -33,7 +33,8 @@ type Config struct {
 	Metrics prometheus.Registerer
 }
 
-// Open connects to the database and returns a worker, to be closed after use.
+// Open connects to the database and returns a worker, to be closed after use. Dial the Temporal
+// client with protocol.AnyID.
 func Open(ctx context.Context, temporal client.Client, config Config) (*Worker, error) {
 	mailer, err := mail.New(mail.Config{SMTPURL: config.SMTPURL, From: config.MailFrom, PublicURL: config.PublicURL})
 	if err != nil {

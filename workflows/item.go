@@ -2,6 +2,7 @@ package workflows
 
 import (
 	"slices"
+	"time"
 
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
@@ -11,17 +12,22 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// maxStep is how many messages go into one round.
-const maxStep = 500
+// Temporal fails a workflow task during which 100 signals arrive, and the next try replays the whole
+// run and has more to do. So that a flood cannot keep every task from finishing, both are kept short.
+const (
+	maxStep = 200 // messages in one task
+	maxRun  = 500 // messages, after which a run continues as new
+)
 
 // item is one run of a ticket's or a stage's workflow.
 type item struct {
 	inbox
 	errands errands
 
-	seen  protocol.Seen
-	looks int   // how many steps have ended
-	over  error // set when the run is ending: what an update that is left unanswered fails with
+	seen   protocol.Seen
+	passed int   // how many messages it has passed on
+	looks  int   // how many steps have ended
+	over   error // set when the run is ending: what an update that is left unanswered fails with
 }
 
 // runItem is the workflow of tickets and stages alike.
@@ -50,7 +56,7 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
 	for err == nil {
 		w.collect(ctx)
-		ending := !w.seen.Item.Open || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
+		ending := !w.seen.Item.Open || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
 		switch {
 		case w.stale || len(w.letters) > 0:
 			err = w.pass(ctx)
@@ -70,7 +76,7 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 }
 
 func startOf(ctx workflow.Context, input converter.RawValue) *protocol.Message {
-	return &protocol.Message{Name: protocol.Open, Payload: bytesOf(input), ID: runID(ctx) + "/start"}
+	return &protocol.Message{Name: protocol.Open, Payload: bytesOf(input), ID: runID(ctx)}
 }
 
 // runID survives a reset, so that what the run had passed on before is not done twice.
@@ -92,7 +98,18 @@ func (w *item) pass(ctx workflow.Context) error {
 	for _, l := range letters {
 		step.Messages = append(step.Messages, l.Message)
 	}
-	return w.step(ctx, step, letters)
+	w.passed += count
+	err := w.step(ctx, step, letters)
+	if err == nil && count == maxStep {
+		endTask(ctx)
+	}
+	return err
+}
+
+// endTask commits what the workflow task has done. The next comes with any signal, or else the timer.
+func endTask(ctx workflow.Context) {
+	length := workflow.GetInfo(ctx).GetCurrentHistoryLength()
+	_, _ = workflow.AwaitWithTimeout(ctx, time.Millisecond, func() bool { return workflow.GetInfo(ctx).GetCurrentHistoryLength() > length })
 }
 
 func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter) error {

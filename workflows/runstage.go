@@ -1,8 +1,10 @@
 package workflows
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
@@ -26,14 +28,14 @@ func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {
 	if start.Stage == "" {
 		return engine.Item{}, protocol.Failure(engine.Errorf(engine.Invalid, "stage", "must name the stage to run"))
 	}
-	stage := protocol.WorkflowID(start.Workspace, start.Ref())
-	item, err := runChild(ctx, protocol.StageWorkflow, stage, start)
+	began := workflow.Now(ctx)
+	item, err := runChild(ctx, protocol.StageWorkflow, protocol.WorkflowID(start.Workspace, start.Ref()), &start)
+	// Terminating a stage's workflow does not end the stage.
 	for temporal.IsWorkflowExecutionAlreadyStartedError(err) || temporal.IsTerminatedError(err) {
-		// Terminating a stage's workflow does not end the stage, which may even have ended since.
-		if temporal.IsTerminatedError(err) {
+		if workflow.Now(ctx).Sub(began) > time.Hour { // long since activated, and the request id may be forgotten
 			start = protocol.Joining(start.Workspace, start.Ref())
 		}
-		item, err = runChild(ctx, protocol.JoinWorkflow, "", start)
+		item, err = runChild(ctx, protocol.JoinWorkflow, "", &start)
 	}
 	switch {
 	case err != nil && (ctx.Err() != nil || !temporal.IsCanceledError(err)):
@@ -44,7 +46,8 @@ func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {
 	return item, nil
 }
 
-func runChild(ctx workflow.Context, workflowType, id string, start protocol.Start) (item engine.Item, err error) {
+// runChild leaves in start the request id under which the child carried it out, if it got so far.
+func runChild(ctx workflow.Context, workflowType, id string, start *protocol.Start) (item engine.Item, err error) {
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
 		WorkflowID:            id,
 		TaskQueue:             protocol.TaskQueue,
@@ -52,7 +55,12 @@ func runChild(ctx workflow.Context, workflowType, id string, start protocol.Star
 		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 		WaitForCancellation:   true,
 	})
-	err = workflow.ExecuteChildWorkflow(ctx, workflowType, start).Get(ctx, &item)
+	child := workflow.ExecuteChildWorkflow(ctx, workflowType, *start)
+	var run workflow.Execution
+	if child.GetChildWorkflowExecution().Get(ctx, &run) == nil {
+		start.RequestID = cmp.Or(start.RequestID, run.RunID)
+	}
+	err = child.Get(ctx, &item)
 	if cancelled, ok := errors.AsType[*temporal.CanceledError](err); ok && cancelled.HasDetails() {
 		_ = cancelled.Details(&item) // the error says enough without them
 	}

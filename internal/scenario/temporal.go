@@ -54,11 +54,11 @@ func (d Temporal) Do(ctx context.Context, cmd engine.Command) (err error) {
 	return err
 }
 
-// Item implements [Door], with the item as its workflow has it.
+// Item implements [Door], with an open item as its workflow has it.
 func (d Temporal) Item(ctx context.Context, ref engine.Ref) (engine.Item, error) {
 	// The id may still belong to the run of an earlier instance.
 	latest, err := d.HTTP.Item(ctx, ref)
-	if err != nil {
+	if err != nil || !latest.Open {
 		return latest, err
 	}
 	return d.Starter.State(ctx, latest.Ref())

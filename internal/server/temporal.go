@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/allot/allot/internal/logging"
 	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/worker"
 )
 
@@ -45,7 +47,10 @@ func (s *process) linkTemporal() (_ *temporalLink, err error) {
 	l.options.Namespace = cmp.Or(l.options.Namespace, client.DefaultNamespace)
 	l.options.Logger = logging.Temporal(s.log.Named("sdk"))
 	l.options.MetricsHandler, l.metrics = s.sdkMetrics()
-	if l.client, err = client.NewLazyClient(l.options); err != nil {
+	if host, _, _ := net.SplitHostPort(l.options.HostPort); host == "localhost" || net.ParseIP(host).IsLoopback() {
+		l.options.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // it would only cost CPU at both ends
+	}
+	if l.client, err = client.NewLazyClient(protocol.AnyID(l.options)); err != nil {
 		_ = l.metrics.Close()
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
 	}
