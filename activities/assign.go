@@ -101,6 +101,9 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 	if len(entries) > 0 {
 		seen, _, err = a.round(ctx, r, entries, look)
 	}
+	for i := range replies {
+		replies[i].Shrink(seen.Item)
+	}
 	seen.Replies = replies
 	return seen, err
 }

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"reflect"
 	"time"
 
 	"github.com/allot/allot/engine"
@@ -43,10 +44,31 @@ type Seen struct {
 	Replies []Reply `json:"replies,omitzero"`
 }
 
-// Reply is what came of a message. When it is empty, the item is that of the [Seen].
+// Reply is what came of a message.
 type Reply struct {
 	Item    *engine.Item  `json:"item,omitzero"`
 	Refusal *engine.Error `json:"refusal,omitzero"`
+}
+
+// Shrink leaves out what the item of the [Seen] says as well, since Temporal limits the size of the whole.
+func (r *Reply) Shrink(seen engine.Item) {
+	switch {
+	case r.Item == nil || r.Item.Ref() != seen.Ref():
+	case reflect.DeepEqual(*r.Item, seen):
+		r.Item = nil
+	default:
+		r.Item = new(*r.Item)
+		r.Item.Input = nil
+	}
+}
+
+// Expand undoes Shrink. A message without an item of its own gets the one that was seen.
+func (r *Reply) Expand(seen engine.Item) {
+	if r.Item == nil {
+		r.Item = &seen
+	} else if r.Item.Ref() == seen.Ref() {
+		r.Item.Input = seen.Input
+	}
 }
 
 // Errand names a mail, a digest, an agent call or a webhook. The activity reads the rest when it

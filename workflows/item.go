@@ -56,7 +56,7 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
 	for err == nil {
 		w.collect(ctx)
-		ending := !w.seen.Item.Open || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
+		ending := !w.seen.Item.Open || w.cancelled || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
 		switch {
 		case w.stale || len(w.letters) > 0:
 			err = w.pass(ctx)
@@ -123,9 +123,7 @@ func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter)
 	for _, l := range letters {
 		if l.Answered {
 			l.reply, seen.Replies = &seen.Replies[0], seen.Replies[1:]
-			if l.reply.Item == nil {
-				l.reply.Item = &seen.Item
-			}
+			l.reply.Expand(seen.Item)
 		}
 	}
 	return nil

@@ -20,7 +20,7 @@ func newMetrics(st *store.Store, registry prometheus.Registerer) *metrics {
 	}
 	return &metrics{
 		starts:   counter("allot_relay_starts_total", "Workflows that the relay started for new items."),
-		signals:  counter("allot_relay_signals_total", "Signals that the relay sent to make a workflow look again."),
+		signals:  counter("allot_relay_signals_total", "Times that the relay told a workflow to look again."),
 		failures: counter("allot_relay_failures_total", "Calls to Temporal that failed, and will be made again."),
 		revived:  counter("allot_relay_revived_total", "Workflows that were found missing, and asked for again."),
 	}

@@ -53,7 +53,7 @@ func (r *Relay) wake(ctx context.Context, wake store.Wake, to target) error {
 		return ignore[*serviceerror.NotFound](r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil))
 	case !wake.Open:
 		r.metrics.signals.Inc()
-		return ignore[*serviceerror.NotFound](r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil))
+		return ignore[*serviceerror.NotFound](r.close(ctx, wake, to))
 	case wake.Fresh:
 		// Unlike a signal with a start, a plain start can hand its first task straight to this process.
 		options := to.options()
@@ -68,6 +68,18 @@ func (r *Relay) wake(ctx context.Context, wake store.Wake, to target) error {
 	}
 	r.metrics.signals.Inc()
 	_, err := r.temporal.SignalWithStartWorkflow(ctx, to.id, protocol.Wake, nil, to.options(), to.workflowType, to.input)
+	return err
+}
+
+// close tells a workflow that its item has closed. An update costs Temporal one write where a signal
+// costs three, but it needs a worker to answer, so any later try is a signal.
+func (r *Relay) close(ctx context.Context, wake store.Wake, to target) error {
+	if wake.Attempts > 0 {
+		return r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil)
+	}
+	_, err := r.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
+		WorkflowID: to.id, UpdateName: protocol.Wake, WaitForStage: client.WorkflowUpdateStageAccepted,
+	})
 	return err
 }
 
