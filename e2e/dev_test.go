@@ -125,7 +125,11 @@ func TestDevKeepsItsServersPrivate(t *testing.T) {
 func TestDevAndItsPostgreSQLEndTogether(t *testing.T) {
 	t.Parallel()
 	a := harness.Dev(t, harness.Options{})
+	awaitWelcome := func(runs int) {
+		require.Eventually(t, func() bool { return strings.Count(a.Log(), "Allot is running") == runs }, harness.Patience, harness.Poll)
+	}
 	pidFile := filepath.Join(a.Dir, "postgres", "data", "postmaster.pid")
+	awaitWelcome(1)
 	a.Kill()
 	require.Eventually(t, func() bool {
 		_, err := os.Stat(pidFile)
@@ -133,6 +137,7 @@ func TestDevAndItsPostgreSQLEndTogether(t *testing.T) {
 	}, harness.Patience, harness.Poll, "PostgreSQL outlived allot")
 
 	require.NoError(t, a.Restart(t.Context()))
+	awaitWelcome(2)
 	text, err := os.ReadFile(pidFile)
 	require.NoError(t, err)
 	pid, err := strconv.Atoi(strings.Fields(string(text))[0])

@@ -61,7 +61,7 @@ func Run(ctx context.Context, c *client.Client, log *zap.Logger, tell func(engin
 		}
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return ctx.Err()
 		case <-time.After(beat):
 		}
 	}

@@ -34,7 +34,7 @@ const heapFloor = 256 << 20
 
 // Run starts everything, and calls use once it is all up. It stops everything when ctx ends
 // or a part fails.
-func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logger, use func(context.Context, devdir.Info) error) error {
+func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logger, use func(context.Context, devdir.Info) error) (err error) {
 	address, err := temporalAddress(opts.TemporalListen)
 	if err != nil {
 		return err
@@ -45,7 +45,14 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 	if err != nil {
 		return err
 	}
-	defer pg.Stop()
+	defer func() {
+		select {
+		case <-pg.Done():
+			err = pg.Err() // Whatever else failed, this is why.
+		default:
+			pg.Stop()
+		}
+	}()
 	stopTemporal, err := opts.StartTemporal(ctx, pg, address, log)
 	if err != nil {
 		return err
@@ -72,11 +79,11 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 		return err
 	}
 
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	go func() {
 		<-pg.Done()
-		fail(pg.Err())
+		stop()
 	}()
 	return server.Run(ctx, config, log, func(ctx context.Context) error { return use(ctx, info) })
 }

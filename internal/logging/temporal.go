@@ -6,7 +6,7 @@ import (
 )
 
 // Temporal makes a zap logger the Temporal SDK's, and so that of workflows and activities.
-func Temporal(logger *zap.Logger) log.Logger { return sdkLogger{logger.Sugar()} }
+func Temporal(logger *zap.Logger) log.Logger { return sdkLogger{WithoutHangUps(logger).Sugar()} }
 
 type sdkLogger struct{ zap *zap.SugaredLogger }
 

@@ -102,5 +102,5 @@ func (s *process) serve(ctx context.Context, listener net.Listener, site *http.S
 		s.log.Warn("cutting off requests that did not finish in time", zap.Duration("after", drainTimeout))
 		_ = site.Close()
 	}
-	return context.Cause(ctx)
+	return ctx.Err()
 }

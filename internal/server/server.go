@@ -108,7 +108,7 @@ func (s *process) prune(ctx context.Context) error {
 		}
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return ctx.Err()
 		case <-time.After(10 * time.Minute):
 		}
 	}

@@ -98,7 +98,7 @@ func (l *temporalLink) run(ctx context.Context) error {
 		case <-time.After(checkInterval):
 		}
 	}
-	return context.Cause(ctx)
+	return ctx.Err()
 }
 
 func (l *temporalLink) work(ctx context.Context) {

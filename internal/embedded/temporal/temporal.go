@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
+	temporallog "go.temporal.io/server/common/log"
 	"go.temporal.io/server/common/membership/static"
 	"go.temporal.io/server/common/metrics"
 	"go.temporal.io/server/common/persistence/sql/sqlplugin/postgresql"
@@ -22,6 +23,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/internal/embedded/postgres"
+	"github.com/allot/allot/internal/logging"
 )
 
 const (
@@ -49,7 +51,9 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 	if err != nil {
 		return nil, err
 	}
-	logger, mute := serverLog(log)
+	// The server narrates its start at info and warn, and reports each task that its shutdown cuts off.
+	level := zap.NewAtomicLevelAt(zap.ErrorLevel)
+	log = logging.WithoutHangUps(log.Named("temporal")).WithOptions(zap.IncreaseLevel(level))
 	server, err := temporal.NewServer(
 		temporal.WithConfig(&config.Config{
 			Services: services,
@@ -70,7 +74,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		temporal.WithDynamicConfigClient(settings),
 		temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
 		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
-		temporal.WithLogger(logger),
+		temporal.WithLogger(temporallog.NewZapLogger(log)),
 	)
 	if err == nil {
 		err = server.Start()
@@ -79,7 +83,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		return nil, fmt.Errorf("start Temporal: %w", err)
 	}
 	return func() {
-		mute()
+		level.SetLevel(zap.FatalLevel)
 		_ = server.Stop() // All that it has acknowledged is in PostgreSQL.
 	}, nil
 }
