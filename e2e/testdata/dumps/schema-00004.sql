@@ -195,55 +195,55 @@ ALTER TABLE public.workspaces ALTER COLUMN num ADD GENERATED ALWAYS AS IDENTITY 
     CACHE 1
 );
 COPY public.allot_schema (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2027-01-02 07:19:54.875517
-2	1	t	2027-01-02 07:19:54.887483
-3	2	t	2027-01-02 07:19:54.936028
-4	3	t	2027-01-02 07:19:54.968266
-5	4	t	2027-01-02 07:19:55.006747
+1	0	t	2027-01-02 07:51:27.393177
+2	1	t	2027-01-02 07:51:27.431018
+3	2	t	2027-01-02 07:51:27.544559
+4	3	t	2027-01-02 07:51:27.561203
+5	4	t	2027-01-02 07:51:27.584404
 \.
 COPY public.configs (workspace, body) FROM stdin;
 1	{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}
 \.
 COPY public.events (seq, at, workspace, kind, ticket, audience, body) FROM stdin;
-1	2027-01-02 07:19:55.340681+00	1	applied		{}	{"seq":1,"cause":1,"at":"2027-01-02T07:19:55.340681Z","kind":"applied","actor":"root","workspace":{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}}
-2	2027-01-02 07:19:55.340681+00	1	person		{}	{"seq":2,"cause":1,"at":"2027-01-02T07:19:55.340681Z","kind":"person","actor":"root","person":"asha","profile":{"id":"asha","name":"Asha","groups":["support"],"presence":"online"}}
-3	2027-01-02 07:19:55.340681+00	1	person		{}	{"seq":3,"cause":1,"at":"2027-01-02T07:19:55.340681Z","kind":"person","actor":"root","person":"ben","profile":{"id":"ben","roles":["voice-artist"],"skills":{"language":["hindi"]},"timezone":"Asia/Kolkata","shifts":[{"days":["mon","tue"],"from":"22:00","to":"06:00"}],"leave":[{"from":"2020-06-02","to":"2020-06-02"}]}}
-4	2027-01-02 07:19:55.777228+00	1	created	closed	{}	{"seq":4,"cause":4,"at":"2027-01-02T07:19:55.777228Z","kind":"created","actor":"root","ticket":"closed","changes":{"type":"request","group":"support","status":"new"}}
-5	2027-01-02 07:19:55.777228+00	1	assigned	closed	{asha}	{"seq":5,"cause":4,"at":"2027-01-02T07:19:55.777228Z","kind":"assigned","actor":"system","ticket":"closed","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
-6	2027-01-02 07:19:55.956375+00	1	updated	closed	{asha}	{"seq":6,"cause":6,"at":"2027-01-02T07:19:55.956375Z","kind":"updated","actor":"root","ticket":"closed","changes":{"status":"resolved"}}
-7	2027-01-02 07:19:55.956375+00	1	closed	closed	{asha}	{"seq":7,"cause":6,"at":"2027-01-02T07:19:55.956375Z","kind":"closed","actor":"root","ticket":"closed","assignee":"asha","since":"2027-01-02T07:19:55.777228Z"}
-8	2027-01-02 07:19:56.22918+00	1	created	held	{}	{"seq":8,"cause":8,"at":"2027-01-02T07:19:56.22918Z","kind":"created","actor":"root","ticket":"held","changes":{"type":"request","title":"Dub the trailer","group":"support","status":"new","fields":{"language":"hindi"}}}
-9	2027-01-02 07:19:56.22918+00	1	assigned	held	{asha}	{"seq":9,"cause":8,"at":"2027-01-02T07:19:56.22918Z","kind":"assigned","actor":"system","ticket":"held","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
-10	2027-01-02 07:19:56.378504+00	1	created	small	{}	{"seq":10,"cause":10,"at":"2027-01-02T07:19:56.378504Z","kind":"created","actor":"root","ticket":"small","changes":{"type":"request","group":"support","status":"new","fields":{"amount":9}}}
-11	2027-01-02 07:19:56.378504+00	1	waiting	small	{}	{"seq":11,"cause":10,"at":"2027-01-02T07:19:56.378504Z","kind":"waiting","actor":"system","ticket":"small","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
-12	2027-01-02 07:19:56.502181+00	1	created	large	{}	{"seq":12,"cause":12,"at":"2027-01-02T07:19:56.502181Z","kind":"created","actor":"root","ticket":"large","changes":{"type":"request","group":"support","status":"new","fields":{"amount":10}}}
-13	2027-01-02 07:19:56.502181+00	1	waiting	large	{}	{"seq":13,"cause":12,"at":"2027-01-02T07:19:56.502181Z","kind":"waiting","actor":"system","ticket":"large","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
-14	2027-01-02 07:19:56.641024+00	1	activated	held	{asha}	{"seq":14,"cause":14,"at":"2027-01-02T07:19:56.641024Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":1}
-15	2027-01-02 07:19:56.641024+00	1	assigned	held	{asha,ben}	{"seq":15,"cause":14,"at":"2027-01-02T07:19:56.641024Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":1,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
-16	2027-01-02 07:19:56.781217+00	1	completed	held	{asha,ben}	{"seq":16,"cause":16,"at":"2027-01-02T07:19:56.781217Z","kind":"completed","actor":"root","ticket":"held","stage":"dub","instance":1,"assignee":"ben","since":"2027-01-02T07:19:56.641024Z","output":{"take":1}}
-17	2027-01-02 07:19:56.944399+00	1	activated	held	{asha,ben}	{"seq":17,"cause":17,"at":"2027-01-02T07:19:56.944399Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":2}
-18	2027-01-02 07:19:56.944399+00	1	assigned	held	{asha,ben}	{"seq":18,"cause":17,"at":"2027-01-02T07:19:56.944399Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":2,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
+1	2027-01-02 07:51:27.929792+00	1	applied		{}	{"seq":1,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"applied","actor":"root","workspace":{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}}
+2	2027-01-02 07:51:27.929792+00	1	person		{}	{"seq":2,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"person","actor":"root","person":"asha","profile":{"id":"asha","name":"Asha","groups":["support"],"presence":"online"}}
+3	2027-01-02 07:51:27.929792+00	1	person		{}	{"seq":3,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"person","actor":"root","person":"ben","profile":{"id":"ben","roles":["voice-artist"],"skills":{"language":["hindi"]},"timezone":"Asia/Kolkata","shifts":[{"days":["mon","tue"],"from":"22:00","to":"06:00"}],"leave":[{"from":"2020-06-02","to":"2020-06-02"}]}}
+4	2027-01-02 07:51:28.499069+00	1	created	closed	{}	{"seq":4,"cause":4,"at":"2027-01-02T07:51:28.499069Z","kind":"created","actor":"root","ticket":"closed","changes":{"type":"request","group":"support","status":"new"}}
+5	2027-01-02 07:51:28.499069+00	1	assigned	closed	{asha}	{"seq":5,"cause":4,"at":"2027-01-02T07:51:28.499069Z","kind":"assigned","actor":"system","ticket":"closed","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
+6	2027-01-02 07:51:28.872348+00	1	updated	closed	{asha}	{"seq":6,"cause":6,"at":"2027-01-02T07:51:28.872348Z","kind":"updated","actor":"root","ticket":"closed","changes":{"status":"resolved"}}
+7	2027-01-02 07:51:28.872348+00	1	closed	closed	{asha}	{"seq":7,"cause":6,"at":"2027-01-02T07:51:28.872348Z","kind":"closed","actor":"root","ticket":"closed","assignee":"asha","since":"2027-01-02T07:51:28.499069Z"}
+8	2027-01-02 07:51:29.302419+00	1	created	held	{}	{"seq":8,"cause":8,"at":"2027-01-02T07:51:29.302419Z","kind":"created","actor":"root","ticket":"held","changes":{"type":"request","title":"Dub the trailer","group":"support","status":"new","fields":{"language":"hindi"}}}
+9	2027-01-02 07:51:29.302419+00	1	assigned	held	{asha}	{"seq":9,"cause":8,"at":"2027-01-02T07:51:29.302419Z","kind":"assigned","actor":"system","ticket":"held","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
+10	2027-01-02 07:51:29.928576+00	1	created	small	{}	{"seq":10,"cause":10,"at":"2027-01-02T07:51:29.928576Z","kind":"created","actor":"root","ticket":"small","changes":{"type":"request","group":"support","status":"new","fields":{"amount":9}}}
+11	2027-01-02 07:51:29.928576+00	1	waiting	small	{}	{"seq":11,"cause":10,"at":"2027-01-02T07:51:29.928576Z","kind":"waiting","actor":"system","ticket":"small","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
+12	2027-01-02 07:51:30.410886+00	1	created	large	{}	{"seq":12,"cause":12,"at":"2027-01-02T07:51:30.410886Z","kind":"created","actor":"root","ticket":"large","changes":{"type":"request","group":"support","status":"new","fields":{"amount":10}}}
+13	2027-01-02 07:51:30.410886+00	1	waiting	large	{}	{"seq":13,"cause":12,"at":"2027-01-02T07:51:30.410886Z","kind":"waiting","actor":"system","ticket":"large","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
+14	2027-01-02 07:51:30.664396+00	1	activated	held	{asha}	{"seq":14,"cause":14,"at":"2027-01-02T07:51:30.664396Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":1}
+15	2027-01-02 07:51:30.664396+00	1	assigned	held	{asha,ben}	{"seq":15,"cause":14,"at":"2027-01-02T07:51:30.664396Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":1,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
+16	2027-01-02 07:51:30.900734+00	1	completed	held	{asha,ben}	{"seq":16,"cause":16,"at":"2027-01-02T07:51:30.900734Z","kind":"completed","actor":"root","ticket":"held","stage":"dub","instance":1,"assignee":"ben","since":"2027-01-02T07:51:30.664396Z","output":{"take":1}}
+17	2027-01-02 07:51:31.184614+00	1	activated	held	{asha,ben}	{"seq":17,"cause":17,"at":"2027-01-02T07:51:31.184614Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":2}
+18	2027-01-02 07:51:31.184614+00	1	assigned	held	{asha,ben}	{"seq":18,"cause":17,"at":"2027-01-02T07:51:31.184614Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":2,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
 \.
 COPY public.grants (workspace, person, email, role) FROM stdin;
 \.
 COPY public.heads (workspace, revision, token, seq, clock) FROM stdin;
-1	9	3622289512503178449	18	1798874396944399
+1	9	1684837956722995735	18	1798876291184614
 \.
 COPY public.items (workspace, instance, open, deleted, ticket, stage, type, grp, status, assignee, agent, state, body) FROM stdin;
-1	0	f	f	closed		request	support	resolved	asha		{"created_at":1798874395777228,"arrival":4,"rule":"support","held_since":1798874395777228,"subscribers":["asha"]}	{}
-1	0	t	f	small		request	support	new			{"created_at":1798874396378504,"arrival":10,"waiting_since":1798874396378504,"reason":"at_capacity"}	{"fields":{"amount":9}}
-1	0	t	f	large		request	support	new			{"created_at":1798874396502181,"arrival":12,"waiting_since":1798874396502181,"reason":"at_capacity"}	{"fields":{"amount":10}}
-1	1	f	f	held	dub			completed	ben		{"created_at":1798874396641024,"arrival":14,"rule":"dub","held_since":1798874396641024}	{"output":{"take":1}}
-1	2	t	f	held	dub			open	ben		{"created_at":1798874396944399,"arrival":17,"rule":"dub","held_since":1798874396944399}	{}
-1	0	t	f	held		request	support	new	asha		{"created_at":1798874396229180,"arrival":8,"rule":"support","held_since":1798874396229180,"subscribers":["asha","ben"],"extra":{"holders":{"dub":["ben"]}}}	{"title":"Dub the trailer","fields":{"language":"hindi"}}
+1	0	f	f	closed		request	support	resolved	asha		{"created_at":1798876288499069,"arrival":4,"rule":"support","held_since":1798876288499069,"subscribers":["asha"]}	{}
+1	0	t	f	small		request	support	new			{"created_at":1798876289928576,"arrival":10,"waiting_since":1798876289928576,"reason":"at_capacity"}	{"fields":{"amount":9}}
+1	0	t	f	large		request	support	new			{"created_at":1798876290410886,"arrival":12,"waiting_since":1798876290410886,"reason":"at_capacity"}	{"fields":{"amount":10}}
+1	1	f	f	held	dub			completed	ben		{"created_at":1798876290664396,"arrival":14,"rule":"dub","held_since":1798876290664396}	{"output":{"take":1}}
+1	2	t	f	held	dub			open	ben		{"created_at":1798876291184614,"arrival":17,"rule":"dub","held_since":1798876291184614}	{}
+1	0	t	f	held		request	support	new	asha		{"created_at":1798876289302419,"arrival":8,"rule":"support","held_since":1798876289302419,"subscribers":["asha","ben"],"extra":{"holders":{"dub":["ben"]}}}	{"title":"Dub the trailer","fields":{"language":"hindi"}}
 \.
 COPY public.keys (id, workspace, hash, role, person, name, created_at, revoked_at) FROM stdin;
-key_irivb4z2cncb	1	\\x11a49f892082863056ce48af14dc5464323e05ab70e90c4f05f28f1dc738332f	pipeline		tracker	2027-01-02 07:19:55.536238+00	\N
+key_6ywypkwywovv	1	\\xaa1b2f432c78ab799f9234f54b3929fa67827a003abf279675a48e247a83fca9	pipeline		tracker	2027-01-02 07:51:28.204513+00	\N
 \.
 COPY public.memos (workspace, key, person) FROM stdin;
 \.
 COPY public.passes (hash, num, workspace, kind, role, person, email, created_at, expires_at) FROM stdin;
-\\xa49219d40024fb76f7d1582c2953e1fa874159ea5055eab49639d5c74f06b35b	1	1	link	admin			2027-01-02 07:19:55.094978+00	2027-01-03 07:19:55.094978+00
+\\x27764e5bf6d17ab448c3f5370fe1cc157d08b05b3f3ab2fe4fc3a93293bb9d16	1	1	link	admin			2027-01-02 07:51:27.665328+00	2027-01-03 07:51:27.665328+00
 \.
 COPY public.people (workspace, id, removed, state, profile) FROM stdin;
 1	asha	f	{"turn":9}	{"id":"asha","name":"Asha","groups":["support"],"presence":"online","ready":false,"active":true,"timezone":"UTC"}
@@ -252,15 +252,15 @@ COPY public.people (workspace, id, removed, state, profile) FROM stdin;
 COPY public.requests (workspace, at, key, fingerprint, result) FROM stdin;
 \.
 COPY public.rounds (workspace, revision, token, previous, at, config, tickets, people, memos) FROM stdin;
-1	1	7477220773452305098	0	2027-01-02 07:19:55.340416+00	t	{}	{asha,ben}	{}
-1	2	8903282283524169252	7477220773452305098	2027-01-02 07:19:55.777148+00	f	{closed}	{asha}	{}
-1	3	1357766506320566576	8903282283524169252	2027-01-02 07:19:55.956251+00	f	{closed}	{}	{}
-1	4	7705302098930799840	1357766506320566576	2027-01-02 07:19:56.229111+00	f	{held}	{asha}	{}
-1	5	8027840982631118648	7705302098930799840	2027-01-02 07:19:56.378277+00	f	{small}	{}	{}
-1	6	6369711413969828610	8027840982631118648	2027-01-02 07:19:56.502028+00	f	{large}	{}	{}
-1	7	560535979069678155	6369711413969828610	2027-01-02 07:19:56.640891+00	f	{held,held}	{ben}	{}
-1	8	8318023677032268384	560535979069678155	2027-01-02 07:19:56.781084+00	f	{held}	{}	{}
-1	9	3622289512503178449	8318023677032268384	2027-01-02 07:19:56.944255+00	f	{held,held}	{ben}	{}
+1	1	6556013517065552069	0	2027-01-02 07:51:27.929572+00	t	{}	{asha,ben}	{}
+1	2	7446039706072580675	6556013517065552069	2027-01-02 07:51:28.498973+00	f	{closed}	{asha}	{}
+1	3	2098656333711446876	7446039706072580675	2027-01-02 07:51:28.872253+00	f	{closed}	{}	{}
+1	4	6422085292212383218	2098656333711446876	2027-01-02 07:51:29.302325+00	f	{held}	{asha}	{}
+1	5	2638900596323322293	6422085292212383218	2027-01-02 07:51:29.926944+00	f	{small}	{}	{}
+1	6	7835465600409816626	2638900596323322293	2027-01-02 07:51:30.410808+00	f	{large}	{}	{}
+1	7	2726213418858531978	7835465600409816626	2027-01-02 07:51:30.664307+00	f	{held,held}	{ben}	{}
+1	8	5487600939090104345	2726213418858531978	2027-01-02 07:51:30.900635+00	f	{held}	{}	{}
+1	9	1684837956722995735	5487600939090104345	2027-01-02 07:51:31.184533+00	f	{held,held}	{ben}	{}
 \.
 COPY public.wakes (revision, queued_at, due_at, workspace, attempts, open, fresh, urgent, ticket, stage) FROM stdin;
 \.
@@ -269,7 +269,7 @@ COPY public.webhook_deliveries (workspace, id, start, seq, delivered_at, failure
 COPY public.webhook_starts (workspace, id, seq) FROM stdin;
 \.
 COPY public.workspaces (num, id, secret, created_at) FROM stdin;
-1	default	\\x910c65cb6b5e41c385f51e27502814c1385bdfce59fc47cf98a6543b581e7aaa	2027-01-02 07:19:54.887483+00
+1	default	\\x3009c536d55345338b5f4905d91816d462defb5d558e4f459b874adb51d86cc1	2027-01-02 07:51:27.431018+00
 \.
 SELECT pg_catalog.setval('public.allot_schema_id_seq', 5, true);
 SELECT pg_catalog.setval('public.passes_num_seq', 1, true);
