@@ -54,13 +54,15 @@ func (c *comparison) backlog() ui.Chart {
 	return c.chart(labels, false, func(o simulate.Outcome, i int) float64 { return float64(o.Backlog[i].Waiting) })
 }
 
-// shares draws what each person was given: by name for a small team, and else by rank.
+// shares draws what each person was given: by name if few were given any, and else by rank.
 func (c *comparison) shares() (chart ui.Chart, byName bool) {
 	const mostNamed = 12
 	var names []string
 	for _, outcome := range c.outcomes() {
 		for _, load := range outcome.People {
-			names = append(names, load.Person)
+			if load.Assigned > 0 {
+				names = append(names, load.Person)
+			}
 		}
 	}
 	slices.Sort(names)

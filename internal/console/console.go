@@ -34,8 +34,8 @@ type Config struct {
 
 type console struct {
 	Config
-	provider provider
-	trends   sync.Map // workspace id to *trendCache
+	provider    provider
+	trendCaches sync.Map // workspace id to *trendCache
 	// strangers paces what can be asked for without signing in.
 	strangers  *rate.Limiter
 	simulating sync.Mutex

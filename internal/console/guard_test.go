@@ -155,6 +155,9 @@ func TestAnyTicketIDHasAPage(t *testing.T) {
 
 func TestAnOversizedFormIsRefused(t *testing.T) {
 	t.Parallel()
-	got := newSite(t).stranger().post(base+"/signin", "email="+strings.Repeat("a", maxFormBytes))
-	assert.Equal(t, http.StatusRequestEntityTooLarge, got.status)
+	s, long := newSite(t), strings.Repeat("a", maxFormBytes)
+	assert.Equal(t, http.StatusRequestEntityTooLarge, s.stranger().post(base+"/signin", "email="+long).status)
+	admin := s.as(access.Admin, "")
+	assert.Equal(t, http.StatusRequestEntityTooLarge, admin.post(base+"/simulate", "draft="+long).status)
+	assert.Contains(t, admin.upload("kind=people", "id,name\neli,Eli"+strings.Repeat("\n", maxFormBytes)).html, "1 added", "a sheet may be larger")
 }

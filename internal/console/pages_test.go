@@ -157,7 +157,7 @@ func TestImportIsAllOrNothing(t *testing.T) {
 	s := newSite(t)
 	lead, before := s.as(access.Supervisor, "lead"), s.export()
 	const good = "ID;Name;Groups\neli;Eli;support\n"
-	refused := lead.upload("kind=people", good+"fay;Fay;suport\n")
+	refused := lead.upload("kind=people", good+"fay;Fay;sopport\n")
 	assert.Equal(t, http.StatusUnprocessableEntity, refused.status)
 	assert.Regexp(t, `(?i)>3</td><td>groups</td>.*did you mean "support"`, refused.text())
 	assert.Regexp(t, `Ready to import.*1 added`, lead.upload("kind=people&do=preview", good).html)

@@ -41,7 +41,7 @@ type trendCache struct {
 }
 
 func (v *visit) recentTrends(waiting int) (trends, error) {
-	entry, _ := v.console.trends.LoadOrStore(v.Workspace, &trendCache{})
+	entry, _ := v.trendCaches.LoadOrStore(v.Workspace, &trendCache{})
 	cache := entry.(*trendCache)
 	cache.Lock()
 	defer cache.Unlock()

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/sheet"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -78,8 +80,8 @@ func (v *visit) readForm() (err error) {
 	_ = connection.SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
 	defer func() { _ = connection.SetReadDeadline(time.Time{}) }()
 	limit := int64(maxFormBytes)
-	if v.Has(access.Supervisor) {
-		limit += engine.MaxRequestBytes // room for a file
+	if strings.HasSuffix(v.r.Pattern, "/import") {
+		limit += sheet.MaxBytes
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
 	if err = v.r.ParseForm(); err == nil {

@@ -85,7 +85,8 @@ on("change", "[data-redraw]", (element) => element.closest("form").querySelector
 on("htmx:afterSettle", "#main", (main, { detail }) => {
   if (detail.requestConfig.verb !== "post") return;
   const wrong = main.querySelector(".wrong [aria-invalid]") ?? main.querySelector(".wrong :is(input, select, textarea)");
-  (wrong ?? main.querySelector("[role=alert], [data-result]"))?.scrollIntoView({ block: wrong ? "center" : "nearest" });
+  const news = wrong ?? main.querySelector("[role=alert], [data-result]");
+  news?.scrollIntoView({ block: wrong ? "center" : news.dataset.result || "nearest" });
   wrong?.focus({ preventScroll: true });
 });
 

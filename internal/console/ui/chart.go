@@ -102,9 +102,10 @@ func (c Chart) line(series Series) (stroke, area string) {
 // columns returns the path of a series' columns, which share each slot with the other series'.
 func (c Chart) columns(series int) string {
 	var path strings.Builder
-	top, width := c.top(), c.slot()*0.7/float64(len(c.Series))
+	top, together := c.top(), min(c.slot()*0.7, plotSize/6)
+	width := together / float64(len(c.Series))
 	for i, value := range c.Series[series].Values {
-		left := c.slot()*(float64(i)+0.15) + width*float64(series)
+		left := c.slot()*(float64(i)+0.5) - together/2 + width*float64(series)
 		fmt.Fprintf(&path, "M%.1f %.0fv%.1fh%.1fV%.0fz", left, plotSize, -plotSize*value/top, width, plotSize)
 	}
 	return path.String()
