@@ -7,7 +7,7 @@ func (b *Board) offer(it *item, p *person, r *rule, e Event) {
 	x := it.extra()
 	x.Offered, x.OfferUntil, x.AskAgain = p.ID, b.now.add(r.Offer), 0
 	it.Rule, it.Reason = r.ID, ""
-	e.Kind, e.Person = EventOffered, p.ID
+	e.Kind, e.Person, e.Waited = EventOffered, p.ID, b.waitSoFar(it)
 	p.Turn = b.emit(it, e)
 	b.savePerson(p)
 	b.changed(it)
