@@ -300,6 +300,7 @@ func (b *tab) survey(state string, paths []string) {
 }
 
 func (b *tab) photograph(name string) {
+	require.NoError(b.t, os.MkdirAll(*screenshots, 0o750))
 	for _, width := range []int64{375, 1440} {
 		for _, theme := range []string{"light", "dark"} {
 			b.until(`document.documentElement.dataset.theme = %q`, theme)

@@ -29,21 +29,21 @@ rules: [{id: r, type: t, groups: [g, empty], statuses: [new], max_active: 1}]`)}
 		update(`{id: d, group: empty}`), update(`{id: a, status: done}`), update(`{id: c, status: done}`), engine.Delete{Ticket: "e"},
 		update(`{id: c, status: new}`), engine.Override{Ref: engine.Ref{Ticket: "f"}, Assignee: "p"}, engine.Delete{Ticket: "d"},
 		engine.Override{Ref: engine.Ref{Ticket: "f"}},
+		engine.Apply{File: fromYAML[engine.Workspace](t, `rules: [{id: r, type: t, groups: [g], statuses: [new], offer: 24h}]`)},
+		create("g", "g"), engine.Respond{Ref: engine.Ref{Ticket: "c"}, Person: "p", Accept: true}, engine.Respond{Ref: engine.Ref{Ticket: "f"}, Person: "p"},
 	} {
 		now = now.Add(10 * time.Minute)
-		_, err := board.Apply(cmd, engine.Sender{Actor: "test"}, now)
-		require.NoError(t, err)
+		// In the same instant, a ticket comes and goes.
+		for _, cmd := range []engine.Command{cmd, create(now.String(), "g"), engine.Delete{Ticket: now.String()}} {
+			_, err := board.Apply(cmd, engine.Sender{Actor: "test"}, now)
+			require.NoError(t, err)
+		}
 		want = append(want, float64(board.Totals().Waiting))
 	}
-	var moves []move
-	for _, event := range board.Flush().Events {
-		if slices.Contains(moveKinds, event.Kind) {
-			moves = append(moves, moveOf(event))
-		}
-	}
+	moves := movesOf(slices.DeleteFunc(board.Flush().Events, func(e engine.Event) bool { return !slices.Contains(moveKinds, e.Kind) }))
 	got := trendsOf(moves, board.Totals().Waiting, now)
 	assert.Equal(t, slices.Compact(want), slices.Compact(got.backlog.Series[0].Values))
-	assert.Equal(t, 2, got.assigned)
+	assert.Equal(t, 4, got.assigned, "a, b, c, and the passer-by who came before a")
 	assert.Contains(t, got.waits.Series[0].Values, time.Hour.Seconds(), "b waited for a")
 }
 

@@ -37,7 +37,9 @@ type console struct {
 	provider    provider
 	trendCaches sync.Map // workspace id to *trendCache
 	// strangers paces what can be asked for without signing in.
-	strangers  *rate.Limiter
+	strangers *rate.Limiter
+	// linking is held from counting a person's mailed links to adding one.
+	linking    sync.Mutex
 	simulating sync.Mutex
 }
 

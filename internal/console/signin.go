@@ -82,21 +82,28 @@ func (c *console) sendLink(ctx context.Context, ws store.Workspace, address, nex
 	if err != nil {
 		return err
 	}
-	passes, err := c.Store.Passes(ctx, ws, person.ID, pageSize)
-	if err != nil {
-		return err
-	}
-	mailed := slices.DeleteFunc(passes, func(p store.Pass) bool { return p.Kind != store.LinkPass || p.Role != "" })
-	if len(mailed) >= mostMailedLinks {
-		return fmt.Errorf("%s has %d unspent links already", person.ID, len(mailed))
-	}
-	token, _, err := c.Store.CreatePass(ctx, ws, provenPass(person), mailedLinkLife)
+	token, err := c.anotherLink(ctx, ws, person)
 	if err != nil {
 		return err
 	}
 	return c.Mail.Send(ctx, person.Email, "Sign in to Allot", fmt.Sprintf(
 		"Open this link to sign in to the workspace %s:\n\n%s&next=%s\n\nIt works once, within %.0f minutes. If you did not ask for it, ignore this mail.\n",
 		ws.ID, signin.URL(c.PublicURL, ws, token), url.QueryEscape(next), mailedLinkLife.Minutes()))
+}
+
+func (c *console) anotherLink(ctx context.Context, ws store.Workspace, person engine.PersonView) (token string, err error) {
+	c.linking.Lock()
+	defer c.linking.Unlock()
+	passes, err := c.Store.Passes(ctx, ws, person.ID, pageSize)
+	if err != nil {
+		return "", err
+	}
+	mailed := slices.DeleteFunc(passes, func(p store.Pass) bool { return p.Kind != store.LinkPass || p.Role != "" })
+	if len(mailed) >= mostMailedLinks {
+		return "", fmt.Errorf("%s has %d unspent links already", person.ID, len(mailed))
+	}
+	token, _, err = c.Store.CreatePass(ctx, ws, provenPass(person), mailedLinkLife)
+	return token, err
 }
 
 // provenPass is the pass of someone who shows that an address is theirs. It names no role, so they

@@ -56,11 +56,7 @@ func (v *visit) recentTrends(waiting int) (trends, error) {
 	if err != nil {
 		return trends{}, err
 	}
-	for _, event := range events {
-		if m := moveOf(event); m.change != 0 || m.assigned {
-			cache.moves = append(cache.moves, m)
-		}
-	}
+	cache.moves = append(cache.moves, movesOf(events)...)
 	cache.seq, cache.moves = seq, cache.moves[max(len(cache.moves)-trendEvents, 0):]
 	return trendsOf(cache.moves, waiting, v.now.In(v.zone)), nil
 }
@@ -70,20 +66,26 @@ var moveKinds = []engine.EventKind{
 	engine.EventClosed, engine.EventDeleted, engine.EventCompleted, engine.EventCancelled,
 }
 
-func moveOf(e engine.Event) move {
-	m := move{at: e.At, waited: time.Duration(e.Waited)}
-	switch e.Kind {
-	case engine.EventWaiting, engine.EventOffered:
-		if e.Waited == 0 {
-			m.change = 1
-		}
-	default:
-		if e.Waited > 0 {
+// movesOf tells by an event's Waited whether its item was waiting before. The commands of one round
+// share an instant, so it remembers the waits that are too young to have a length.
+func movesOf(events []engine.Event) (moves []move) {
+	begun := map[engine.Ref]time.Time{}
+	for _, e := range events {
+		was := e.Waited > 0 || begun[e.Ref()].Equal(e.At)
+		is := e.Kind == engine.EventWaiting || e.Kind == engine.EventOffered
+		m := move{at: e.At, waited: time.Duration(e.Waited), assigned: !is && (e.How == engine.HowAuto || e.How == engine.HowFallback)}
+		switch {
+		case is && !was:
+			m.change, begun[e.Ref()] = 1, e.At
+		case was && !is:
 			m.change = -1
+			delete(begun, e.Ref())
 		}
-		m.assigned = e.How == engine.HowAuto || e.How == engine.HowFallback
+		if m.change != 0 || m.assigned {
+			moves = append(moves, m)
+		}
 	}
-	return m
+	return moves
 }
 
 // trendsOf walks back from the backlog as it is now, undoing each move.
