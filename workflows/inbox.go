@@ -105,11 +105,11 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 		return false
 	}
 	in.counts[name]++
-	var watcher string
-	switch payload := bytesOf(raw); {
+	payload := bytesOf(raw)
+	switch watcher := watcherIn(name, payload); {
 	case payload == nil && name != protocol.Cancel && slices.Contains(messages, name):
 		in.stale = true
-	case name == protocol.Watch && json.Unmarshal(payload, &watcher) == nil && watcher != "" && len(watcher) <= protocol.MaxID:
+	case watcher != "":
 		if !slices.Contains(in.watchers, watcher) {
 			in.watchers = append(in.watchers, watcher)
 		}
@@ -118,4 +118,13 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 		in.letters = append(in.letters, &letter{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
 	}
 	return true
+}
+
+// watcherIn returns the workflow id that a signal asks to have told of the run's end, if it does.
+func watcherIn(name string, payload []byte) (id string) {
+	//workflowcheck:ignore decoding a string is deterministic
+	if name != protocol.Watch || json.Unmarshal(payload, &id) != nil || len(id) > protocol.MaxID {
+		return ""
+	}
+	return id
 }

@@ -61,6 +61,7 @@ func (p *production) localise(ctx workflow.Context, language string, script json
 		return err
 	}
 	for verdict := (Verdict{}); !verdict.Approved; {
+		//workflowcheck:ignore package json is deterministic
 		brief, err := json.Marshal(map[string]any{"translation": translation, "note": verdict.Note})
 		if err != nil {
 			return err
@@ -73,6 +74,7 @@ func (p *production) localise(ctx workflow.Context, language string, script json
 		if err != nil {
 			return err
 		}
+		//workflowcheck:ignore package json is deterministic
 		if err := json.Unmarshal(review, &verdict); err != nil {
 			return fmt.Errorf(`a review's output must look like {"approved": true}: %w`, err)
 		}

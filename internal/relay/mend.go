@@ -19,7 +19,7 @@ const byParent = "by parent close policy"
 // mend deals with a run that ended before its item did: a stage that went with its parent is
 // cancelled, and anything else gets a new run. Mending a run twice does no harm.
 func (r *Relay) mend(ctx context.Context, run *workflowpb.WorkflowExecutionInfo) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	workspace, ref := protocol.ParseID(run.GetExecution().GetWorkflowId())
 	switch run.GetType().GetName() {

@@ -19,9 +19,11 @@ import (
 const (
 	// concurrency is how many calls to Temporal are in flight at most.
 	concurrency = 16
-	callTimeout = 5 * time.Second
+	callTimeout = 10 * time.Second
+	// stopTimeout is how long a relay that is stopping waits for them.
+	stopTimeout = 2 * time.Second
 	// leaseTime is how long the wakes of a relay that died stay with it.
-	leaseTime = 2 * callTimeout
+	leaseTime = callTimeout + 2*time.Second
 	// poll finds what other processes have committed, and what is due for another try.
 	poll = 250 * time.Millisecond
 	// gather lets a commit's answers leave before the relay competes for the processor, and lets
@@ -62,16 +64,29 @@ func (r *Relay) relay(ctx context.Context) {
 	var (
 		finished = make(chan store.Wake, concurrency)
 		inFlight int
+		window   = concurrency
 		sent     []store.Wake
 		others   = rate.NewLimiter(trickle, 1)
 		lasting  = context.WithoutCancel(ctx)
 	)
+	calls, abandon := context.WithCancel(lasting)
+	defer abandon()
+	// Calls that time out only add to the load of a Temporal that is slow, so each failure halves
+	// how many may be in flight, and each success allows one more.
+	take := func(wake store.Wake) {
+		sent, inFlight = append(sent, wake), inFlight-1
+		if wake.RetryIn > 0 {
+			window = max(window/2, 1)
+		} else {
+			window = min(window+1, concurrency)
+		}
+	}
 	for ctx.Err() == nil {
-		for ; len(finished) > 0; inFlight-- {
-			sent = append(sent, <-finished)
+		for len(finished) > 0 {
+			take(<-finished)
 		}
 		committed := r.boards.Committed("")
-		lease := store.Lease{Limit: concurrency - inFlight, Others: concurrency, For: leaseTime}
+		lease := store.Lease{Limit: max(window-inFlight, 0), Others: concurrency, For: leaseTime}
 		if r.boards.Busy() {
 			if lease.Others = 0; others.Allow() {
 				lease.Others = 1
@@ -85,16 +100,16 @@ func (r *Relay) relay(ctx context.Context) {
 		}
 		sent, inFlight = locked, inFlight+len(leased)
 		for _, wake := range leased {
-			go func() { finished <- r.send(lasting, wake) }()
+			go func() { finished <- r.send(calls, wake) }()
 		}
 
-		if inFlight == concurrency {
+		if inFlight >= window {
 			committed = nil
 		}
 		if len(sent) == 0 {
 			select {
 			case wake := <-finished:
-				sent, inFlight = append(sent, wake), inFlight-1
+				take(wake)
 			case <-committed:
 			case <-time.After(poll):
 			case <-ctx.Done():
@@ -104,8 +119,9 @@ func (r *Relay) relay(ctx context.Context) {
 			pause(ctx, busyGather)
 		}
 	}
-	for range inFlight {
-		sent = append(sent, <-finished)
+	defer time.AfterFunc(stopTimeout, abandon).Stop()
+	for inFlight > 0 {
+		take(<-finished)
 	}
 	_, _, _ = r.trade(lasting, sent, store.Lease{}) // failing that, they are sent again when their lease ends
 }
