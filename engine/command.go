@@ -21,6 +21,8 @@ type Sender struct {
 	// Workflow is set when the item's own workflow sends the command, and will Look afterwards.
 	// It is then not woken for what the command does to it.
 	Workflow Ref
+	// Quiet leaves Item and Items out of the result, for a sender who reads only the events.
+	Quiet bool
 }
 
 // Result is the answer to a command, made after the settle. Each command names the part it fills.

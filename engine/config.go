@@ -19,6 +19,9 @@ type config struct {
 	rules  []*rule // in the order in which they are checked
 	ruleOf map[string]*rule
 	covers map[coverKey][]*rule
+	// lastCovered is the latest entry of covers to be used. One command asks for the same many times.
+	lastCovered  coverKey
+	lastCovering []*rule
 
 	fourEyes     bool     // whether any rule has not_holder_of
 	preferFields []string // the folded fields that rules prefer by
@@ -45,7 +48,8 @@ type rule struct {
 
 	excluded, paced bitset.BitSet
 	load            tally
-	atWork          *lane // made when first needed, for its tests of availability
+	pool            inAny // all whom it draws on
+	plain           *lane // see Board.plainLane
 	queue
 }
 
@@ -86,6 +90,9 @@ func (b *Board) configure(spec Workspace) {
 	}
 	for i, spec := range spec.Rules {
 		r := &rule{Rule: spec, index: i, pick: spec.pick(), queue: queue{byKey: map[laneKey]*lane{}}}
+		if r.pool = (inAny{staff: &b.staff, groups: spec.FromGroups}); len(spec.FromGroups) == 0 {
+			r.pool.groups = spec.Groups
+		}
 		limit := spec.limit()
 		r.load.limit = func(*person) int { return limit }
 		for _, id := range spec.typeIDs() {

@@ -8,6 +8,9 @@ type coverKey struct{ typ, stage, group, status string }
 // covering returns the rules that cover an open item now or once it has waited, in order.
 func (b *Board) covering(it *item) []*rule {
 	key := coverKey{typ: it.ticket.Type, stage: it.stageName(), group: it.ticket.Group, status: it.Status}
+	if key == b.lastCovered {
+		return b.lastCovering
+	}
 	rules, known := b.covers[key]
 	if !known {
 		for _, r := range b.rules {
@@ -17,6 +20,7 @@ func (b *Board) covering(it *item) []*rule {
 		}
 		b.covers[key] = rules
 	}
+	b.lastCovered, b.lastCovering = key, rules
 	return rules
 }
 

@@ -53,7 +53,7 @@ func testGroup(b *Board, l *lane, f *filter) {
 	if l.group != "" {
 		l.test(f, "", only{b.members(l.group)})
 	} else {
-		l.test(f, "", b.membersOfAny(l.rule.FromGroups))
+		l.test(f, "", &l.rule.pool)
 	}
 }
 

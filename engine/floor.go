@@ -76,7 +76,7 @@ func (b *Board) Loads(person string) []RuleLoad {
 	var loads []RuleLoad
 	for _, r := range b.rules {
 		_, hasRole := spelling(r.Role, p.Roles)
-		drawnOn := (hasRole || r.Role == "") && !r.excluded.Test(p.bit) && b.membersOfAny(r.pool()).passes(p, "")
+		drawnOn := (hasRole || r.Role == "") && !r.excluded.Test(p.bit) && r.pool.passes(p, "")
 		if load := r.load.of(p); drawnOn || load > 0 {
 			loads = append(loads, RuleLoad{Rule: r.ID, Load: load, Cap: r.limit()})
 		}
@@ -112,10 +112,7 @@ func (b *Board) awayFrom(it *item, p *person) (says string) {
 		return "is absent or on leave"
 	}
 	for _, r := range it.charge.rules {
-		if r.atWork == nil {
-			r.atWork = b.newLane(r, laneKey{weight: 1})
-		}
-		failed := r.atWork.failed(p, "", availability)
+		failed := b.plainLane(r).failed(p, "", availability)
 		if failed == nil {
 			return ""
 		}

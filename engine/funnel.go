@@ -89,7 +89,7 @@ func (b *Board) whyWaiting(place place) Reason {
 		return own
 	}
 	people := b.allActive()
-	b.membersOfAny(l.rule.Groups).keep(people, place.key)
+	l.rule.pool.keep(people, place.key)
 	if reason := firstToEmpty(people, l.tests[1:]); reason != "" {
 		return reason
 	}

@@ -114,7 +114,7 @@ func (c Release) run(b *Board) (func() Result, error) {
 		it.extra().TakenFrom = p.ID
 		b.review(it)
 	}
-	return func() Result { return Result{Items: b.views(items)} }, nil
+	return b.answerWithAll(items, nil), nil
 }
 
 func (c AsHolder) needs(b *Board) Needs {

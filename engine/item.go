@@ -184,6 +184,13 @@ func (b *Board) view(it *item) Item {
 	return view
 }
 
+func (b *Board) answerWithAll(items []*item, refused []Refusal) func() Result {
+	if b.sender.Quiet {
+		items = nil
+	}
+	return func() Result { return Result{Items: b.views(items), Refused: refused} }
+}
+
 func (b *Board) views(items []*item) []Item {
 	views := make([]Item, len(items))
 	for i, it := range items {
@@ -193,5 +200,8 @@ func (b *Board) views(items []*item) []Item {
 }
 
 func (b *Board) answerWith(it *item) func() Result {
+	if b.sender.Quiet {
+		return noAnswer
+	}
 	return func() Result { return Result{Item: new(b.view(it))} }
 }

@@ -9,14 +9,17 @@ import (
 
 // queue is a rule's waiting items, divided into lanes.
 type queue struct {
-	lanes   []*lane
-	byKey   map[laneKey]*lane
-	stirred []*lane // those that gained an item since the last settle
+	lanes   []*lane           // those with items
+	byKey   map[laneKey]*lane // those, and some empty ones
+	stirred []*lane           // those that gained an item since the last settle
 	// heavy and ripe count the lanes whose weight is above 1, and those that an agent may serve.
 	heavy, ripe int
 	// began counts the items by when their wait began, so that the longest is found without a scan.
 	began btree.Map[Instant, int]
 }
+
+// spareLanes is how many empty lanes a queue keeps. An item that is assigned at once passes through one too.
+const spareLanes = 64
 
 // lane holds, in queue order, the items of a rule that no filter can tell apart. If nobody can take
 // its head, nobody can take the rest, so the cost of a settle does not grow with the backlog.
@@ -79,9 +82,23 @@ func (b *Board) newLane(r *rule, key laneKey) *lane {
 	return l
 }
 
+// plainLane returns the tests that a rule sets whatever the item.
+func (b *Board) plainLane(r *rule) *lane {
+	if r.plain == nil {
+		r.plain = b.newLane(r, laneKey{weight: 1})
+	}
+	return r.plain
+}
+
 // trial returns the item as it would stand in a rule's queue, without putting it there.
 func (b *Board) trial(r *rule, it *item) place {
-	return place{lane: b.newLane(r, b.demands(r, it)), key: b.sortKey(r, it)}
+	key := b.demands(r, it)
+	key.last = true // as most are, so that one is likely at hand
+	l := r.byKey[key]
+	if l == nil {
+		l = b.newLane(r, key)
+	}
+	return place{lane: l, key: b.sortKey(r, it)}
 }
 
 // enqueue puts a waiting item in the queue of each rule that covers it by now, and returns when
@@ -121,8 +138,10 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 	l := r.byKey[key]
 	if l == nil {
 		l = b.newLane(r, key)
-		l.items, l.position = &btree.Map[string, *item]{}, len(r.lanes)
-		r.lanes, r.byKey[key] = append(r.lanes, l), l
+		l.items, r.byKey[key] = &btree.Map[string, *item]{}, l
+	}
+	if l.items.Len() == 0 {
+		l.position, r.lanes = len(r.lanes), append(r.lanes, l)
 		r.count(l, 1)
 	}
 	place := place{lane: l, key: b.sortKey(r, it)}
@@ -141,8 +160,10 @@ func (b *Board) leaveLane(it *item, place place) {
 	last := len(r.lanes) - 1
 	r.lanes[l.position], r.lanes[last].position = r.lanes[last], l.position
 	r.lanes = slices.Delete(r.lanes, last, last+1)
-	delete(r.byKey, l.laneKey)
 	r.count(l, -1)
+	if len(r.byKey)-len(r.lanes) > spareLanes {
+		delete(r.byKey, l.laneKey)
+	}
 }
 
 func (q *queue) count(l *lane, sign int) {

@@ -96,9 +96,13 @@ func (b *Board) servePeople() bool {
 
 func (b *Board) serve(r *rule) bool {
 	b.walk = b.walk[:0]
-	if len(b.freed) > 0 || b.agentFreed || b.everything || r.heavy > 0 {
+	people, classes := b.freed, anyClass
+	if r.heavy > 0 { // reservations are made afresh, and any change can shift them
+		people, classes = b.withRoom(r), anyClass&^capacity
+	}
+	if len(people) > 0 || b.agentFreed || b.everything {
 		for _, l := range r.lanes {
-			if !l.stirred && b.mayMove(l) {
+			if !l.stirred && b.mayMove(l, people, classes) {
 				b.walk.add(l)
 			}
 		}
@@ -124,15 +128,9 @@ func (b *Board) serve(r *rule) bool {
 }
 
 // mayMove reports whether a lane that gained no item is worth a look. It may err towards yes.
-func (b *Board) mayMove(l *lane) bool {
-	if b.everything || len(b.freed) > manyFreed || l.agentFirst && b.agentFreed {
-		return true
-	}
-	if l.rule.heavy > 0 {
-		return true // reservations are made afresh, and any change can shift them
-	}
-	return slices.ContainsFunc(b.freed, func(p *person) bool {
-		return l.awaited == p.key || l.failed(p, "", anyClass) == nil
+func (b *Board) mayMove(l *lane, people []*person, classes class) bool {
+	return b.everything || len(people) > manyFreed || l.agentFirst && b.agentFreed || slices.ContainsFunc(people, func(p *person) bool {
+		return l.awaited == p.key || l.failed(p, "", classes) == nil
 	})
 }
 

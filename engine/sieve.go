@@ -43,20 +43,31 @@ type except struct{ set *bitset.BitSet }
 func (s except) keep(people *bitset.BitSet, _ string) { people.InPlaceDifference(s.set) }
 func (s except) passes(p *person, _ string) bool      { return !s.set.Test(p.bit) }
 
-// inAny keeps the members of any of its sets.
-type inAny []*bitset.BitSet
+// inAny keeps the active members of any of its groups, or without groups every active person.
+type inAny struct {
+	staff  *staff
+	groups []string
+	// union is worked out again when a membership has changed.
+	union bitset.BitSet
+	asOf  int
+}
 
-func (s inAny) keep(people *bitset.BitSet, _ string) {
-	var union bitset.BitSet
-	for _, set := range s {
-		union.InPlaceUnion(set)
+func (s *inAny) members() *bitset.BitSet {
+	if len(s.groups) == 0 {
+		return &s.staff.active
 	}
-	people.InPlaceIntersection(&union)
+	if s.asOf != s.staff.moves {
+		s.asOf = s.staff.moves
+		s.union.ClearAll()
+		for _, group := range s.groups {
+			s.union.InPlaceUnion(s.staff.members(group))
+		}
+	}
+	return &s.union
 }
 
-func (s inAny) passes(p *person, _ string) bool {
-	return slices.ContainsFunc(s, func(set *bitset.BitSet) bool { return set.Test(p.bit) })
-}
+func (s *inAny) keep(people *bitset.BitSet, _ string) { people.InPlaceIntersection(s.members()) }
+func (s *inAny) passes(p *person, _ string) bool      { return s.members().Test(p.bit) }
 
 // exceptNamed removes a few people by id.
 type exceptNamed struct {

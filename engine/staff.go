@@ -14,6 +14,7 @@ type staff struct {
 	people   map[string]*person // by folded id
 	everyone []*person          // by bit, those who were removed included
 	sorted   []*person          // by id; nil when out of date
+	moves    int                // counts the changes of who is an active member of what
 
 	active, ready, online     bitset.BitSet
 	offDuty, onShift, present bitset.BitSet
@@ -53,21 +54,6 @@ func setOf[K comparable](sets map[K]*bitset.BitSet, key K) *bitset.BitSet {
 // members returns the live set of a group's active members.
 func (s *staff) members(group string) *bitset.BitSet { return setOf(s.inGroup, group) }
 
-// membersOfAny keeps the active members of the groups, or without groups every active person.
-func (s *staff) membersOfAny(groups []string) sieve {
-	switch len(groups) {
-	case 0:
-		return only{&s.active}
-	case 1:
-		return only{s.members(groups[0])}
-	}
-	sets := make(inAny, len(groups))
-	for i, group := range groups {
-		sets[i] = s.members(group)
-	}
-	return sets
-}
-
 func (b *Board) enrol(id string) *person {
 	p := &person{key: Fold(id), bit: uint(len(b.everyone)), Profile: Profile{ID: id}}
 	b.people[p.key], b.everyone, b.sorted = p, append(b.everyone, p), nil
@@ -87,6 +73,9 @@ func (b *Board) dismiss(p *person) {
 }
 
 func (b *Board) setProfile(p *person, profile Profile) {
+	if p.Active != profile.Active || !slices.Equal(p.Groups, profile.Groups) {
+		b.moves++
+	}
 	b.mark(p, false)
 	p.Profile, p.duty = profile, duty{}
 	b.mark(p, profile.Active)

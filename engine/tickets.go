@@ -69,7 +69,7 @@ func (c Put) run(b *Board) (func() Result, error) {
 	for i := range drafts {
 		items[i] = b.write(&drafts[i])
 	}
-	return func() Result { return Result{Items: b.views(items), Refused: refused} }, nil
+	return b.answerWithAll(items, refused), nil
 }
 
 func (d *draft) opens() int {

@@ -54,7 +54,7 @@ func (b *Board) warnOfPeople(r *rule, warn warner) {
 		return
 	}
 	people := b.allActive()
-	b.membersOfAny(r.pool()).keep(people, "")
+	r.pool.keep(people, "")
 	people.InPlaceDifference(&r.excluded)
 	if r.Role != "" {
 		people.InPlaceIntersection(setOf(b.roles, Fold(r.Role)))
@@ -65,14 +65,6 @@ func (b *Board) warnOfPeople(r *rule, warn warner) {
 			return
 		}
 	}
-}
-
-// pool returns the groups that the rule takes people from, or none for everyone.
-func (r Rule) pool() []string {
-	if len(r.FromGroups) > 0 {
-		return r.FromGroups
-	}
-	return r.Groups
 }
 
 func isEmpty(set *bitset.BitSet) bool { return set == nil || set.None() }

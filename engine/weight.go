@@ -48,10 +48,21 @@ func (b *Board) reserve(it *item, place place) bool {
 	return true
 }
 
+// withRoom returns those who could take a light item under the rule, or enough of them to show that they are many.
+func (b *Board) withRoom(r *rule) (people []*person) {
+	left, _ := b.sift(place{lane: b.plainLane(r)}, make(funnel, 0, 8))
+	for bit := range left.EachSet() {
+		if people = append(people, b.everyone[bit]); len(people) > manyFreed {
+			break
+		}
+	}
+	return people
+}
+
 func (b *Board) dropReservations() {
 	for _, r := range b.reserved {
 		r.person.reservations = nil
-		if r.personal || r.place.lane.rule.heavy == 0 { // any other is in a rule that tries all its lanes anyway
+		if r.personal || r.place.lane.rule.heavy == 0 { // a rule with heavy items looks at all who have room anyway
 			b.free(r.person)
 		}
 	}

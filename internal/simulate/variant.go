@@ -19,7 +19,7 @@ type variant struct {
 	added, removed map[string]bool
 }
 
-var sender = engine.Sender{Actor: "simulation"}
+var sender = engine.Sender{Actor: "simulation", Quiet: true}
 
 // variantsOf returns today's workspace, then the draft's if there is one, with its warnings. The
 // engine itself merges the draft, so that it means here what it would mean to apply.
