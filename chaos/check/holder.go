@@ -26,7 +26,7 @@ func (w *workspace) changeHolder(it *item, e *Event) {
 
 	// An agent never gets back what it has lost; a person may, once someone else has held it.
 	it.lost = slices.DeleteFunc(it.lost, func(id string) bool { return w.agent(id) == nil })
-	if e.Kind == "unassigned" && (e.How == "reclaimed" || e.How == "released" || w.agent(e.Previous) != nil) {
+	if e.Kind == "unassigned" && (e.How == "reclaimed" || e.How == "released" || e.How != "withdrawn" && w.agent(e.Previous) != nil) {
 		it.lost = append(it.lost, e.Previous)
 	}
 	it.holder, it.offered, it.passed, it.holders = holder, "", nil, append(it.holders, holder)
