@@ -164,6 +164,11 @@ func (b *Board) leaveLane(it *item, place place) {
 	if len(r.byKey)-len(r.lanes) > spareLanes {
 		delete(r.byKey, l.laneKey)
 	}
+	if l.weight > 1 && r.heavy == 0 { // any room that was kept is now for the others
+		for _, light := range r.lanes {
+			b.stir(light)
+		}
+	}
 }
 
 func (q *queue) count(l *lane, sign int) {

@@ -62,7 +62,7 @@ func (b *Board) withRoom(r *rule) (people []*person) {
 func (b *Board) dropReservations() {
 	for _, r := range b.reserved {
 		r.person.reservations = nil
-		if r.personal || r.place.lane.rule.heavy == 0 { // a rule with heavy items looks at all who have room anyway
+		if r.personal { // a rule with heavy items looks at all who have room anyway
 			b.free(r.person)
 		}
 	}

@@ -72,3 +72,17 @@ steps:
   - create: {id: heavy, type: request, group: support, weight: 3}
   - create: [&t {id: t1, type: request, group: support}, {<<: *t, id: t2}, {<<: *t, id: t3}, {<<: *t, id: t4}]
   - expect: {heavy: ana, t1: bo, t2: bo, t3: bo, t4: ana}
+---
+name: room kept under one rule is given back when an earlier rule assigns the heavy ticket
+setup: workspaces/desk.yaml
+steps:
+  - apply:
+      groups: [backup]
+      people: [{id: ana, groups: [support]}, {id: ben, groups: [backup]}]
+      rules:
+        - {id: own, type: request, groups: [support], statuses: [new], require_ready: true, max_active: 2}
+        - {id: overflow, type: request, groups: [support], statuses: [new], from_groups: [backup], max_active: 2}
+  - create: [&t {id: t1, type: request, group: support}, {<<: *t, id: heavy, weight: 2}, {<<: *t, id: t2}]
+  - expect: {t1: ben, heavy: null, t2: null}
+  - person: {id: ana, ready: true}
+  - expect: {heavy: ana, t2: ben}
