@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -102,8 +103,8 @@ func (d *devRun) welcome(dir *devdir.Dir, info devdir.Info, link string) {
 	d.say("")
 	d.say("Try, in another terminal:")
 	d.say("")
-	if d.data != devdir.Default() {
-		d.say("  export ALLOT_DATA=%q", d.data)
+	if path, err := filepath.Abs(d.data); err == nil && d.data != devdir.Default() {
+		d.say("  export ALLOT_DATA=%q", path)
 	}
 	next := [][]string{{"apply workspace.yaml", "set up people and rules"}, {"ticket --help", "create a ticket"}}
 	if d.demo {
