@@ -182,7 +182,7 @@ func (v *visit) editorForm(d *draft, noun, cancel string) templ.Component {
 }
 
 // idField takes the name of a new thing. Others refer to it by that name, so it cannot change.
-func idField(d *draft, label, placeholder string) templ.Component {
+func (v *visit) idField(d *draft, label, placeholder string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -211,7 +211,7 @@ func idField(d *draft, label, placeholder string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = d.Input("id", ui.Attrs{"placeholder": placeholder, "readonly": d.id != "", "autofocus": d.id == ""}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = d.Input("id", ui.Attrs{"placeholder": placeholder, "readonly": d.id != "", "autofocus": d.id == "" && !v.posted()}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

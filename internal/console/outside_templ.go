@@ -211,7 +211,7 @@ func (v *visit) agentPage(d *draft) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = idField(d, "Name", "drafter").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.idField(d, "Name", "drafter").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -625,7 +625,7 @@ func (v *visit) webhookPage(d *draft) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = idField(d, "Name", "tracker").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.idField(d, "Name", "tracker").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -66,7 +66,7 @@ func (v *visit) personPage(d *draft, form personForm) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = idField(d, "Id", "As your tracker knows them").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = v.idField(d, "Id", "As your tracker knows them").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -61,7 +61,7 @@ func (v *visit) rulePage(d *draft) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ruleCoverage(d, c).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.ruleCoverage(d, c).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -142,7 +142,7 @@ func (v *visit) rulePage(d *draft) templ.Component {
 	})
 }
 
-func ruleCoverage(d *draft, c ruleChoices) templ.Component {
+func (v *visit) ruleCoverage(d *draft, c ruleChoices) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -171,7 +171,7 @@ func ruleCoverage(d *draft, c ruleChoices) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = idField(d, "Name", "support").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.idField(d, "Name", "support").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

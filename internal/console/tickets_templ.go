@@ -226,7 +226,7 @@ func (v *visit) newTicketPage(d *draft, kind engine.Type) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = idField(d, "Id", "As your tracker knows it").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.idField(d, "Id", "As your tracker knows it").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -208,7 +208,7 @@ func OrBlank(label string, options []Option) []Option {
 func (f *Form) withHeld(name string, options []Option) []Option {
 	options = slices.Clip(options)
 	for _, held := range f.values[name] {
-		if !slices.ContainsFunc(options, func(o Option) bool { return engine.Fold(o.Value) == engine.Fold(held) }) {
+		if held != "" && !slices.ContainsFunc(options, func(o Option) bool { return engine.Fold(o.Value) == engine.Fold(held) }) {
 			options = append(options, Option{held, held})
 		}
 	}
