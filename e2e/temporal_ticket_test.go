@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -171,6 +172,11 @@ func TestMoreThanTenThousandSignalsToOneItemLoseNone(t *testing.T) {
 		sending.Go(func() (err error) {
 			for i := 0; i < each && err == nil; i++ {
 				err = d.temporal.SignalWorkflow(d.ctx, d.id(ref), "", protocol.StatusChanged, json.RawMessage(fmt.Sprintf(`{"title": "%d %d"}`, sender, i)))
+				// The senders can starve the workflow until Temporal refuses more; a refused signal is sent again.
+				if _, full := errors.AsType[*serviceerror.InvalidArgument](err); full {
+					time.Sleep(time.Second)
+					i, err = i-1, nil
+				}
 			}
 			return err
 		})

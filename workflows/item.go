@@ -26,6 +26,7 @@ type item struct {
 
 	seen   protocol.Seen
 	passed int   // how many messages it has passed on
+	calm   bool  // what is left of a flood needs no more pauses
 	looks  int   // how many steps have ended
 	over   error // set when the run is ending: what an update that is left unanswered fails with
 }
@@ -100,16 +101,16 @@ func (w *item) pass(ctx workflow.Context) error {
 	}
 	w.passed += count
 	err := w.step(ctx, step, letters)
-	if err == nil && count == maxStep {
-		endTask(ctx)
+	if err == nil && count == maxStep && !w.calm {
+		w.calm = !endTask(ctx)
 	}
 	return err
 }
 
-// endTask commits what the workflow task has done. The next comes with any signal, or else the timer.
-func endTask(ctx workflow.Context) {
-	length := workflow.GetInfo(ctx).GetCurrentHistoryLength()
-	_, _ = workflow.AwaitWithTimeout(ctx, time.Millisecond, func() bool { return workflow.GetInfo(ctx).GetCurrentHistoryLength() > length })
+// endTask commits what the workflow task has done, and reports whether more signals came meanwhile.
+func endTask(ctx workflow.Context) (flooded bool) {
+	flooded, _ = workflow.AwaitWithTimeout(ctx, time.Millisecond, func() bool { return len(workflow.GetUnhandledSignalNames(ctx)) > 0 })
+	return flooded
 }
 
 func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter) error {
