@@ -24,7 +24,7 @@ type Event struct {
 	Agent      string    `json:"agent,omitzero"`
 	Previous   string    `json:"previous,omitzero" doc:"The person or agent who held it until now."`
 	Since      time.Time `json:"since,omitzero" doc:"When that hold began."`
-	Waited     Duration  `json:"waited,omitzero" doc:"How long it waited for this assignment."`
+	Waited     Duration  `json:"waited,omitzero" doc:"How long it had been waiting."`
 	How        How       `json:"how,omitzero"`
 	Rule       string    `json:"rule,omitzero"`
 	Pick       Pick      `json:"pick,omitzero"`

@@ -45,19 +45,7 @@ func (b *Board) Waiting(rule string, offset, limit int) ([]Ref, error) {
 }
 
 // Unrouted returns the open items without a holder that no rule will assign, oldest first.
-func (b *Board) Unrouted() []Ref {
-	if b.totals.Unrouted == 0 {
-		return nil
-	}
-	var items []*item
-	for it := range b.openItems {
-		if it.count == &b.totals.Unrouted {
-			items = append(items, it)
-		}
-	}
-	slices.SortFunc(items, byArrival)
-	return refs(items)
-}
+func (b *Board) Unrouted() []Ref { return refs(b.unrouted.Values()) }
 
 // Held returns the open items that a person holds or is offered, oldest first.
 func (b *Board) Held(person string) []Ref {

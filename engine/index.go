@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tidwall/btree"
 )
 
 // index is what a board derives from its items' states. place adds an item to it and unplace
@@ -14,6 +16,7 @@ type index struct {
 	digests  map[string]*digest
 	watchers map[string]map[*item]bool // by memo key, the items that wait for a preferred person
 	reserved []*reservation
+	unrouted btree.Map[int64, *item] // by arrival
 }
 
 // spot is an item's part of the index.
@@ -85,6 +88,8 @@ func (b *Board) place(it *item) {
 		b.bear(it, 1)
 	} else if it.WaitingSince != 0 {
 		next = min(next, b.enqueue(it))
+	} else {
+		b.unrouted.Set(it.Arrival, it)
 	}
 	b.joinDigests(it)
 	it.timer = b.timers.set(next, it, nil)
@@ -96,6 +101,9 @@ func (b *Board) unplace(it *item) {
 	}
 	*it.count--
 	b.totals.Open--
+	if it.count == &b.totals.Unrouted {
+		b.unrouted.Delete(it.Arrival)
+	}
 	if it.charge != nil {
 		b.bear(it, -1)
 	}

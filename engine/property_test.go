@@ -25,7 +25,7 @@ func TestGuarantees(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			d := dice{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), options: []float64{0, 0.15, 0.4}[seed%3]}
+			d := dice{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), options: []float64{0, 0.15, 0.4}[seed%3], heavy: []float64{0, 0.1, 0.2, 0.6}[seed%4]}
 			m := &reference{now: time.Date(2027, 3, 1, 21, 30, 0, 0, time.UTC), memos: map[string]string{}}
 			w := &world{t: t, dice: d, reference: m, whole: engine.NewBoard(), stored: newStored(t), holders: map[engine.Ref]string{}}
 			w.processes = [2]*process{w.stored.load(), w.stored.load()}
@@ -151,6 +151,8 @@ func (w *world) checkStored(command engine.Command, want engine.Result, whole en
 	p.Trim()
 	require.Equal(w.t, w.whole.Queues(), p.Queues())
 	require.Equal(w.t, w.whole.Totals(), p.Totals())
+	require.Equal(w.t, w.whole.Unrouted(), p.Unrouted())
+	require.Len(w.t, p.Unrouted(), p.Totals().Unrouted)
 }
 
 func asJSON(v any) string {

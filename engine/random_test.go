@@ -16,10 +16,11 @@ var (
 	stages    = []string{"draft", "draft:a", "review", "review:a", "review:b"}
 )
 
-// dice makes random parts of a workspace. options is the chance of each routing option.
+// dice makes random parts of a workspace. options is the chance of each routing option, and heavy
+// that of a ticket's having a weight.
 type dice struct {
 	*rand.Rand
-	options float64
+	options, heavy float64
 }
 
 func (d dice) chance(p float64) bool { return d.Float64() < p }
@@ -138,7 +139,7 @@ func (d dice) ticket(t *refTicket, share float64) engine.Ticket {
 		fields["language"], fields["customer"] = t.language, t.customer
 	}
 	if d.chance(share) {
-		t.locked, t.test, t.weight = d.chance(0.05), d.chance(0.05), 1+maybe(d, d.options, d.IntN(4))
+		t.locked, t.test, t.weight = d.chance(0.05), d.chance(0.05), 1+maybe(d, d.heavy, d.IntN(4))
 		patch.Locked, patch.Test, patch.Weight = engine.Set(t.locked), engine.Set(t.test), engine.Set(t.weight)
 	}
 	patch.Fields = engine.Set(fields)
