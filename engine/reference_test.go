@@ -463,7 +463,7 @@ func (m *reference) lapse(it *refItem) {
 func (m *reference) reclaim(it *refItem, unavailable, untouched time.Duration) {
 	away := !it.unavailable.IsZero() && m.due(it.unavailable.Add(unavailable))
 	idle := untouched > 0 && m.due(it.touched.Add(untouched))
-	awayFirst := away && !(idle && it.touched.Add(untouched).Before(it.unavailable.Add(unavailable)))
+	awayFirst := away && (!idle || !it.touched.Add(untouched).Before(it.unavailable.Add(unavailable)))
 	if holder := it.assignee; away || idle {
 		m.give(it, "", "")
 		if it.takenFrom = holder; awayFirst {
