@@ -18,6 +18,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/allot/allot/internal/heap"
 )
 
 type workload struct {
@@ -46,6 +48,7 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
+	heap.Pace() // as allot does, since the designs that it is compared with run in this process
 	var names []string
 	for _, w := range workloads {
 		names = append(names, w.name)

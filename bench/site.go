@@ -95,7 +95,10 @@ func (b *bench) staff(w workspace, t *team) *conn {
 }
 
 func (b *bench) temporal(s *site) client.Client {
-	c := must(client.DialContext(b.ctx, client.Options{HostPort: s.TemporalAddress, Logger: logging.Temporal(zap.NewNop())}))
+	c := must(client.DialContext(b.ctx, client.Options{
+		HostPort: s.TemporalAddress, Logger: logging.Temporal(zap.NewNop()),
+		ConnectionOptions: client.ConnectionOptions{GrpcCompression: &client.GrpcCompressionNone{}}, // as allot's own, on loopback
+	}))
 	b.later(c.Close)
 	return c
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"runtime"
 	"slices"
 
 	"go.temporal.io/sdk/client"
@@ -28,10 +27,6 @@ type Options struct {
 	StartTemporal  StartTemporal
 }
 
-// heapFloor makes garbage collection rarer. Temporal allocates fast on a small heap, which the
-// collector would walk many times a second. It is never touched, so it takes no real memory.
-const heapFloor = 256 << 20
-
 // Run starts everything, and calls use once it is all up. It stops everything when ctx ends
 // or a part fails.
 func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logger, use func(context.Context, devdir.Info) error) (err error) {
@@ -39,7 +34,6 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 	if err != nil {
 		return err
 	}
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	pg, err := postgres.Start(ctx, postgres.Options{Dir: opts.Dir.Path("postgres")})
 	if err != nil {

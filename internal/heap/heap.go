@@ -1,0 +1,34 @@
+// Package heap paces the garbage collector to suit a program whose heap is either small and busy
+// or large and still.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	headroom = 160 << 20
+	// leastPercent is the room that a large heap gets, as a share of what is live.
+	leastPercent = 25
+)
+
+// Pace lets the heap grow by a fixed amount between collections, unless GOGC is set. Go's default
+// of doubling would walk a small heap many times a second, and take twice the memory for a board
+// of a million items.
+func Pace() {
+	if os.Getenv("GOGC") == "" {
+		adjust(struct{}{})
+	}
+}
+
+// adjust runs again after each collection, as the cleanup of an object that nothing refers to.
+func adjust(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	// The runtime scales its own least heap of 4 MB by the same percentage.
+	debug.SetGCPercent(max(leastPercent, int(100*headroom/max(live[0].Value.Uint64(), 8<<20))))
+	runtime.AddCleanup(new([32]byte), adjust, struct{}{})
+}
