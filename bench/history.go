@@ -31,6 +31,6 @@ const addHistory = `
 	WITH head AS (UPDATE heads SET seq = seq + $1 RETURNING workspace, seq),
 	past AS (
 		INSERT INTO events (workspace, seq, at, kind, ticket, audience, body)
-		SELECT workspace, seq - $1 + n, now(), 'updated', 't' || n / 4 % 20 || '-' || n / 80 || '-past', '{}', '{"kind":"updated"}'
+		SELECT workspace, seq - $1 + n, now(), 'updated', 't' || n / 4 % 20 || '-' || n / 80 || '-past', '', '{"kind":"updated"}'
 		FROM head, LATERAL (SELECT generate_series(1, $1::bigint) AS n) numbers)
 	SELECT seq FROM head`

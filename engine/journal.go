@@ -22,7 +22,7 @@ type journal struct {
 }
 
 // pending is what the journal has noted about an item.
-type pending struct{ listed, state, body, wake, fresh bool }
+type pending struct{ listed, added, state, body, wake bool }
 
 // emit logs an event, by default as the sender's, and returns its seq. The item may be nil.
 func (b *Board) emit(it *item, e Event) int64 {
@@ -93,7 +93,7 @@ func (b *Board) Flush() Changes {
 			it.Extra = nil
 		}
 		if it.pending.state {
-			record := Record{Ref: it.ref(), State: it.State}
+			record := Record{Ref: it.ref(), State: it.State, New: it.pending.added}
 			if it.pending.body {
 				record.Body = it.body
 			}
@@ -127,17 +127,17 @@ func wakes(items []*item) []Wake {
 		if !it.pending.wake {
 			continue
 		}
-		latest := it
+		latest, fresh := it, it.pending.added && it.instance <= 1
 		if it.isStage() {
 			latest = it.ticket.instanceOf(it.stage, 0)
 			if i, seen := stages[latest]; seen {
-				all[i].Fresh = all[i].Fresh || it.pending.fresh
+				all[i].Fresh = all[i].Fresh || fresh
 				continue
 			}
 			stages[latest] = len(all)
 		}
 		all = append(all, Wake{
-			Ticket: it.id, Stage: it.stage, Open: latest.Open, Fresh: it.pending.fresh, Attached: latest.Attached,
+			Ticket: it.id, Stage: it.stage, Open: latest.Open, Fresh: fresh, Attached: latest.Attached,
 			Due: latest.peek().Call != 0 || len(latest.dueMails()) > 0,
 		})
 	}

@@ -8,6 +8,8 @@ type Record struct {
 	State State
 	// Body is nil in a change that leaves it as it was.
 	Body *Body
+	// New is set in the change that makes the record.
+	New bool
 }
 
 // Body is the bulk of an item, which a board holds only while a command needs it.

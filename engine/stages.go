@@ -74,7 +74,7 @@ func (b *Board) activate(ticket *item, stage string, body *Body) *item {
 		state.Attached, instance = latest.Attached, latest.instance+1
 	}
 	it := ticket.addStage(stage, instance)
-	it.State, it.body, it.pending = state, body, pending{body: true, fresh: instance == 1}
+	it.State, it.body, it.pending = state, body, pending{body: true, added: true}
 	event := Event{Kind: EventActivated}
 	if body.Fields != nil {
 		event.Changes = &Ticket{Fields: Set(body.Fields)}

@@ -54,6 +54,8 @@ func (s *stored) commit(c engine.Changes) {
 	}
 	s.head.Seq, s.head.Now, s.head.Config = c.Seq, c.Now, cmp.Or(viaJSON(s.t, c.Config), s.head.Config)
 	for _, r := range c.Items {
+		_, known := s.items[r.Ref]
+		require.Equal(s.t, !known, r.New, "%s is marked as new only once", r.Ref)
 		r.Body = cmp.Or(r.Body, s.items[r.Ref].Body)
 		require.NotNil(s.t, r.Body, "%s is stored without a body", r.Ref)
 		s.items[r.Ref] = s.copyOf(r)

@@ -95,7 +95,7 @@ func (b *Board) write(d *draft) *item {
 	}
 	if it == nil {
 		it = b.addTicket(d.id)
-		it.pending.fresh = true
+		it.pending.added = true
 	}
 	if !d.exists {
 		it.State = State{Attached: it.Attached, Arrival: b.seq + 1}
@@ -193,6 +193,7 @@ func (c Delete) run(b *Board) (func() Result, error) {
 		return nil, noTicket(c.Ticket)
 	case it == nil: // the delete has overtaken the create, which must then do nothing
 		it = b.addTicket(c.Ticket)
+		it.pending.added = true
 	case !it.Deleted:
 		b.closeTicket(it, Event{Kind: EventDeleted})
 	}

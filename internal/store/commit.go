@@ -1,15 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/allot/allot/engine"
 )
@@ -20,21 +20,19 @@ const (
 	WebhooksStage = "webhooks"
 )
 
-// rowsPerStatement bounds the memory that PostgreSQL needs for one statement's arrays.
-const rowsPerStatement = 5_000
-
-// Commit writes the changes and ends the round, in one trip to the database. It returns the new
-// version even with an error, since the commit may have happened: ask Landed.
+// Commit writes the changes and ends the round, in one trip to the database unless there are many.
+// It returns the new version even with an error, since the commit may have happened: ask Landed.
 func (r *Round) Commit(ctx context.Context, changes engine.Changes, receipts []Receipt) (Version, error) {
 	defer r.End(ctx)
-	w := writer{workspace: r.workspace, next: Version{Revision: r.Version.Revision + 1, Token: rand.Int64()}}
+	w := &writer{ctx: ctx, conn: r.conn, workspace: r.workspace, next: Version{Revision: r.Version.Revision + 1, Token: rand.Int64()}}
 	w.config(changes)
-	inChunks(changes.People, w.people)
-	inChunks(changes.Memos, w.memos)
-	inChunks(changes.Items, w.items)
-	inChunks(changes.Events, w.events)
-	inChunks(allWakes(changes), w.wakes)
-	inChunks(receipts, w.receipts)
+	w.items(changes.Items)
+	w.wakes(changes)
+	eventsTable.insert(w, changes.Events)
+	requestsTable.insert(w, receipts)
+	memosTable.upsert(w, changes.Memos, ` ON CONFLICT (workspace, key) DO UPDATE SET person = excluded.person`)
+	peopleTable.upsert(w, changes.People, ` ON CONFLICT (workspace, id) DO UPDATE SET removed = excluded.removed, state = excluded.state,
+		profile = CASE WHEN NOT excluded.removed THEN coalesce(excluded.profile, people.profile) END`)
 	w.head(changes, r.Version)
 	w.batch.Queue("COMMIT")
 	if w.err == nil {
@@ -46,8 +44,37 @@ func (r *Round) Commit(ctx context.Context, changes engine.Changes, receipts []R
 	return w.next, nil
 }
 
-// writer turns changes into statements, each of which takes its rows as one array a column.
+var (
+	itemsTable = newTable("items", `ticket text, stage text, instance int, open bool, deleted bool,
+		type text, grp text, status text, assignee text, agent text, state json, body json`,
+		func(w *writer, r *engine.Record, into []any) []any {
+			s := &r.State
+			return append(into, r.Ticket, r.Stage, r.Instance, s.Open, s.Deleted,
+				s.Type, s.Group, s.Status, s.Assignee, s.Agent, encode(w, s), encode(w, r.Body))
+		})
+	eventsTable = newTable("events", "seq bigint, at timestamptz, kind text, ticket text, audience text, body json",
+		func(w *writer, e *engine.Event, into []any) []any {
+			return append(into, e.Seq, e.At, string(e.Kind), e.Ticket, strings.Join(e.Audience, "\n"), encode(w, e))
+		})
+	peopleTable = newTable("people", "id text, removed bool, state json, profile json",
+		func(w *writer, p *engine.PersonRecord, into []any) []any {
+			return append(into, p.ID, p.Removed, encode(w, &p.State), encode(w, p.Profile))
+		})
+	memosTable = newTable("memos", "key text, person text",
+		func(_ *writer, m *engine.Memo, into []any) []any { return append(into, m.Key, m.Person) })
+	requestsTable = newTable("requests", "key bytea, fingerprint bytea, result json",
+		func(_ *writer, r *Receipt, into []any) []any { return append(into, r.Key, r.Fingerprint, r.Result) })
+	// An attached item's wake is urgent, since a pipeline may be waiting on its workflow.
+	wakesTable = newTable("wakes", "revision bigint, ticket text, stage text, open bool, fresh bool, urgent bool",
+		func(w *writer, wake *engine.Wake, into []any) []any {
+			return append(into, w.next.Revision, wake.Ticket, wake.Stage, wake.Open, wake.Fresh, wake.Due || wake.Attached)
+		})
+)
+
+// writer gathers a round's statements, and keeps the first failure.
 type writer struct {
+	ctx       context.Context
+	conn      *pgxpool.Conn
 	batch     pgx.Batch
 	workspace int32
 	next      Version
@@ -58,40 +85,35 @@ func (w *writer) queue(sql string, args ...any) {
 	w.batch.Queue(sql, append([]any{w.workspace}, args...)...)
 }
 
-func (w *writer) encode(v any) []byte {
-	data, err := Encode(v)
-	w.err = errors.Join(w.err, err)
-	return data
-}
+func (w *writer) fail(err error) { w.err = cmp.Or(w.err, err) }
 
-// encodeChanged returns NULL for what did not change.
-func encodeChanged[T any](w *writer, v *T) []byte {
+// encode returns NULL for what did not change.
+func encode[T any](w *writer, v *T) []byte {
 	if v == nil {
 		return nil
 	}
-	return w.encode(v)
+	data, err := Encode(v)
+	w.fail(err)
+	return data
 }
 
-func inChunks[T any](rows []T, write func([]T)) {
-	for chunk := range slices.Chunk(rows, rowsPerStatement) {
-		write(chunk)
-	}
-}
-
-// column returns a FlatArray, which pgx encodes without reflection.
-func column[T, V any](rows []T, value func(*T) V) pgtype.FlatArray[V] {
-	values := make([]V, len(rows))
+// split returns the rows that pass a test, and the others. It reuses the memory of rows.
+func split[T any](rows []T, test func(*T) bool) (pass, others []T) {
+	n := 0
 	for i := range rows {
-		values[i] = value(&rows[i])
+		if test(&rows[i]) {
+			rows[n], rows[i] = rows[i], rows[n]
+			n++
+		}
 	}
-	return values
+	return rows[:n], rows[n:]
 }
 
 func (w *writer) config(changes engine.Changes) {
 	if changes.Config == nil {
 		return
 	}
-	w.queue(`INSERT INTO configs VALUES ($1, $2) ON CONFLICT (workspace) DO UPDATE SET body = excluded.body`, w.encode(changes.Config))
+	w.queue(`INSERT INTO configs VALUES ($1, $2) ON CONFLICT (workspace) DO UPDATE SET body = excluded.body`, encode(w, changes.Config))
 	for _, event := range changes.Events {
 		if event.Kind == engine.EventApplied {
 			w.queue(`WITH gone AS (DELETE FROM webhook_starts WHERE workspace = $1 AND id <> ALL ($2))
@@ -101,63 +123,20 @@ func (w *writer) config(changes engine.Changes) {
 	}
 }
 
-func (w *writer) people(rows []engine.PersonRecord) {
-	type row = engine.PersonRecord
-	w.queue(`INSERT INTO people (workspace, id, removed, state, profile)
-		SELECT $1, unnest($2::text[]), unnest($3::bool[]), unnest($4::json[]), unnest($5::json[])
-		ON CONFLICT (workspace, id) DO UPDATE SET removed = excluded.removed, state = excluded.state,
-			profile = CASE WHEN NOT excluded.removed THEN coalesce(excluded.profile, people.profile) END`,
-		column(rows, func(p *row) string { return p.ID }),
-		column(rows, func(p *row) bool { return p.Removed }),
-		column(rows, func(p *row) []byte { return w.encode(&p.State) }),
-		column(rows, func(p *row) []byte { return encodeChanged(w, p.Profile) }))
+func (w *writer) items(records []engine.Record) {
+	// A few new rows ride along with the changed ones, which spares a statement.
+	if added, changed := split(records, func(r *engine.Record) bool { return r.New }); len(added) >= copyFrom || len(changed) == 0 {
+		itemsTable.insert(w, added)
+		records = changed
+	}
+	itemsTable.upsert(w, records, ` ON CONFLICT (workspace, ticket, stage, instance) DO UPDATE SET
+		open = excluded.open, deleted = excluded.deleted, type = excluded.type, grp = excluded.grp, status = excluded.status,
+		assignee = excluded.assignee, agent = excluded.agent, state = excluded.state, body = coalesce(excluded.body, items.body)`)
 }
 
-func (w *writer) memos(rows []engine.Memo) {
-	w.queue(`INSERT INTO memos SELECT $1, unnest($2::text[]), unnest($3::text[])
-		ON CONFLICT (workspace, key) DO UPDATE SET person = excluded.person`,
-		column(rows, func(m *engine.Memo) string { return m.Key }),
-		column(rows, func(m *engine.Memo) string { return m.Person }))
-}
-
-func (w *writer) items(rows []engine.Record) {
-	type row = engine.Record
-	w.queue(`INSERT INTO items (workspace, `+itemColumns+`)
-		SELECT $1, unnest($2::text[]), unnest($3::text[]), unnest($4::int[]), unnest($5::bool[]), unnest($6::bool[]),
-			unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]), unnest($11::text[]),
-			unnest($12::json[]), unnest($13::json[])
-		ON CONFLICT (workspace, ticket, stage, instance) DO UPDATE SET open = excluded.open, deleted = excluded.deleted,
-			type = excluded.type, grp = excluded.grp, status = excluded.status, assignee = excluded.assignee,
-			agent = excluded.agent, state = excluded.state, body = coalesce(excluded.body, items.body)`,
-		column(rows, func(r *row) string { return r.Ticket }),
-		column(rows, func(r *row) string { return r.Stage }),
-		column(rows, func(r *row) int { return r.Instance }),
-		column(rows, func(r *row) bool { return r.State.Open }),
-		column(rows, func(r *row) bool { return r.State.Deleted }),
-		column(rows, func(r *row) string { return r.State.Type }),
-		column(rows, func(r *row) string { return r.State.Group }),
-		column(rows, func(r *row) string { return r.State.Status }),
-		column(rows, func(r *row) string { return r.State.Assignee }),
-		column(rows, func(r *row) string { return r.State.Agent }),
-		column(rows, func(r *row) []byte { return w.encode(&r.State) }),
-		column(rows, func(r *row) []byte { return encodeChanged(w, r.Body) }))
-}
-
-func (w *writer) events(rows []engine.Event) {
-	type row = engine.Event
-	// An array cannot hold lists of different lengths, so each audience travels as lines. No id has a line break.
-	w.queue(`INSERT INTO events (workspace, at, seq, kind, ticket, audience, body)
-		SELECT $1, $2, unnest($3::bigint[]), unnest($4::text[]), unnest($5::text[]),
-			string_to_array(unnest($6::text[]), E'\n'), unnest($7::json[])`,
-		rows[0].At,
-		column(rows, func(e *row) int64 { return e.Seq }),
-		column(rows, func(e *row) string { return string(e.Kind) }),
-		column(rows, func(e *row) string { return e.Ticket }),
-		column(rows, func(e *row) string { return strings.Join(e.Audience, "\n") }),
-		column(rows, func(e *row) []byte { return w.encode(e) }))
-}
-
-func allWakes(changes engine.Changes) []engine.Wake {
+func (w *writer) wakes(changes engine.Changes) {
+	const merge = ` ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = excluded.open,
+		fresh = wakes.fresh AND excluded.open, urgent = wakes.urgent OR excluded.urgent`
 	wakes := slices.Clip(changes.Wakes)
 	if changes.WakeClock {
 		wakes = append(wakes, engine.Wake{Stage: ClockStage, Open: true, Due: true})
@@ -165,47 +144,21 @@ func allWakes(changes engine.Changes) []engine.Wake {
 	if changes.WakeWebhooks {
 		wakes = append(wakes, engine.Wake{Stage: WebhooksStage, Open: true, Due: true})
 	}
-	return wakes
-}
-
-func (w *writer) wakes(rows []engine.Wake) {
-	const (
-		insert = `INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, urgent) `
-		merge  = ` ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = excluded.open,
-			fresh = wakes.fresh AND excluded.open, urgent = wakes.urgent OR excluded.urgent`
-	)
-	type row = engine.Wake
-	ticket, stage := func(r *row) string { return r.Ticket }, func(r *row) string { return r.Stage }
-	var needed, closed []row
-	for _, wake := range rows {
-		if wake.Open || wake.Attached {
-			needed = append(needed, wake)
-		} else {
-			closed = append(closed, wake)
-		}
-	}
-	if len(needed) > 0 {
-		w.queue(insert+`SELECT $1, $2, unnest($3::text[]), unnest($4::text[]), unnest($5::bool[]), unnest($6::bool[]), unnest($7::bool[])`+merge,
-			w.next.Revision, column(needed, ticket), column(needed, stage),
-			column(needed, func(r *row) bool { return r.Open }),
-			column(needed, func(r *row) bool { return r.Fresh }),
-			column(needed, func(r *row) bool { return r.Due || r.Attached })) // a pipeline may be waiting on an attached one
-	}
+	fresh, wakes := split(wakes, func(wake *engine.Wake) bool { return wake.Fresh })
+	needed, closed := split(wakes, func(wake *engine.Wake) bool { return wake.Open || wake.Attached })
+	wakesTable.insert(w, fresh)
+	wakesTable.upsert(w, needed, merge)
 	// An item that closes before anyone has tried to start its workflow needs none.
-	if len(closed) > 0 {
+	for chunk := range slices.Chunk(closed, rowsPerStatement) {
 		w.queue(`WITH closed AS (SELECT unnest($3::text[]) AS ticket, unnest($4::text[]) AS stage),
 			unborn AS (DELETE FROM wakes WHERE ticket = ANY ($3) AND workspace = $1 AND fresh
 				AND ((ticket, stage) IN (TABLE closed)) IS TRUE RETURNING ticket, stage)
-			`+insert+`SELECT $1, $2, ticket, stage, false, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
-			w.next.Revision, column(closed, ticket), column(closed, stage))
+			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, urgent)
+			SELECT $1, $2, ticket, stage, false, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
+			w.next.Revision,
+			column(chunk, func(wake *engine.Wake) string { return wake.Ticket }),
+			column(chunk, func(wake *engine.Wake) string { return wake.Stage }))
 	}
-}
-
-func (w *writer) receipts(rows []Receipt) {
-	w.queue(`INSERT INTO requests (workspace, key, fingerprint, result) SELECT $1, unnest($2::bytea[]), unnest($3::bytea[]), unnest($4::json[])`,
-		column(rows, func(r *Receipt) []byte { return r.Key }),
-		column(rows, func(r *Receipt) []byte { return r.Fingerprint }),
-		column(rows, func(r *Receipt) []byte { return r.Result }))
 }
 
 func (w *writer) head(changes engine.Changes, previous Version) {

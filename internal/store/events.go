@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -32,7 +33,7 @@ func (s *Store) Events(ctx context.Context, workspace string, q EventQuery) ([]e
 	f.and(q.After > 0, "seq > $%d", q.After)
 	f.and(q.Before > 0, "seq < $%d", q.Before)
 	f.text("ticket = $%d", q.Ticket)
-	f.text("$%d = ANY (audience)", q.Subscriber)
+	f.text(`$%d = ANY (string_to_array(audience, E'\n'))`, q.Subscriber)
 	f.and(len(q.Kinds) > 0, "kind = ANY ($%d)", q.Kinds)
 	order := "seq"
 	if q.Ticket != "" {
@@ -44,9 +45,11 @@ func (s *Store) Events(ctx context.Context, workspace string, q EventQuery) ([]e
 	rows := f.query(ctx, "SELECT body, audience FROM events", order, q.Limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (event engine.Event, err error) {
 		var body []byte
-		if err := row.Scan(&body, &event.Audience); err != nil {
+		var audience string
+		if err := row.Scan(&body, &audience); err != nil {
 			return event, err
 		}
+		event.Audience = strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })
 		return event, Decode(body, &event)
 	})
 }

@@ -33,7 +33,7 @@ func TestPruneRemovesOnlyWhatIsOldAndUnneeded(t *testing.T) {
 	// More than two batches of each. Event 5 is of an open ticket, and only the last row is new.
 	exec(`CREATE TEMP VIEW ages AS SELECT n, now() - CASE n WHEN 25000 THEN interval '0' ELSE '10 days' END AS at FROM generate_series(1, 25000) n;
 		INSERT INTO events (workspace, seq, at, kind, ticket, audience, body)
-			SELECT 1, n, at, 'updated', CASE n WHEN 5 THEN 'open' ELSE 'closed' END, '{}', '{}' FROM ages;
+			SELECT 1, n, at, 'updated', CASE n WHEN 5 THEN 'open' ELSE 'closed' END, '', '{}' FROM ages;
 		INSERT INTO requests (workspace, at, key, fingerprint, result) SELECT 1, at, n::text::bytea, '', '{}' FROM ages;
 		INSERT INTO rounds (workspace, revision, token, previous, at, config, tickets, people, memos)
 			SELECT 1, n, 0, 0, at, false, '{}', '{}', '{}' FROM ages;

@@ -31,6 +31,8 @@ CREATE TABLE rounds (
     memos     text[] NOT NULL,
     CONSTRAINT rounds_pkey PRIMARY KEY (workspace, revision)
 );
+-- The rows live for minutes, and are not worth compressing.
+ALTER TABLE rounds ALTER tickets SET STORAGE EXTERNAL, ALTER people SET STORAGE EXTERNAL;
 
 CREATE TABLE configs (
     workspace integer CONSTRAINT configs_pkey PRIMARY KEY CONSTRAINT configs_workspace REFERENCES workspaces,
@@ -81,7 +83,7 @@ CREATE TABLE events (
     workspace integer NOT NULL,
     kind      text NOT NULL,
     ticket    text COLLATE "C" NOT NULL, -- '' for an event about a person or the workspace
-    audience  text[] NOT NULL,
+    audience  text NOT NULL, -- whose feed carries it, one id a line
     body      json NOT NULL,
     CONSTRAINT events_pkey PRIMARY KEY (workspace, seq)
 );
