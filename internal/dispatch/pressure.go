@@ -1,13 +1,13 @@
 package dispatch
 
 import (
-	"slices"
 	"sync"
 	"time"
 )
 
-// pressure tells whether rounds for outside callers take more than a quarter of the time. Each
-// such round earns four times its length in credit, which runs down with the clock.
+// pressure tells whether outside callers send more than 500 tickets a second, and their rounds take
+// more than a quarter of the time. Time alone would not do, since rounds also last long when
+// workflows have the processor. Each round earns credit, which runs down with the clock.
 type pressure struct {
 	mu     sync.Mutex
 	until  time.Time // when the credit runs out
@@ -15,18 +15,21 @@ type pressure struct {
 }
 
 const (
-	pressureThreshold = 20 * time.Millisecond
-	pressureMemory    = 250 * time.Millisecond
-	largeJob          = 100
+	creditPerTicket   = 2 * time.Millisecond
+	pressureThreshold = 100 * time.Millisecond
+	pressureMemory    = 400 * time.Millisecond
+	largeRound        = 100
 )
 
 // rise notes that a round begins, and returns what notes its end.
 func (p *pressure) rise(jobs []*job) (relieve func()) {
-	if !slices.ContainsFunc(jobs, (*job).fromOutside) {
-		return func() {}
+	start, tickets, large := time.Now(), 0, 0
+	for _, j := range jobs {
+		if j.fromOutside() {
+			tickets += j.size()
+		}
 	}
-	start, large := time.Now(), 0
-	if slices.ContainsFunc(jobs, func(j *job) bool { return j.size() >= largeJob }) {
+	if tickets >= largeRound {
 		large = 1
 	}
 	p.mu.Lock()
@@ -34,10 +37,11 @@ func (p *pressure) rise(jobs []*job) (relieve func()) {
 	p.active += large
 	return func() {
 		now := time.Now()
+		took := now.Sub(start)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.active -= large
-		credit := max(p.until.Sub(start), 0) + 3*now.Sub(start)
+		credit := max(p.until.Sub(start), 0) + min(4*took, time.Duration(tickets)*creditPerTicket) - took
 		p.until = now.Add(min(credit, pressureMemory))
 	}
 }

@@ -42,6 +42,10 @@ var settings = dc.StaticClient{
 	// Most open items wait for hours, and need not all stay in memory.
 	dc.HistoryCacheHostLevelMaxSize.Key(): 8192,
 
+	// Each is work in every state transition, for replication and for features that need the worker service.
+	dc.EnableTransitionHistory.Key(): false,
+	dc.EnableChasm.Key():             false,
+
 	// Nothing reads these.
 	dc.PersistenceHealthSignalMetricsEnabled.Key():     false,
 	dc.PersistenceHealthSignalAggregationEnabled.Key(): false,
