@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"bytes"
 	stdjson "encoding/json"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,11 +19,26 @@ func (f *Fields) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, 
 
 // MarshalJSONTo implements json.MarshalerTo.
 func (f Fields) MarshalJSONTo(enc *jsontext.Encoder) error {
-	if len(f) == 0 {
-		return enc.WriteValue(jsontext.Value("{}"))
+	err := enc.WriteToken(jsontext.BeginObject)
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		if err == nil {
+			err = enc.WriteToken(jsontext.String(key))
+		}
+		if err == nil {
+			err = writeValue(enc, f[key])
+		}
 	}
-	// Only encoding/json writes its own Number as a number.
-	data, err := stdjson.Marshal(map[string]any(f))
+	if err != nil {
+		return err
+	}
+	return enc.WriteToken(jsontext.EndObject)
+}
+
+func writeValue(enc *jsontext.Encoder, value any) error {
+	if text, ok := value.(string); ok {
+		return enc.WriteToken(jsontext.String(text))
+	}
+	data, err := stdjson.Marshal(value) // only encoding/json writes its own Number as a number
 	if err != nil {
 		return err
 	}
@@ -31,14 +47,52 @@ func (f Fields) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (f *Fields) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	data, err := dec.ReadValue()
-	if err != nil {
-		return err
-	}
-	if kind := data.Kind(); kind != '{' && kind != 'n' {
+	kind := dec.PeekKind()
+	value, err := readValue(dec)
+	if err == nil && kind != '{' && kind != 'n' {
 		return &json.SemanticError{JSONKind: kind, GoType: reflect.TypeFor[Fields]()}
 	}
-	exact := stdjson.NewDecoder(bytes.NewReader(data))
-	exact.UseNumber()
-	return exact.Decode((*map[string]any)(f))
+	*f, _ = value.(map[string]any)
+	return err
+}
+
+// readValue reads any value, as encoding/json does with UseNumber, but without a second parser.
+func readValue(dec *jsontext.Decoder) (any, error) {
+	token, err := dec.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	switch token.Kind() {
+	case '"':
+		return token.String(), nil
+	case '0':
+		return stdjson.Number(token.String()), nil
+	case 't', 'f':
+		return token.Bool(), nil
+	case '[':
+		list := []any{}
+		for dec.PeekKind() != ']' {
+			entry, err := readValue(dec)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, entry)
+		}
+		_, err = dec.ReadToken()
+		return list, err
+	case '{':
+		object := map[string]any{}
+		for dec.PeekKind() != '}' {
+			if token, err = dec.ReadToken(); err != nil {
+				return nil, err
+			}
+			key := token.String()
+			if object[key], err = readValue(dec); err != nil {
+				return nil, err
+			}
+		}
+		_, err = dec.ReadToken()
+		return object, err
+	}
+	return nil, nil
 }

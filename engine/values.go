@@ -11,6 +11,8 @@ import (
 	"time"
 )
 
+var booleans = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
+
 // parse checks a value against its field. It returns the form that the ticket stores, and the
 // form that rules use: a number, an Instant, a bool, a string or a []string. A blank is nil in both.
 func (f *Field) parse(raw any) (stored, used any, err error) {
@@ -33,7 +35,7 @@ func (f *Field) parse(raw any) (stored, used any, err error) {
 		}
 		return json.Number(trimmed), exactly(trimmed, number), nil
 	case FieldBoolean:
-		value, ok := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(trimmed)]
+		value, ok := booleans[strings.ToLower(trimmed)]
 		if !ok {
 			return refuse("true or false")
 		}
@@ -112,7 +114,9 @@ func scalarText(raw any) (string, bool) {
 		return strconv.FormatFloat(value, 'f', -1, 64), true
 	case time.Time:
 		return value.Format(time.RFC3339Nano), true
-	case json.Number, bool, int, int32, int64, uint, uint32, uint64, float32:
+	case json.Number:
+		return value.String(), true
+	case bool, int, int32, int64, uint, uint32, uint64, float32:
 		return fmt.Sprint(value), true
 	}
 	return "", false

@@ -11,7 +11,7 @@ import (
 
 // These time rounds without HTTP or Temporal, for profiling. The published figures come from make bench.
 
-func staffed(b *testing.B, limit int) process {
+func staffed(b *testing.B, url string, limit int) process {
 	file := engine.Workspace{Types: []engine.Type{{ID: "request", Statuses: []string{"new", "resolved"}, Done: []string{"resolved"}}}}
 	for i := range 20 {
 		file.Groups = append(file.Groups, fmt.Sprint("g", i))
@@ -20,7 +20,7 @@ func staffed(b *testing.B, limit int) process {
 		file.People = append(file.People, engine.Person{ID: fmt.Sprint("p", i), Groups: engine.Set(file.Groups[i%20:][:1])})
 	}
 	file.Rules = []engine.Rule{{ID: "r", Type: "request", Groups: file.Groups, Statuses: []string{"new"}, MaxActive: &limit}}
-	p := start(b, pgtest.URL(b))
+	p := start(b, url)
 	p.do(engine.Apply{File: file})
 	return p
 }
@@ -28,7 +28,7 @@ func staffed(b *testing.B, limit int) process {
 func nth(i int) engine.Ticket { return ticket(fmt.Sprint("t", i), fmt.Sprint("g", i%20)) }
 
 func BenchmarkBatchOf1000(b *testing.B) {
-	p := staffed(b, 1_000_000)
+	p := staffed(b, pgtest.URL(b), 1_000_000)
 	for i := 0; b.Loop(); {
 		var put engine.Put
 		for range 1000 {
@@ -40,20 +40,25 @@ func BenchmarkBatchOf1000(b *testing.B) {
 }
 
 func BenchmarkOneTicket(b *testing.B) {
-	p := staffed(b, 1_000_000)
+	p := staffed(b, pgtest.URL(b), 1_000_000)
 	for i := 0; b.Loop(); i++ {
 		p.do(engine.Create{Ticket: nth(i)})
 	}
 }
 
 func BenchmarkCreateAndResolveTogether(b *testing.B) {
-	p := staffed(b, 5)
-	var count atomic.Int64
-	b.SetParallelism(16)
-	b.ResetTimer()
-	b.RunParallel(func(pb *testing.PB) {
-		for pb.Next() {
-			p.do(resolve(p.do(engine.Create{Ticket: nth(int(count.Add(1)))}).Item.ID))
-		}
-	})
+	for _, count := range []int{1, 2} {
+		b.Run(fmt.Sprint(count, " processes"), func(b *testing.B) {
+			url := pgtest.URL(b)
+			processes := []process{staffed(b, url, 5), start(b, url)}[:count]
+			var clients, tickets atomic.Int64
+			b.SetParallelism(16)
+			b.ResetTimer()
+			b.RunParallel(func(pb *testing.PB) {
+				for p := processes[int(clients.Add(1))%count]; pb.Next(); {
+					p.do(resolve(p.do(engine.Create{Ticket: nth(int(tickets.Add(1)))}).Item.ID))
+				}
+			})
+		})
+	}
 }

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -32,12 +31,13 @@ type desk struct {
 
 func (d *desk) serve() {
 	for first := range d.queue {
-		jobs := d.gather(first)
-		if len(jobs) == 0 {
+		if !first.claim() {
 			continue
 		}
-		relieve := d.pressure.rise(jobs)
-		d.run(jobs)
+		w := &work{jobs: []*job{first}, size: first.size()}
+		d.gather(w)
+		relieve := d.pressure.rise(w)
+		d.run(w)
 		relieve()
 		if d.board != nil {
 			d.board.Trim()
@@ -45,45 +45,46 @@ func (d *desk) serve() {
 	}
 }
 
-// gather takes what is already waiting, and never waits for more.
-func (d *desk) gather(next *job) (jobs []*job) {
-	for size := 0; next != nil; {
-		if next.claim() {
-			jobs = append(jobs, next)
-			if size += next.size(); size >= roundSize || next.last() {
-				break
-			}
-		}
-		select {
-		case next = <-d.queue:
-		default:
-			next = nil
+// work is the jobs of one round.
+type work struct {
+	jobs []*job
+	size int
+	// missed counts the items that other processes had changed since this one's last round.
+	missed int
+}
+
+// gather adds the jobs that are already waiting, and returns them. It never waits for more.
+func (d *desk) gather(w *work) []*job {
+	had := len(w.jobs)
+	for len(d.queue) > 0 && w.size < roundSize && !w.jobs[len(w.jobs)-1].last() {
+		if next := <-d.queue; next.claim() {
+			w.jobs, w.size = append(w.jobs, next), w.size+next.size()
 		}
 	}
-	return jobs
+	return w.jobs[had:]
 }
 
 // run answers the jobs. If their round is lost it runs each again alone, so that one bad command
 // cannot fail the others.
-func (d *desk) run(jobs []*job) {
-	err := d.attempt(jobs)
+func (d *desk) run(w *work) {
+	err := d.attempt(w)
 	if !errors.Is(err, errLost) {
-		d.answer(jobs, err)
+		d.answer(w.jobs, err)
 		return
 	}
-	for _, j := range jobs {
-		one := []*job{j}
+	for _, j := range w.jobs {
+		alone := &work{jobs: []*job{j}, size: roundSize}
 		if err == nil || errors.Is(err, errLost) { // otherwise the database has gone, for all of them
-			err = d.attempt(one)
+			err = d.attempt(alone)
 		}
-		d.answer(one, err)
+		d.answer(alone.jobs, err)
 	}
 }
 
-func (d *desk) attempt(jobs []*job) error {
+func (d *desk) attempt(w *work) error {
 	ctx, cancel := context.WithTimeout(context.Background(), roundTimeout)
 	defer cancel()
-	err := d.round(ctx, jobs)
+	err := d.round(ctx, w)
 	if errors.Is(err, errLost) {
 		d.log.Warn("a round was lost", zap.String("workspace", d.workspace.ID), zap.Error(err))
 	}
@@ -101,8 +102,10 @@ func (d *desk) answer(jobs []*job, err error) {
 			close(j.done)
 		}
 	}
-	for _, j := range slices.DeleteFunc(jobs, func(j *job) bool { return j.view == nil || err != nil }) {
-		j.err = guard(func() error { return j.view(d.board) })
-		close(j.done)
+	for _, j := range jobs {
+		if j.view != nil && err == nil {
+			j.err = guard(func() error { return j.view(d.board) })
+			close(j.done)
+		}
 	}
 }

@@ -22,14 +22,9 @@ const (
 )
 
 // rise notes that a round begins, and returns what notes its end.
-func (p *pressure) rise(jobs []*job) (relieve func()) {
-	start, tickets, large := time.Now(), 0, 0
-	for _, j := range jobs {
-		if j.fromOutside() {
-			tickets += j.size()
-		}
-	}
-	if tickets >= largeRound {
+func (p *pressure) rise(w *work) (relieve func()) {
+	start, large := time.Now(), 0
+	if w.fromOutside() >= largeRound {
 		large = 1
 	}
 	p.mu.Lock()
@@ -41,9 +36,23 @@ func (p *pressure) rise(jobs []*job) (relieve func()) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.active -= large
-		credit := max(p.until.Sub(start), 0) + min(4*took, time.Duration(tickets)*creditPerTicket) - took
+		credit := max(p.until.Sub(start), 0) + min(4*took, time.Duration(w.fromOutside())*creditPerTicket) - took
 		p.until = now.Add(min(credit, pressureMemory))
 	}
+}
+
+// fromOutside counts the tickets of outside callers. Beside them count those that other processes
+// served meanwhile, since the load is shared out among them.
+func (w *work) fromOutside() (tickets int) {
+	for _, j := range w.jobs {
+		if j.fromOutside() {
+			tickets += j.size()
+		}
+	}
+	if tickets == 0 {
+		return 0
+	}
+	return tickets + w.missed
 }
 
 func (p *pressure) high() bool {

@@ -21,13 +21,14 @@ func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engi
 		return engine.Result{}, nil, d.unavailable(err)
 	}
 	scratch := &desk{Dispatcher: d, workspace: ws}
-	r, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
+	r, _, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
 		return store.Wants{Needs: board.Needs(command), Slow: true}
 	})
 	if err != nil {
 		return engine.Result{}, nil, d.unavailable(err)
 	}
 	r.End(ctx)
+	scratch.board.Lend(r.Items)
 	result, err := scratch.board.Apply(command, engine.Sender{Actor: "preview"}, r.Now)
 	return result, scratch.board.Flush().Events, err
 }

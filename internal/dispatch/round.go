@@ -20,16 +20,23 @@ var (
 
 // round runs the jobs' commands and commits them. Without an error, the board is then the
 // committed state, with the jobs' tickets whole on it.
-func (d *desk) round(ctx context.Context, jobs []*job) error {
+func (d *desk) round(ctx context.Context, w *work) error {
 	start := time.Now()
-	r, err := d.begin(ctx, func(board *engine.Board) store.Wants { return wantsOf(board, jobs) })
+	r, missed, err := d.begin(ctx, func(board *engine.Board) store.Wants { return wantsOf(board, w.jobs) })
 	if err != nil {
 		return err
 	}
 	defer r.End(ctx)
+	// While another process had the lock, more has gathered than the round began with.
+	if w.missed = missed; missed > 0 && r.Locked {
+		if err := r.Read(ctx, wantsOf(d.board, d.gather(w))); err != nil {
+			return fmt.Errorf("%w: %w", errLost, err)
+		}
+	}
+	d.board.Lend(r.Items)
 
 	var receipts []store.Receipt
-	if err := guard(func() (err error) { receipts, err = d.decide(r, jobs); return err }); err != nil {
+	if err := guard(func() (err error) { receipts, err = d.decide(r, w.jobs); return err }); err != nil {
 		d.board = nil
 		return fmt.Errorf("%w: %w", errLost, err)
 	}
@@ -52,7 +59,7 @@ func (d *desk) round(ctx context.Context, jobs []*job) error {
 
 // begin opens a round with the board caught up. It tries again after a failure, since a pooled
 // connection may have died with a server that is back by now.
-func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants) (r *store.Round, err error) {
+func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants) (r *store.Round, missed int, err error) {
 	for range 4 {
 		if d.board == nil {
 			d.metrics.loads.Inc()
@@ -63,28 +70,26 @@ func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants)
 		if r, err = d.store.Begin(ctx, d.workspace, wants(d.board)); err != nil {
 			continue
 		}
-		if err = guard(func() error { return d.catchUp(ctx, r) }); err == nil {
-			return r, nil
+		if err = guard(func() (err error) { missed, err = d.catchUp(ctx, r); return err }); err == nil {
+			return r, missed, nil
 		}
 		r.End(ctx)
 		d.board = nil
 	}
-	return nil, err
+	return nil, 0, err
 }
 
-func (d *desk) catchUp(ctx context.Context, r *store.Round) error {
-	if r.Version != d.version {
-		missed, err := r.Since(ctx, d.version)
-		if err != nil {
-			return err
-		}
-		if err := d.board.Restore(missed); err != nil {
-			return err
-		}
-		d.version = r.Version
+// catchUp returns how many items other processes have changed.
+func (d *desk) catchUp(ctx context.Context, r *store.Round) (int, error) {
+	if r.Version == d.version {
+		return 0, nil
 	}
-	d.board.Lend(r.Items)
-	return nil
+	missed, err := r.Since(ctx, d.version)
+	if err != nil {
+		return 0, err
+	}
+	d.version = r.Version
+	return len(missed.Items), d.board.Restore(missed)
 }
 
 // decide runs each command that is not a repeat, and returns the receipts to store.

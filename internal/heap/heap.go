@@ -12,7 +12,7 @@ import (
 const (
 	headroom = 160 << 20
 	// leastPercent is the room that a large heap gets, as a share of what is live.
-	leastPercent = 25
+	leastPercent = 35
 )
 
 // Pace lets the heap grow by a fixed amount between collections, unless GOGC is set. Go's default

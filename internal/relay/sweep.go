@@ -14,7 +14,7 @@ import (
 
 const (
 	// sweepGap is the time between two items, and sweepRest that between two passes.
-	sweepGap  = 250 * time.Millisecond
+	sweepGap  = 500 * time.Millisecond
 	sweepRest = 30 * time.Second
 	sweepPage = 100
 )

@@ -70,7 +70,7 @@ func comingMonday(timezone string) time.Time {
 // sources tries each stream on a board, so that a wrong name is refused once and with its place.
 func (r Rates) sources(ws engine.Workspace) (sources, error) {
 	board := engine.NewBoard()
-	try := func(cmd engine.Command) (engine.Result, error) { return board.Apply(cmd, sender, time.Now()) }
+	try := func(cmd engine.Command) (engine.Result, error) { return board.Apply(cmd, engine.Sender{}, time.Now()) }
 	if _, err := try(engine.Apply{File: engine.Workspace{Groups: ws.Groups, Types: ws.Types, People: []engine.Person{{ID: "hours"}}}}); err != nil {
 		return nil, err
 	}

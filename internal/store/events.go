@@ -42,8 +42,7 @@ func (s *Store) Events(ctx context.Context, workspace string, q EventQuery) ([]e
 	if q.Newest {
 		order += " DESC"
 	}
-	rows := f.query(ctx, "SELECT body, audience FROM events", order, q.Limit)
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (event engine.Event, err error) {
+	return query(ctx, f, "SELECT body, audience FROM events", order, q.Limit, func(row pgx.CollectableRow) (event engine.Event, err error) {
 		var body []byte
 		var audience string
 		if err := row.Scan(&body, &audience); err != nil {

@@ -38,14 +38,23 @@ func (f *filter) text(condition, arg string) {
 	f.and(arg != "", condition, arg)
 }
 
-func (f *filter) query(ctx context.Context, from, order string, limit int) pgx.Rows {
+// query is planned afresh each time, since the best plan depends on the arguments. It shuns sorting
+// where an index has the order: a table that has grown faster than its statistics would otherwise
+// be read whole for one page.
+func query[T any](ctx context.Context, f *filter, from, order string, limit int, scan pgx.RowToFunc[T]) (found []T, err error) {
 	sql := from + f.where + " ORDER BY " + order
 	if limit > 0 {
-		sql += fmt.Sprintf(" LIMIT %d", limit)
+		f.args = append(f.args, limit)
+		sql += fmt.Sprintf(" LIMIT $%d", len(f.args))
 	}
-	// Planned afresh each time, since the best plan depends on the arguments and the table's size.
-	rows, _ := f.store.pool.Query(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, f.args...)...)
-	return rows
+	var batch pgx.Batch
+	batch.Queue(`SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`)
+	batch.Queue(sql, f.args...).Query(func(rows pgx.Rows) error {
+		found, err = pgx.CollectRows(rows, scan)
+		return err
+	})
+	err = f.store.pool.SendBatch(ctx, &batch).Close()
+	return found, err
 }
 
 // storable reports whether PostgreSQL takes the text. Text that it does not take matches no row.

@@ -34,7 +34,7 @@ func (s *Store) TicketIDs(ctx context.Context, workspace string, q TicketQuery) 
 	f.text("lower(assignee) = lower(trim($%d))", q.Assignee)
 	f.text("starts_with(ticket, $%d)", q.Prefix)
 	f.text("ticket > $%d", q.After)
-	return pgx.CollectRows(f.query(ctx, "SELECT ticket FROM items", "ticket", q.Limit), pgx.RowTo[string])
+	return query(ctx, f, "SELECT ticket FROM items", "ticket", q.Limit, pgx.RowTo[string])
 }
 
 const (

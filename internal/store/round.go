@@ -33,6 +33,7 @@ type Wants struct {
 // Round is one transaction on a workspace. It must be ended.
 type Round struct {
 	Version Version
+	Locked  bool
 	// Now is the database's time once the lock was held.
 	Now      time.Time
 	Items    []engine.Record
@@ -50,36 +51,18 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 	if err != nil {
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
-	r := &Round{conn: conn, workspace: ws.Num}
+	r := &Round{Locked: wants.Write, conn: conn, workspace: ws.Num}
 	begin, lock := "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", ""
 	if wants.Write {
 		begin, lock = "BEGIN ISOLATION LEVEL READ COMMITTED", " FOR UPDATE"
 	}
 	batch := &pgx.Batch{}
 	batch.Queue(begin)
-	if wants.Slow {
-		batch.Queue(`SET LOCAL idle_in_transaction_session_timeout = '2min'`)
-	}
 	batch.Queue(`SELECT h.*, clock_timestamp() FROM (SELECT revision, token, seq, clock FROM heads WHERE workspace = $1`+lock+`) h`, ws.Num).
 		QueryRow(func(row pgx.Row) error {
 			return row.Scan(&r.Version.Revision, &r.Version.Token, &r.seq, &r.clock, &r.Now)
 		})
-	if wants.Open {
-		batch.Queue(selectOpen, ws.Num).Query(collectItems(&r.Items))
-	}
-	if len(wants.Statuses) > 0 {
-		batch.Queue(selectClosed, ws.Num, wants.Statuses).Query(collectItems(&r.Items))
-	}
-	if tickets := distinct(wants.Tickets); len(tickets) > 0 {
-		batch.Queue(selectTickets, ws.Num, tickets).Query(collectItems(&r.Items))
-	}
-	if len(wants.Keys) > 0 {
-		batch.Queue(`SELECT key, fingerprint, result FROM requests WHERE key = ANY ($2) AND workspace = $1`, ws.Num, wants.Keys).
-			Query(func(rows pgx.Rows) (err error) {
-				r.Receipts, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Receipt])
-				return err
-			})
-	}
+	r.queueReads(batch, wants)
 	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
 		r.End(ctx)
 		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
@@ -88,6 +71,35 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 		return nil, fmt.Errorf("begin a round: %w", err)
 	}
 	return r, nil
+}
+
+// Read adds to what the round read as it began.
+func (r *Round) Read(ctx context.Context, wants Wants) error {
+	batch := &pgx.Batch{}
+	r.queueReads(batch, wants)
+	return r.conn.SendBatch(ctx, batch).Close()
+}
+
+func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
+	if wants.Slow {
+		batch.Queue(`SET LOCAL idle_in_transaction_session_timeout = '2min'`)
+	}
+	if wants.Open {
+		batch.Queue(selectOpen, r.workspace).Query(collectItems(&r.Items))
+	}
+	if len(wants.Statuses) > 0 {
+		batch.Queue(selectClosed, r.workspace, wants.Statuses).Query(collectItems(&r.Items))
+	}
+	if tickets := distinct(wants.Tickets); len(tickets) > 0 {
+		batch.Queue(selectTickets, r.workspace, tickets).Query(collectItems(&r.Items))
+	}
+	if len(wants.Keys) > 0 {
+		batch.Queue(`SELECT key, fingerprint, result FROM requests WHERE key = ANY ($2) AND workspace = $1`, r.workspace, wants.Keys).
+			Query(func(rows pgx.Rows) (err error) {
+				r.Receipts, err = pgx.AppendRows(r.Receipts, rows, pgx.RowToStructByPos[Receipt])
+				return err
+			})
+	}
 }
 
 const (

@@ -88,7 +88,7 @@ func (s *Store) Passes(ctx context.Context, ws Workspace, person string, limit i
 	}
 	f.where += " AND expires_at > now()"
 	f.text("person = $%d", person)
-	return pgx.CollectRows(f.query(ctx, `SELECT `+passColumns+` FROM passes`, "num DESC", limit), pgx.RowToStructByPos[Pass])
+	return query(ctx, f, `SELECT `+passColumns+` FROM passes`, "num DESC", limit, pgx.RowToStructByPos[Pass])
 }
 
 // EndPass removes a link or a session.
