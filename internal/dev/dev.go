@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os"
-	"runtime"
 	"slices"
 
 	"go.temporal.io/sdk/client"
@@ -35,12 +33,6 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 	address, err := temporalAddress(opts.TemporalListen)
 	if err != nil {
 		return err
-	}
-
-	// With threads to spare, the system lets a decision interrupt Temporal's work. Go's own scheduler
-	// would have it wait its turn.
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 6))
 	}
 
 	pg, err := postgres.Start(ctx, postgres.Options{Dir: opts.Dir.Path("postgres")})

@@ -15,6 +15,7 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	sdktally "go.temporal.io/sdk/contrib/tally"
+	sdkworker "go.temporal.io/sdk/worker"
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/internal/logging"
@@ -41,6 +42,11 @@ type temporalLink struct {
 }
 
 func (s *process) linkTemporal() (_ *temporalLink, err error) {
+	// Left alone, the SDK would hash the whole program before its first task, and keep 10,000 idle
+	// workflows in memory.
+	sdkworker.SetBinaryChecksum("allot " + Version())
+	sdkworker.SetStickyWorkflowCacheSize(2_000)
+
 	l := &temporalLink{process: s, options: *s.config.Temporal, started: make(chan struct{})}
 	l.markStarted = sync.OnceFunc(func() { close(l.started) })
 	l.options.HostPort = cmp.Or(l.options.HostPort, client.DefaultHostPort)

@@ -34,7 +34,7 @@ CREATE TABLE public.events (
     workspace integer NOT NULL,
     kind text NOT NULL,
     ticket text NOT NULL COLLATE pg_catalog."C",
-    audience text[] NOT NULL,
+    audience text NOT NULL,
     body json NOT NULL
 );
 CREATE TABLE public.grants (
@@ -134,6 +134,8 @@ CREATE TABLE public.rounds (
     people text[] NOT NULL,
     memos text[] NOT NULL
 );
+ALTER TABLE ONLY public.rounds ALTER COLUMN tickets SET STORAGE EXTERNAL;
+ALTER TABLE ONLY public.rounds ALTER COLUMN people SET STORAGE EXTERNAL;
 CREATE TABLE public.wakes (
     revision bigint NOT NULL,
     queued_at timestamp with time zone DEFAULT now() NOT NULL,
@@ -195,55 +197,55 @@ ALTER TABLE public.workspaces ALTER COLUMN num ADD GENERATED ALWAYS AS IDENTITY 
     CACHE 1
 );
 COPY public.allot_schema (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2027-01-02 07:51:27.393177
-2	1	t	2027-01-02 07:51:27.431018
-3	2	t	2027-01-02 07:51:27.544559
-4	3	t	2027-01-02 07:51:27.561203
-5	4	t	2027-01-02 07:51:27.584404
+1	0	t	2027-01-02 08:32:48.002789
+2	1	t	2027-01-02 08:32:48.007695
+3	2	t	2027-01-02 08:32:48.025355
+4	3	t	2027-01-02 08:32:48.029156
+5	4	t	2027-01-02 08:32:48.034124
 \.
 COPY public.configs (workspace, body) FROM stdin;
 1	{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}
 \.
 COPY public.events (seq, at, workspace, kind, ticket, audience, body) FROM stdin;
-1	2027-01-02 07:51:27.929792+00	1	applied		{}	{"seq":1,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"applied","actor":"root","workspace":{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}}
-2	2027-01-02 07:51:27.929792+00	1	person		{}	{"seq":2,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"person","actor":"root","person":"asha","profile":{"id":"asha","name":"Asha","groups":["support"],"presence":"online"}}
-3	2027-01-02 07:51:27.929792+00	1	person		{}	{"seq":3,"cause":1,"at":"2027-01-02T07:51:27.929792Z","kind":"person","actor":"root","person":"ben","profile":{"id":"ben","roles":["voice-artist"],"skills":{"language":["hindi"]},"timezone":"Asia/Kolkata","shifts":[{"days":["mon","tue"],"from":"22:00","to":"06:00"}],"leave":[{"from":"2020-06-02","to":"2020-06-02"}]}}
-4	2027-01-02 07:51:28.499069+00	1	created	closed	{}	{"seq":4,"cause":4,"at":"2027-01-02T07:51:28.499069Z","kind":"created","actor":"root","ticket":"closed","changes":{"type":"request","group":"support","status":"new"}}
-5	2027-01-02 07:51:28.499069+00	1	assigned	closed	{asha}	{"seq":5,"cause":4,"at":"2027-01-02T07:51:28.499069Z","kind":"assigned","actor":"system","ticket":"closed","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
-6	2027-01-02 07:51:28.872348+00	1	updated	closed	{asha}	{"seq":6,"cause":6,"at":"2027-01-02T07:51:28.872348Z","kind":"updated","actor":"root","ticket":"closed","changes":{"status":"resolved"}}
-7	2027-01-02 07:51:28.872348+00	1	closed	closed	{asha}	{"seq":7,"cause":6,"at":"2027-01-02T07:51:28.872348Z","kind":"closed","actor":"root","ticket":"closed","assignee":"asha","since":"2027-01-02T07:51:28.499069Z"}
-8	2027-01-02 07:51:29.302419+00	1	created	held	{}	{"seq":8,"cause":8,"at":"2027-01-02T07:51:29.302419Z","kind":"created","actor":"root","ticket":"held","changes":{"type":"request","title":"Dub the trailer","group":"support","status":"new","fields":{"language":"hindi"}}}
-9	2027-01-02 07:51:29.302419+00	1	assigned	held	{asha}	{"seq":9,"cause":8,"at":"2027-01-02T07:51:29.302419Z","kind":"assigned","actor":"system","ticket":"held","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
-10	2027-01-02 07:51:29.928576+00	1	created	small	{}	{"seq":10,"cause":10,"at":"2027-01-02T07:51:29.928576Z","kind":"created","actor":"root","ticket":"small","changes":{"type":"request","group":"support","status":"new","fields":{"amount":9}}}
-11	2027-01-02 07:51:29.928576+00	1	waiting	small	{}	{"seq":11,"cause":10,"at":"2027-01-02T07:51:29.928576Z","kind":"waiting","actor":"system","ticket":"small","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
-12	2027-01-02 07:51:30.410886+00	1	created	large	{}	{"seq":12,"cause":12,"at":"2027-01-02T07:51:30.410886Z","kind":"created","actor":"root","ticket":"large","changes":{"type":"request","group":"support","status":"new","fields":{"amount":10}}}
-13	2027-01-02 07:51:30.410886+00	1	waiting	large	{}	{"seq":13,"cause":12,"at":"2027-01-02T07:51:30.410886Z","kind":"waiting","actor":"system","ticket":"large","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
-14	2027-01-02 07:51:30.664396+00	1	activated	held	{asha}	{"seq":14,"cause":14,"at":"2027-01-02T07:51:30.664396Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":1}
-15	2027-01-02 07:51:30.664396+00	1	assigned	held	{asha,ben}	{"seq":15,"cause":14,"at":"2027-01-02T07:51:30.664396Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":1,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
-16	2027-01-02 07:51:30.900734+00	1	completed	held	{asha,ben}	{"seq":16,"cause":16,"at":"2027-01-02T07:51:30.900734Z","kind":"completed","actor":"root","ticket":"held","stage":"dub","instance":1,"assignee":"ben","since":"2027-01-02T07:51:30.664396Z","output":{"take":1}}
-17	2027-01-02 07:51:31.184614+00	1	activated	held	{asha,ben}	{"seq":17,"cause":17,"at":"2027-01-02T07:51:31.184614Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":2}
-18	2027-01-02 07:51:31.184614+00	1	assigned	held	{asha,ben}	{"seq":18,"cause":17,"at":"2027-01-02T07:51:31.184614Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":2,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
+1	2027-01-02 08:32:48.192325+00	1	applied			{"seq":1,"cause":1,"at":"2027-01-02T08:32:48.192325Z","kind":"applied","actor":"root","workspace":{"groups":["support"],"types":[{"id":"request","statuses":["new","resolved"],"done":["resolved"],"stages":["dub"],"fields":[{"id":"amount","kind":"number"},{"id":"language","kind":"dropdown","options":["english","hindi"]}]}],"agents":[{"id":"drafter","kind":"temporal","workflow":"Draft","task_queue":"drafts"}],"rules":[{"id":"support","space":"default","type":"request","groups":["support"],"statuses":["new"],"max_active":1,"order":[{"by":"amount"}]},{"id":"dub","space":"default","type":"request","stage":"dub","role":"voice-artist","language":"language","max_active":1}]}}
+2	2027-01-02 08:32:48.192325+00	1	person			{"seq":2,"cause":1,"at":"2027-01-02T08:32:48.192325Z","kind":"person","actor":"root","person":"asha","profile":{"id":"asha","name":"Asha","groups":["support"],"presence":"online"}}
+3	2027-01-02 08:32:48.192325+00	1	person			{"seq":3,"cause":1,"at":"2027-01-02T08:32:48.192325Z","kind":"person","actor":"root","person":"ben","profile":{"id":"ben","roles":["voice-artist"],"skills":{"language":["hindi"]},"timezone":"Asia/Kolkata","shifts":[{"days":["mon","tue"],"from":"22:00","to":"06:00"}],"leave":[{"from":"2020-06-02","to":"2020-06-02"}]}}
+4	2027-01-02 08:32:48.316739+00	1	created	closed		{"seq":4,"cause":4,"at":"2027-01-02T08:32:48.316739Z","kind":"created","actor":"root","ticket":"closed","changes":{"type":"request","group":"support","status":"new"}}
+5	2027-01-02 08:32:48.316739+00	1	assigned	closed	asha	{"seq":5,"cause":4,"at":"2027-01-02T08:32:48.316739Z","kind":"assigned","actor":"system","ticket":"closed","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
+6	2027-01-02 08:32:48.370682+00	1	updated	closed	asha	{"seq":6,"cause":6,"at":"2027-01-02T08:32:48.370682Z","kind":"updated","actor":"root","ticket":"closed","changes":{"status":"resolved"}}
+7	2027-01-02 08:32:48.370682+00	1	closed	closed	asha	{"seq":7,"cause":6,"at":"2027-01-02T08:32:48.370682Z","kind":"closed","actor":"root","ticket":"closed","assignee":"asha","since":"2027-01-02T08:32:48.316739Z"}
+8	2027-01-02 08:32:48.425138+00	1	created	held		{"seq":8,"cause":8,"at":"2027-01-02T08:32:48.425138Z","kind":"created","actor":"root","ticket":"held","changes":{"type":"request","title":"Dub the trailer","group":"support","status":"new","fields":{"language":"hindi"}}}
+9	2027-01-02 08:32:48.425138+00	1	assigned	held	asha	{"seq":9,"cause":8,"at":"2027-01-02T08:32:48.425138Z","kind":"assigned","actor":"system","ticket":"held","assignee":"asha","how":"auto","rule":"support","pick":"least-loaded","funnel":"1 of 1"}
+10	2027-01-02 08:32:48.477393+00	1	created	small		{"seq":10,"cause":10,"at":"2027-01-02T08:32:48.477393Z","kind":"created","actor":"root","ticket":"small","changes":{"type":"request","group":"support","status":"new","fields":{"amount":9}}}
+11	2027-01-02 08:32:48.477393+00	1	waiting	small		{"seq":11,"cause":10,"at":"2027-01-02T08:32:48.477393Z","kind":"waiting","actor":"system","ticket":"small","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
+12	2027-01-02 08:32:48.535174+00	1	created	large		{"seq":12,"cause":12,"at":"2027-01-02T08:32:48.535174Z","kind":"created","actor":"root","ticket":"large","changes":{"type":"request","group":"support","status":"new","fields":{"amount":10}}}
+13	2027-01-02 08:32:48.535174+00	1	waiting	large		{"seq":13,"cause":12,"at":"2027-01-02T08:32:48.535174Z","kind":"waiting","actor":"system","ticket":"large","rule":"support","reason":"at_capacity","funnel":"0 of 1: 1 is full"}
+14	2027-01-02 08:32:48.591899+00	1	activated	held	asha	{"seq":14,"cause":14,"at":"2027-01-02T08:32:48.591899Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":1}
+15	2027-01-02 08:32:48.591899+00	1	assigned	held	asha\nben	{"seq":15,"cause":14,"at":"2027-01-02T08:32:48.591899Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":1,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
+16	2027-01-02 08:32:48.643738+00	1	completed	held	asha\nben	{"seq":16,"cause":16,"at":"2027-01-02T08:32:48.643738Z","kind":"completed","actor":"root","ticket":"held","stage":"dub","instance":1,"assignee":"ben","since":"2027-01-02T08:32:48.591899Z","output":{"take":1}}
+17	2027-01-02 08:32:48.694366+00	1	activated	held	asha\nben	{"seq":17,"cause":17,"at":"2027-01-02T08:32:48.694366Z","kind":"activated","actor":"root","ticket":"held","stage":"dub","instance":2}
+18	2027-01-02 08:32:48.694366+00	1	assigned	held	asha\nben	{"seq":18,"cause":17,"at":"2027-01-02T08:32:48.694366Z","kind":"assigned","actor":"system","ticket":"held","stage":"dub","instance":2,"assignee":"ben","how":"auto","rule":"dub","pick":"round-robin","funnel":"1 of 2: 1 lacks the role voice-artist"}
 \.
 COPY public.grants (workspace, person, email, role) FROM stdin;
 \.
 COPY public.heads (workspace, revision, token, seq, clock) FROM stdin;
-1	9	1684837956722995735	18	1798876291184614
+1	9	3167447968937479983	18	1798878768694366
 \.
 COPY public.items (workspace, instance, open, deleted, ticket, stage, type, grp, status, assignee, agent, state, body) FROM stdin;
-1	0	f	f	closed		request	support	resolved	asha		{"created_at":1798876288499069,"arrival":4,"rule":"support","held_since":1798876288499069,"subscribers":["asha"]}	{}
-1	0	t	f	small		request	support	new			{"created_at":1798876289928576,"arrival":10,"waiting_since":1798876289928576,"reason":"at_capacity"}	{"fields":{"amount":9}}
-1	0	t	f	large		request	support	new			{"created_at":1798876290410886,"arrival":12,"waiting_since":1798876290410886,"reason":"at_capacity"}	{"fields":{"amount":10}}
-1	1	f	f	held	dub			completed	ben		{"created_at":1798876290664396,"arrival":14,"rule":"dub","held_since":1798876290664396}	{"output":{"take":1}}
-1	2	t	f	held	dub			open	ben		{"created_at":1798876291184614,"arrival":17,"rule":"dub","held_since":1798876291184614}	{}
-1	0	t	f	held		request	support	new	asha		{"created_at":1798876289302419,"arrival":8,"rule":"support","held_since":1798876289302419,"subscribers":["asha","ben"],"extra":{"holders":{"dub":["ben"]}}}	{"title":"Dub the trailer","fields":{"language":"hindi"}}
+1	0	f	f	closed		request	support	resolved	asha		{"created_at":1798878768316739,"arrival":4,"rule":"support","held_since":1798878768316739,"subscribers":["asha"]}	{}
+1	0	t	f	small		request	support	new			{"created_at":1798878768477393,"arrival":10,"waiting_since":1798878768477393,"reason":"at_capacity"}	{"fields":{"amount":9}}
+1	0	t	f	large		request	support	new			{"created_at":1798878768535174,"arrival":12,"waiting_since":1798878768535174,"reason":"at_capacity"}	{"fields":{"amount":10}}
+1	1	f	f	held	dub			completed	ben		{"created_at":1798878768591899,"arrival":14,"rule":"dub","held_since":1798878768591899}	{"output":{"take":1}}
+1	2	t	f	held	dub			open	ben		{"created_at":1798878768694366,"arrival":17,"rule":"dub","held_since":1798878768694366}	{}
+1	0	t	f	held		request	support	new	asha		{"created_at":1798878768425138,"arrival":8,"rule":"support","held_since":1798878768425138,"subscribers":["asha","ben"],"extra":{"holders":{"dub":["ben"]}}}	{"title":"Dub the trailer","fields":{"language":"hindi"}}
 \.
 COPY public.keys (id, workspace, hash, role, person, name, created_at, revoked_at) FROM stdin;
-key_6ywypkwywovv	1	\\xaa1b2f432c78ab799f9234f54b3929fa67827a003abf279675a48e247a83fca9	pipeline		tracker	2027-01-02 07:51:28.204513+00	\N
+key_3kverpzqom42	1	\\x581f30a61850650b75ee394dbf57d4cfbba93ac84886d844017b8685dd514975	pipeline		tracker	2027-01-02 08:32:48.264355+00	\N
 \.
 COPY public.memos (workspace, key, person) FROM stdin;
 \.
 COPY public.passes (hash, num, workspace, kind, role, person, email, created_at, expires_at) FROM stdin;
-\\x27764e5bf6d17ab448c3f5370fe1cc157d08b05b3f3ab2fe4fc3a93293bb9d16	1	1	link	admin			2027-01-02 07:51:27.665328+00	2027-01-03 07:51:27.665328+00
+\\x2fc0ac4cc947fa9b57d49db7e4e4b35104474b4c7e52c89666d74399375fd15d	1	1	link	admin			2027-01-02 08:32:48.066403+00	2027-01-03 08:32:48.066403+00
 \.
 COPY public.people (workspace, id, removed, state, profile) FROM stdin;
 1	asha	f	{"turn":9}	{"id":"asha","name":"Asha","groups":["support"],"presence":"online","ready":false,"active":true,"timezone":"UTC"}
@@ -252,15 +254,15 @@ COPY public.people (workspace, id, removed, state, profile) FROM stdin;
 COPY public.requests (workspace, at, key, fingerprint, result) FROM stdin;
 \.
 COPY public.rounds (workspace, revision, token, previous, at, config, tickets, people, memos) FROM stdin;
-1	1	6556013517065552069	0	2027-01-02 07:51:27.929572+00	t	{}	{asha,ben}	{}
-1	2	7446039706072580675	6556013517065552069	2027-01-02 07:51:28.498973+00	f	{closed}	{asha}	{}
-1	3	2098656333711446876	7446039706072580675	2027-01-02 07:51:28.872253+00	f	{closed}	{}	{}
-1	4	6422085292212383218	2098656333711446876	2027-01-02 07:51:29.302325+00	f	{held}	{asha}	{}
-1	5	2638900596323322293	6422085292212383218	2027-01-02 07:51:29.926944+00	f	{small}	{}	{}
-1	6	7835465600409816626	2638900596323322293	2027-01-02 07:51:30.410808+00	f	{large}	{}	{}
-1	7	2726213418858531978	7835465600409816626	2027-01-02 07:51:30.664307+00	f	{held,held}	{ben}	{}
-1	8	5487600939090104345	2726213418858531978	2027-01-02 07:51:30.900635+00	f	{held}	{}	{}
-1	9	1684837956722995735	5487600939090104345	2027-01-02 07:51:31.184533+00	f	{held,held}	{ben}	{}
+1	1	6655723630845782679	0	2027-01-02 08:32:48.19217+00	t	{}	{asha,ben}	{}
+1	2	8993959551012920883	6655723630845782679	2027-01-02 08:32:48.316642+00	f	{closed}	{asha}	{}
+1	3	7095785613369240550	8993959551012920883	2027-01-02 08:32:48.370599+00	f	{closed}	{}	{}
+1	4	4518825749025164836	7095785613369240550	2027-01-02 08:32:48.424985+00	f	{held}	{asha}	{}
+1	5	5872751424034736708	4518825749025164836	2027-01-02 08:32:48.477256+00	f	{small}	{}	{}
+1	6	5006476633468123874	5872751424034736708	2027-01-02 08:32:48.535078+00	f	{large}	{}	{}
+1	7	5160084965867405538	5006476633468123874	2027-01-02 08:32:48.591774+00	f	{held,held}	{ben}	{}
+1	8	4255093318916248380	5160084965867405538	2027-01-02 08:32:48.643588+00	f	{held}	{}	{}
+1	9	3167447968937479983	4255093318916248380	2027-01-02 08:32:48.694247+00	f	{held,held}	{ben}	{}
 \.
 COPY public.wakes (revision, queued_at, due_at, workspace, attempts, open, fresh, urgent, ticket, stage) FROM stdin;
 \.
@@ -269,7 +271,7 @@ COPY public.webhook_deliveries (workspace, id, start, seq, delivered_at, failure
 COPY public.webhook_starts (workspace, id, seq) FROM stdin;
 \.
 COPY public.workspaces (num, id, secret, created_at) FROM stdin;
-1	default	\\x3009c536d55345338b5f4905d91816d462defb5d558e4f459b874adb51d86cc1	2027-01-02 07:51:27.431018+00
+1	default	\\xec0cc5d2aaaa4a0ba14657c94aa01fa1d45856687033450cb3487e4896f777e0	2027-01-02 08:32:48.007695+00
 \.
 SELECT pg_catalog.setval('public.allot_schema_id_seq', 5, true);
 SELECT pg_catalog.setval('public.passes_num_seq', 1, true);
