@@ -33,7 +33,7 @@ func NewBoard() *Board {
 // Apply advances the board to now, runs the command and settles. A refused command changes
 // nothing, though the deadlines up to now have still passed.
 func (b *Board) Apply(cmd Command, from Sender, now time.Time) (Result, error) {
-	b.sender, b.cause = from, 0
+	b.sender, b.cause, b.guesses = from, 0, 0
 	b.sender.Actor = cmp.Or(from.Actor, "anonymous")
 	b.advance(instant(now))
 	b.settle()

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -61,6 +62,20 @@ func TestTicketsPastALimitAreRefused(t *testing.T) {
 	_, err := d.try(engine.Put{Tickets: make([]engine.Ticket, engine.MaxBatch+1)})
 	assert.Equal(t, engine.TooLarge, engine.CodeOf(err))
 	assert.True(t, d.Flush().Empty())
+}
+
+func TestABatchSuggestsNamesOnlyForItsFirstRefusals(t *testing.T) {
+	t.Parallel()
+	put := engine.Put{Partial: true}
+	for i := range 30 {
+		ticket := request(fmt.Sprint("t", i))
+		ticket.Assignee = engine.Set("anna")
+		put.Tickets = append(put.Tickets, ticket)
+	}
+	refused := newDesk(t, oneSlot).do(put).Refused
+	require.Len(t, refused, 30)
+	assert.Equal(t, `unknown person "anna"; did you mean "ana"?`, refused[0].Message)
+	assert.Equal(t, `unknown person "anna"`, refused[29].Message)
 }
 
 // FuzzCommands checks that no file and no ticket can panic the engine, and that a refusal changes nothing.

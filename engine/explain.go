@@ -19,17 +19,23 @@ func (b *Board) Explain(ref Ref) (Explanation, error) {
 		e.Sentence = fmt.Sprintf("It is with %s.", cmp.Or(it.Assignee, "agent "+it.Agent))
 	}
 	if it.Open {
-		for _, r := range b.covering(it) {
-			e.Rules = append(e.Rules, b.explainRule(r, it))
+		for i, r := range b.covering(it) {
+			e.Rules = append(e.Rules, b.explainRule(r, it, i*len(b.people) < maxVerdicts))
 		}
 	}
 	return e, nil
 }
 
-func (b *Board) explainRule(r *rule, it *item) RuleExplanation {
+// maxVerdicts bounds an explanation, which could otherwise hold 50,000 people for each of 1,000 rules.
+const maxVerdicts = 200_000
+
+func (b *Board) explainRule(r *rule, it *item, withPeople bool) RuleExplanation {
 	trial := b.trial(r, it)
 	_, funnel := b.sift(trial, nil)
-	e := RuleExplanation{Rule: r.ID, Space: r.Space, Pick: r.pick, Waiting: r.length(), Funnel: funnel.String(), People: b.verdicts(trial, it)}
+	e := RuleExplanation{Rule: r.ID, Space: r.Space, Pick: r.pick, Waiting: r.length(), Funnel: funnel.String()}
+	if withPeople {
+		e.People = b.verdicts(trial, it)
+	}
 	for _, s := range funnel {
 		step := Step{Filter: s.test.filter.name, Removed: s.removed, Left: s.left}
 		if s.removed > 0 {

@@ -15,6 +15,7 @@ type staff struct {
 	everyone []*person          // by bit, those who were removed included
 	sorted   []*person          // by id; nil when out of date
 	moves    int                // counts the changes of who is an active member of what
+	guesses  int                // at a nearest name, in this command
 
 	active, ready, online     bitset.BitSet
 	offDuty, onShift, present bitset.BitSet
@@ -143,16 +144,23 @@ func (s *staff) inOrder() []*person {
 	return s.sorted
 }
 
+const maxGuesses = 20
+
 // person finds someone whom the input refers to.
 func (s *staff) person(field, id string) (*person, error) {
 	if p := s.people[Fold(id)]; p != nil {
 		return p, nil
+	}
+	// Finding the nearest of 50,000 for each ticket of a batch would hold the workspace up for minutes.
+	if s.guesses++; s.guesses > maxGuesses {
+		return nil, invalid(field, "unknown person %q", clip(id))
 	}
 	return nil, unknown(field, "person", id, maps.Keys(s.people))
 }
 
 // subject finds the person whom a command is about.
 func (s *staff) subject(id string) (*person, error) {
+	s.guesses = 0 // a reader is no command
 	p, err := s.person("", id)
 	if err != nil {
 		return nil, Errorf(NotFound, "", "%v", err)

@@ -20,7 +20,7 @@ type RuleExplanation struct {
 	Waiting int       `json:"waiting" doc:"The length of that queue."`
 	Funnel  string    `json:"funnel"`
 	Filters []Step    `json:"filters"`
-	People  []Verdict `json:"people" doc:"Those who could take it come first, in the order of the pick."`
+	People  []Verdict `json:"people" doc:"Those who could take it come first, in the order of the pick. Empty once earlier rules have listed 200,000."`
 }
 
 // Step is what one filter did.
