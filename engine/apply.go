@@ -59,6 +59,7 @@ func (b *Board) adoptProposal(p *proposal) {
 	ttlBegins := b.spec.PresenceTTL.Value == 0 && p.spec.PresenceTTL.Value > 0
 	reconfigures := !reflect.DeepEqual(b.spec, p.spec)
 	if reconfigures {
+		b.hadWebhooks = b.hadWebhooks || len(b.spec.Webhooks) > 0
 		b.configure(p.spec)
 		b.savedConfig = true
 		b.emit(nil, Event{Kind: EventApplied, Workspace: new(p.spec)})

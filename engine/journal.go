@@ -16,6 +16,7 @@ type journal struct {
 	savedMemos  map[string]bool
 	savedConfig bool
 	wakeClock   bool
+	hadWebhooks bool // before a change of configuration
 
 	// flushed and lent are the items that Trim has to visit.
 	flushed, lent []*item
@@ -74,7 +75,7 @@ func (b *Board) Flush() Changes {
 	c := Changes{
 		Snapshot: Snapshot{Seq: b.seq, Now: b.now, Items: make([]Record, 0, len(b.savedItems))},
 		Events:   b.events, Wakes: wakes(b.savedItems),
-		WakeClock: b.wakeClock, WakeWebhooks: len(b.events) > 0 && len(b.spec.Webhooks) > 0,
+		WakeClock: b.wakeClock, WakeWebhooks: b.hadWebhooks || len(b.events) > 0 && len(b.spec.Webhooks) > 0,
 	}
 	if b.savedConfig {
 		c.Config = new(b.spec)

@@ -47,3 +47,12 @@ func TestTheLastLookOfARoundWakesTheNext(t *testing.T) {
 	assert.JSONEq(t, `"take one"`, string(d.do(engine.Look{Ref: first}).Work.Item.Output))
 	assert.Equal(t, []engine.Wake{{Ticket: "t", Stage: "dub:hindi", Open: true}}, d.Flush().Wakes)
 }
+
+func TestRemovingTheLastWebhookWakesItsSender(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, `{"webhooks": [{"id": "tracker", "url": "http://127.0.0.1:9/"}]}`)
+	d.do(engine.Apply{Remove: engine.Removal{Webhooks: []string{"tracker"}}})
+	assert.True(t, d.Flush().WakeWebhooks)
+	d.create("t1")
+	assert.False(t, d.Flush().WakeWebhooks)
+}

@@ -120,7 +120,7 @@ type Changes struct {
 	Wakes  []Wake
 	// WakeClock is set when the next deadline has moved earlier.
 	WakeClock bool
-	// WakeWebhooks is set when there are events and the workspace has a webhook.
+	// WakeWebhooks is set when there are events for a webhook, or one may have been removed.
 	WakeWebhooks bool
 }
 
