@@ -55,6 +55,9 @@ func runItem(ctx workflow.Context, input converter.RawValue) (engine.Item, error
 func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	w.collect(ctx)
 	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
+	if err != nil {
+		w.passStrays(ctx)
+	}
 	for err == nil {
 		w.collect(ctx)
 		ending := !w.seen.Item.Open || w.cancelled || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
@@ -74,6 +77,16 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 		}
 	}
 	return err
+}
+
+// passStrays follows a refused start. Others may have sent to the run meanwhile, and Temporal has
+// acknowledged their signals, so those still go to the item that the workflow id names.
+func (w *item) passStrays(ctx workflow.Context) {
+	workspace, ref := protocol.ParseID(workflow.GetInfo(ctx).WorkflowExecution.ID)
+	w.seen = protocol.Seen{Workspace: workspace, Item: engine.Item{ID: ref.Ticket, Stage: ref.Stage}}
+	for w.collect(ctx); ref.Ticket != "" && len(w.letters) > 0; w.collect(ctx) {
+		_ = w.pass(ctx) // if there is no such item, there is no timeline to refuse them on
+	}
 }
 
 func startOf(ctx workflow.Context, input converter.RawValue) *protocol.Message {

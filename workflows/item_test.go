@@ -137,6 +137,19 @@ func TestABadStartFailsAtOnceWithItsCause(t *testing.T) {
 	}
 }
 
+func TestSignalsToARunWhoseStartIsRefusedAreNotLost(t *testing.T) {
+	s := newSuite(t)
+	s.must(engine.Create{Ticket: request("t1")})
+	s.at(0, func() {
+		s.env.SignalWorkflowSkippingWorkflowTask(protocol.StatusChanged, json.RawMessage(`{"title": "kept"}`))
+		s.env.SignalWorkflowSkippingWorkflowTask(protocol.StatusChanged, json.RawMessage(`{"status": "resolvd"}`))
+	})
+	_, err := s.run(protocol.Start{Ticket: engine.Ticket{ID: "t1", Group: engine.Set("nowhere")}})
+	require.ErrorContains(t, err, "unknown group")
+	require.Equal(t, "kept", s.Item(t1).Title)
+	require.Len(t, s.Events(engine.EventRefused), 1)
+}
+
 func TestSignalsThatArriveTogetherAllCountAndTheCloseGoesLast(t *testing.T) {
 	s := newSuite(t)
 	s.at(time.Minute, func() {
