@@ -5,19 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/allot/allot/engine"
-)
-
-// The stages that, with a blank ticket, name a workspace's own workflows in the wakes table.
-const (
-	ClockStage    = "clock"
-	WebhooksStage = "webhooks"
 )
 
 // Commit writes the changes and ends the round, in one trip to the database unless there are many.
@@ -62,13 +55,6 @@ var (
 		})
 	memosTable = newTable("memos", "key text, person text",
 		func(_ *writer, m *engine.Memo, into []any) []any { return append(into, m.Key, m.Person) })
-	requestsTable = newTable("requests", "key bytea, fingerprint bytea, result json",
-		func(_ *writer, r *Receipt, into []any) []any { return append(into, r.Key, r.Fingerprint, r.Result) })
-	// An attached item's wake is urgent, since a pipeline may be waiting on its workflow.
-	wakesTable = newTable("wakes", "revision bigint, ticket text, stage text, open bool, fresh bool, urgent bool",
-		func(w *writer, wake *engine.Wake, into []any) []any {
-			return append(into, w.next.Revision, wake.Ticket, wake.Stage, wake.Open, wake.Fresh, wake.Due || wake.Attached)
-		})
 )
 
 // writer gathers a round's statements, and keeps the first failure.
@@ -132,33 +118,6 @@ func (w *writer) items(records []engine.Record) {
 	itemsTable.upsert(w, records, ` ON CONFLICT (workspace, ticket, stage, instance) DO UPDATE SET
 		open = excluded.open, deleted = excluded.deleted, type = excluded.type, grp = excluded.grp, status = excluded.status,
 		assignee = excluded.assignee, agent = excluded.agent, state = excluded.state, body = coalesce(excluded.body, items.body)`)
-}
-
-func (w *writer) wakes(changes engine.Changes) {
-	const merge = ` ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = excluded.open,
-		fresh = wakes.fresh AND excluded.open, urgent = wakes.urgent OR excluded.urgent`
-	wakes := slices.Clip(changes.Wakes)
-	if changes.WakeClock {
-		wakes = append(wakes, engine.Wake{Stage: ClockStage, Open: true, Due: true})
-	}
-	if changes.WakeWebhooks {
-		wakes = append(wakes, engine.Wake{Stage: WebhooksStage, Open: true, Due: true})
-	}
-	fresh, wakes := split(wakes, func(wake *engine.Wake) bool { return wake.Fresh })
-	needed, closed := split(wakes, func(wake *engine.Wake) bool { return wake.Open || wake.Attached })
-	wakesTable.insert(w, fresh)
-	wakesTable.upsert(w, needed, merge)
-	// An item that closes before anyone has tried to start its workflow needs none.
-	for chunk := range slices.Chunk(closed, rowsPerStatement) {
-		w.queue(`WITH closed AS (SELECT unnest($3::text[]) AS ticket, unnest($4::text[]) AS stage),
-			unborn AS (DELETE FROM wakes WHERE ticket = ANY ($3) AND workspace = $1 AND fresh
-				AND ((ticket, stage) IN (TABLE closed)) IS TRUE RETURNING ticket, stage)
-			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, urgent)
-			SELECT $1, $2, ticket, stage, false, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
-			w.next.Revision,
-			column(chunk, func(wake *engine.Wake) string { return wake.Ticket }),
-			column(chunk, func(wake *engine.Wake) string { return wake.Stage }))
-	}
 }
 
 func (w *writer) head(changes engine.Changes, previous Version) {

@@ -41,3 +41,6 @@ func (s *Store) Once(ctx context.Context, workspace string, receipt Receipt, wri
 	})
 	return receipt, err
 }
+
+var requestsTable = newTable("requests", "key bytea, fingerprint bytea, result json",
+	func(_ *writer, r *Receipt, into []any) []any { return append(into, r.Key, r.Fingerprint, r.Result) })
