@@ -44,7 +44,7 @@ func (c *call) do(cmd engine.Command) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
-	request.Key = c.idempotencyKey
+	request.Key, request.Caller = c.idempotencyKey, c.scope()
 	return c.config.Dispatcher.Do(c.ctx(), c.caller.Workspace, request)
 }
 

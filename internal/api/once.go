@@ -14,6 +14,10 @@ import (
 	"github.com/allot/allot/internal/store"
 )
 
+// scope says whose an idempotency key is. It leaves out the API key and its name, so that a caller
+// can replace their key between a request and its retry.
+func (c *call) scope() string { return string(c.caller.Role) + " " + engine.Fold(c.caller.Person) }
+
 // once gives a write that is not the engine's the idempotency that dispatch gives the others. Its
 // answer may hold a secret, so it is stored sealed under the caller's own key, which the database lacks.
 func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, err error) {
@@ -32,10 +36,7 @@ func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, 
 	if err != nil {
 		return answer, err
 	}
-	asked := store.Receipt{Fingerprint: c.derive(c.r.Method, c.r.URL.Path, fmt.Sprintf("%#v", body))}
-	if c.idempotencyKey != "" {
-		asked.Key = new(sha256.Sum256([]byte(c.idempotencyKey)))[:]
-	}
+	asked := store.NewRequestKey(c.scope(), c.idempotencyKey, c.derive(c.r.Method, c.r.URL.Path, fmt.Sprintf("%#v", body)))
 	stored, err := c.config.Store.Once(c.ctx(), c.caller.Workspace, asked, func(tx store.Tx) ([]byte, error) {
 		first, err := write(tx)
 		if err != nil {

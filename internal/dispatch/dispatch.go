@@ -21,6 +21,9 @@ type Request struct {
 	Sender  engine.Sender
 	// Key makes a repeat return the first answer and do nothing. A refused command leaves no record.
 	Key string
+	// Caller says whose Key it is: the same Key from two callers is two keys. It is blank for the
+	// keys that Allot makes itself, for Temporal's messages and agents' callbacks.
+	Caller string
 }
 
 // Outcome is the answer to one request.

@@ -15,7 +15,7 @@ import (
 // job is one caller's place in a workspace's queue: commands to run, or a view to read.
 type job struct {
 	requests []Request
-	receipts []store.Receipt // for each request, its key and fingerprint if it has a key
+	keys     []store.RequestKey // one for each request
 	outcomes []Outcome
 
 	tickets []string
@@ -27,19 +27,26 @@ type job struct {
 }
 
 func newWrite(requests []Request) (*job, error) {
-	j := &job{requests: requests, receipts: make([]store.Receipt, len(requests)), outcomes: make([]Outcome, len(requests))}
+	j := &job{requests: requests, keys: make([]store.RequestKey, len(requests)), outcomes: make([]Outcome, len(requests))}
 	for i, request := range requests {
 		if request.Key == "" {
 			continue
 		}
-		key, fingerprint := sha256.Sum256([]byte(request.Key)), sha256.New()
-		_, _ = fmt.Fprintf(fingerprint, "%T", request.Command)
-		if err := json.MarshalWrite(fingerprint, request.Command, json.Deterministic(true)); err != nil {
+		sum, err := fingerprint(request.Command)
+		if err != nil {
 			return nil, engine.Errorf(engine.Invalid, "", "the command cannot be written as JSON: %v", err)
 		}
-		j.receipts[i] = store.Receipt{Key: key[:], Fingerprint: fingerprint.Sum(nil)}
+		j.keys[i] = store.NewRequestKey(request.Caller, request.Key, sum)
 	}
 	return j, nil
+}
+
+// fingerprint returns a hash that is the same for equal commands.
+func fingerprint(command engine.Command) ([]byte, error) {
+	hash := sha256.New()
+	_, _ = fmt.Fprintf(hash, "%T", command)
+	err := json.MarshalWrite(hash, command, json.Deterministic(true))
+	return hash.Sum(nil), err
 }
 
 // claim succeeds once: for the round that runs the job, or for the caller who gives up first.
@@ -78,8 +85,8 @@ func wantsOf(board *engine.Board, jobs []*job) store.Wants {
 			wants.Open = wants.Open || needs.Open
 			wants.Tickets = append(wants.Tickets, needs.Tickets...)
 			wants.Statuses = append(wants.Statuses, needs.Statuses...)
-			if key := j.receipts[i].Key; key != nil {
-				wants.Keys = append(wants.Keys, key)
+			if key := j.keys[i]; key.Stored != nil {
+				wants.Keys = append(wants.Keys, key.Stored, key.Unscoped)
 			}
 		}
 	}

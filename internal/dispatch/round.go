@@ -100,10 +100,11 @@ func (d *desk) decide(r *store.Round, jobs []*job) (fresh []store.Receipt, err e
 	}
 	for _, j := range jobs {
 		for i, request := range j.requests {
-			receipt, outcome := j.receipts[i], Outcome{}
-			if earlier, repeated := known[string(receipt.Key)]; repeated {
-				outcome, err = repeat(earlier, receipt)
-			} else if outcome.Result, outcome.Err = d.board.Apply(request.Command, request.Sender, r.Now); outcome.Err == nil && receipt.Key != nil {
+			key, outcome := j.keys[i], Outcome{}
+			if earlier, repeated := key.Find(known); repeated {
+				outcome, err = repeat(earlier, key)
+			} else if outcome.Result, outcome.Err = d.board.Apply(request.Command, request.Sender, r.Now); outcome.Err == nil && key.Stored != nil {
+				receipt := store.Receipt{Key: key.Stored, Fingerprint: key.Fingerprint}
 				receipt.Result, err = store.Encode(&outcome.Result)
 				known[string(receipt.Key)] = receipt
 				fresh = append(fresh, receipt)
@@ -117,7 +118,7 @@ func (d *desk) decide(r *store.Round, jobs []*job) (fresh []store.Receipt, err e
 	return fresh, nil
 }
 
-func repeat(earlier, now store.Receipt) (Outcome, error) {
+func repeat(earlier store.Receipt, now store.RequestKey) (Outcome, error) {
 	if !bytes.Equal(earlier.Fingerprint, now.Fingerprint) {
 		return Outcome{Repeated: true, Err: engine.Errorf(engine.Invalid, "", "this idempotency key was used for a different request")}, nil
 	}

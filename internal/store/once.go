@@ -1,10 +1,50 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 )
+
+// Receipt is the stored answer to a request that carried an idempotency key.
+type Receipt struct{ Key, Fingerprint, Result []byte }
+
+// RequestKey is a request's idempotency key. Stored is nil for a request that has none.
+type RequestKey struct {
+	// Stored is what the receipt is stored under.
+	Stored []byte
+	// Unscoped is what the first release, whose keys had no caller, stored the receipt under. Such
+	// a receipt may be anyone's, so it counts only if its fingerprint is the same.
+	Unscoped []byte
+	// Fingerprint tells a repeat from another request with the same key.
+	Fingerprint []byte
+}
+
+// NewRequestKey hashes a caller's idempotency key. The caller is blank for Allot's own
+// keys, which are stored shorter than any caller's and so never meet them.
+func NewRequestKey(caller, key string, fingerprint []byte) RequestKey {
+	if key == "" {
+		return RequestKey{Fingerprint: fingerprint}
+	}
+	hash := sha256.Sum256([]byte(key))
+	if caller == "" {
+		return RequestKey{Stored: hash[:], Fingerprint: fingerprint}
+	}
+	scope := sha256.Sum256([]byte(caller))
+	return RequestKey{Stored: append(hash[:], scope[:16]...), Unscoped: hash[:], Fingerprint: fingerprint}
+}
+
+// Find returns the key's receipt from among some, which are listed by their Key.
+func (k RequestKey) Find(receipts map[string]Receipt) (Receipt, bool) {
+	if old, ok := receipts[string(k.Unscoped)]; ok && bytes.Equal(old.Fingerprint, k.Fingerprint) {
+		return old, true
+	}
+	receipt, ok := receipts[string(k.Stored)]
+	return receipt, ok
+}
 
 // Tx is a transaction for the writes that are not the engine's.
 type Tx struct{ tx pgx.Tx }
@@ -15,21 +55,27 @@ func (t Tx) CreateWorkspace(ctx context.Context, id string) (Workspace, error) {
 }
 
 // Once commits a write together with its receipt, whose Result is what write returns. If the
-// workspace has a receipt with that Key, it returns that one and does not call write. A receipt
-// without a Key is not stored.
-func (s *Store) Once(ctx context.Context, workspace string, receipt Receipt, write func(Tx) ([]byte, error)) (Receipt, error) {
+// workspace has a receipt for the key, it returns that one and does not call write. A request without a
+// key leaves no receipt.
+func (s *Store) Once(ctx context.Context, workspace string, key RequestKey, write func(Tx) ([]byte, error)) (Receipt, error) {
+	receipt := Receipt{Key: key.Stored, Fingerprint: key.Fingerprint}
 	ws, err := s.Workspace(ctx, workspace)
 	if err != nil {
 		return receipt, err
 	}
 	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		err := tx.QueryRow(ctx, `SELECT result FROM requests WHERE workspace = $1 AND key = $2 AND fingerprint = $3`,
+			ws.Num, key.Unscoped, key.Fingerprint).Scan(&receipt.Result)
+		if !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
 		// The row comes first, so that a repeat waits here until the first has committed or failed.
-		claim, err := tx.Exec(ctx, `INSERT INTO requests (workspace, key, fingerprint, result)
+		inserted, err := tx.Exec(ctx, `INSERT INTO requests (workspace, key, fingerprint, result)
 			SELECT $1, $2, $3, 'null' WHERE $2::bytea IS NOT NULL ON CONFLICT DO NOTHING`, ws.Num, receipt.Key, receipt.Fingerprint)
 		if err != nil {
 			return err
 		}
-		if receipt.Key != nil && claim.RowsAffected() == 0 {
+		if receipt.Key != nil && inserted.RowsAffected() == 0 {
 			return tx.QueryRow(ctx, `SELECT fingerprint, result FROM requests WHERE workspace = $1 AND key = $2`,
 				ws.Num, receipt.Key).Scan(&receipt.Fingerprint, &receipt.Result)
 		}

@@ -17,9 +17,6 @@ import (
 // Version identifies one committed state of a workspace.
 type Version struct{ Revision, Token int64 }
 
-// Receipt is the stored answer to a command that carried an idempotency key.
-type Receipt struct{ Key, Fingerprint, Result []byte }
-
 // Wants says what a round reads as it begins.
 type Wants struct {
 	engine.Needs
