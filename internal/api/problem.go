@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/wire"
 )
 
@@ -37,12 +38,15 @@ func unauthorized(why string) error {
 
 var errDatabase = &engine.Error{Code: engine.Unavailable, Message: "the database is unavailable; try again"}
 
-// fail answers with a problem. An error that is not a refusal comes from the store, and its words
-// go to the log alone.
+// fail answers with a problem. An error that is neither a refusal nor dispatch's internal error comes
+// from the store, and its words go to the log alone.
 func (c *call) fail(err error) {
 	if c.begun {
 		// Only a broken connection tells the client that the answer is not whole.
 		panic(http.ErrAbortHandler)
+	}
+	if errors.Is(err, dispatch.ErrInternal) {
+		err = withStatus(http.StatusInternalServerError, engine.Errorf("", "", "%v", dispatch.ErrInternal))
 	}
 	refusal, ok := errors.AsType[*engine.Error](err)
 	if !ok {

@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/api/apitest"
+	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
 	"github.com/allot/allot/internal/wire"
 )
@@ -145,6 +147,32 @@ func TestBulkBodiesAreRefusedUnreadAndLeaveRoomForSmallOnes(t *testing.T) {
 		require.NoError(t, conn.Close())
 	}
 	require.Eventually(t, func() bool { return server.BudgetTaken() == 0 }, patience, poll)
+}
+
+func TestAPanicInTheEngineIsAnInternalError(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	root, _ := apitest.Serve(t, storetest.OpenAt(t, url))
+	u := user{root, t}
+	u.want(200, "POST /v1/apply", helpdesk)
+	u.want(201, "POST /v1/tickets", `{"id": "bad", "type": "request", "status": "resolved"}`)
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), `UPDATE items SET state = (state::jsonb || '{"priority": 200}')::json`)
+	require.NoError(t, err)
+
+	for call, body := range map[string]string{
+		"GET /v1/tickets/bad":                 "",
+		"PATCH /v1/tickets/bad":               `{"title": "x"}`,
+		"POST /v1/tickets/batch?dry_run=true": `{"tickets": [{"id": "bad", "title": "x"}]}`,
+	} {
+		assert.Equal(t, map[string]any{
+			"title": "Internal Server Error", "status": 500.0,
+			"detail": "internal error; nothing was changed, and the server's log has the cause",
+		}, u.want(500, call, body))
+	}
+	u.want(201, "POST /v1/tickets", `{"id": "good", "type": "request"}`)
 }
 
 func TestWithoutItsDatabaseItAsksForARetry(t *testing.T) {

@@ -3,6 +3,8 @@ package dispatch
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -27,11 +29,14 @@ type desk struct {
 
 	board   *engine.Board // nil until loaded, and after a failed round
 	version store.Version
+	// loadTime is how long the last load took.
+	loadTime   time.Duration
+	quarantine quarantine
 }
 
 func (d *desk) serve() {
 	for first := range d.queue {
-		if !first.claim() {
+		if !first.claim() || d.turnAway(first) {
 			continue
 		}
 		w := &work{jobs: []*job{first}, size: first.size()}
@@ -39,8 +44,8 @@ func (d *desk) serve() {
 		relieve := d.pressure.rise(w)
 		d.run(w)
 		relieve()
-		if d.board != nil {
-			d.board.Trim()
+		if d.board != nil && d.guard(func() error { d.board.Trim(); return nil }) != nil {
+			d.board = nil
 		}
 	}
 }
@@ -51,13 +56,35 @@ type work struct {
 	size int
 	// missed counts the items that other processes had changed since this one's last round.
 	missed int
+	// running is the command that the engine is busy with, and so the one to blame for a panic.
+	running struct {
+		job     *job
+		command engine.Command
+		// deciding is set if the command may have changed the board.
+		deciding bool
+	}
+}
+
+func (w *work) enter(j *job, command engine.Command, deciding bool) {
+	w.running.job, w.running.command, w.running.deciding = j, command, deciding
+}
+
+func (w *work) leave() { w.running.job = nil }
+
+// turnAway fails a job that is in quarantine, and reports whether it did.
+func (d *desk) turnAway(j *job) bool {
+	held := d.quarantine.holds(j)
+	if held {
+		j.finish(ErrInternal)
+	}
+	return held
 }
 
 // gather adds the jobs that are already waiting, and returns them. It never waits for more.
 func (d *desk) gather(w *work) []*job {
 	had := len(w.jobs)
 	for len(d.queue) > 0 && w.size < roundSize && !w.jobs[len(w.jobs)-1].last() {
-		if next := <-d.queue; next.claim() {
+		if next := <-d.queue; next.claim() && !d.turnAway(next) {
 			w.jobs, w.size = append(w.jobs, next), w.size+next.size()
 		}
 	}
@@ -73,39 +100,83 @@ func (d *desk) run(w *work) {
 		return
 	}
 	for _, j := range w.jobs {
+		if d.turnAway(j) {
+			continue
+		}
 		alone := &work{jobs: []*job{j}, size: roundSize}
-		if err == nil || errors.Is(err, errLost) { // otherwise the database has gone, for all of them
+		if err == nil || errors.Is(err, errLost) || errors.Is(err, ErrInternal) { // otherwise the database has gone, for all of them
 			err = d.attempt(alone)
 		}
 		d.answer(alone.jobs, err)
 	}
 }
 
+// attempt runs the jobs as one round. A job that panics is failed and taken out of w, and the
+// round runs again without it.
 func (d *desk) attempt(w *work) error {
 	ctx, cancel := context.WithTimeout(context.Background(), roundTimeout)
 	defer cancel()
-	err := d.round(ctx, w)
-	if errors.Is(err, errLost) {
-		d.log.Warn("a round was lost", zap.String("workspace", d.workspace.ID), zap.Error(err))
+	for len(w.jobs) > 0 {
+		err := d.guard(func() error { return d.round(ctx, w) })
+		if errors.Is(err, errLost) {
+			d.log.Warn("a round was lost", zap.String("workspace", d.workspace.ID), zap.Error(err))
+		}
+		if !errors.Is(err, ErrInternal) {
+			return err
+		}
+		culprit := w.running.job
+		if culprit == nil {
+			return d.blameRound(w)
+		}
+		cost := time.Duration(0)
+		if w.running.deciding {
+			d.board, cost = nil, d.loadTime
+		}
+		d.quarantine.add(suspectOf(w.running.command), cost, d.leastPause)
+		w.leave()
+		culprit.finish(ErrInternal)
+		w.jobs = slices.DeleteFunc(w.jobs, func(j *job) bool { return j == culprit || d.turnAway(j) })
 	}
-	return err
+	return nil
+}
+
+// blameRound deals with a panic outside any one command: in loading the board, or in what the round
+// did for all of its jobs.
+func (d *desk) blameRound(w *work) error {
+	loaded := d.board != nil
+	d.board = nil
+	switch {
+	case !loaded:
+		d.quarantine.add(loading, d.loadTime, d.leastPause)
+	case len(w.jobs) > 1:
+		return fmt.Errorf("%w: it panicked", errLost)
+	default:
+		for _, s := range w.jobs[0].suspects() {
+			if s != loading {
+				d.quarantine.add(s, d.loadTime, d.leastPause)
+			}
+		}
+	}
+	return ErrInternal
 }
 
 func (d *desk) answer(jobs []*job, err error) {
-	if err != nil && !errors.Is(err, errPanic) {
+	if err != nil {
 		err = d.unavailable(err)
 	}
 	// Writers first: they should not wait for readers.
 	for _, j := range jobs {
+		if err == nil {
+			d.quarantine.acquit(j)
+		}
 		if j.view == nil || err != nil {
-			j.err = err
-			close(j.done)
+			j.finish(err)
 		}
 	}
 	for _, j := range jobs {
 		if j.view != nil && err == nil {
-			j.err = guard(func() error { return j.view(d.board) })
-			close(j.done)
+			// A view changes nothing, so the board is still good if it panics.
+			j.finish(d.guard(func() error { return j.view(d.board) }))
 		}
 	}
 }

@@ -6,7 +6,9 @@ package dispatch
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
@@ -37,12 +39,13 @@ type Outcome struct {
 
 // Dispatcher is a process's way into every workspace. It is safe for concurrent use.
 type Dispatcher struct {
-	store    *store.Store
-	log      *zap.Logger
-	metrics  *metrics
-	pressure pressure
-	commits  broadcast
-	previews chan struct{}
+	store      *store.Store
+	log        *zap.Logger
+	metrics    *metrics
+	pressure   pressure
+	commits    broadcast
+	previews   chan struct{}
+	leastPause time.Duration
 
 	mu      sync.RWMutex
 	desks   map[string]*desk
@@ -54,7 +57,7 @@ type Dispatcher struct {
 func New(st *store.Store, log *zap.Logger, registry prometheus.Registerer) *Dispatcher {
 	return &Dispatcher{
 		store: st, log: log, metrics: newMetrics(registry),
-		desks: map[string]*desk{}, previews: make(chan struct{}, 1),
+		desks: map[string]*desk{}, previews: make(chan struct{}, 1), leastPause: leastPause,
 	}
 }
 
@@ -81,6 +84,7 @@ func (d *Dispatcher) Do(ctx context.Context, workspace string, request Request) 
 }
 
 // DoAll runs commands one after another in the same round. A refused one does not disturb the others.
+// If one panics none is committed, and the error is ErrInternal.
 func (d *Dispatcher) DoAll(ctx context.Context, workspace string, requests []Request) ([]Outcome, error) {
 	j, err := newWrite(requests)
 	if err != nil {
@@ -177,7 +181,7 @@ func (d *Dispatcher) openDesk(ws store.Workspace) {
 
 // unavailable logs a failure of the database, and returns what a caller may know of it.
 func (d *Dispatcher) unavailable(err error) error {
-	if engine.CodeOf(err) != "" {
+	if engine.CodeOf(err) != "" || errors.Is(err, ErrInternal) {
 		return err
 	}
 	d.log.Warn("the database is unavailable", zap.Error(err))

@@ -52,6 +52,12 @@ func fingerprint(command engine.Command) ([]byte, error) {
 // claim succeeds once: for the round that runs the job, or for the caller who gives up first.
 func (j *job) claim() bool { return j.claimed.CompareAndSwap(false, true) }
 
+// finish answers the job's caller.
+func (j *job) finish(err error) {
+	j.err = err
+	close(j.done)
+}
+
 // size is roughly how many tickets the job handles.
 func (j *job) size() int {
 	size := len(j.tickets)
@@ -72,13 +78,15 @@ func (j *job) fromOutside() bool {
 	})
 }
 
-// wantsOf says what a round has to read for its jobs.
-func wantsOf(board *engine.Board, jobs []*job) store.Wants {
+// wants says what the round has to read for some of its jobs.
+func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 	var wants store.Wants
 	for _, j := range jobs {
 		wants.Tickets = append(wants.Tickets, j.tickets...)
 		for i, request := range j.requests {
+			w.enter(j, request.Command, false)
 			needs := board.Needs(request.Command)
+			w.leave()
 			_, applies := request.Command.(engine.Apply)
 			wants.Write = true
 			wants.Slow = wants.Slow || applies || len(needs.Tickets) > 1000

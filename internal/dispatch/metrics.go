@@ -10,9 +10,9 @@ import (
 )
 
 type metrics struct {
-	decisions   prometheus.Histogram
-	assignments *prometheus.CounterVec
-	loads, shed prometheus.Counter
+	decisions             prometheus.Histogram
+	assignments           *prometheus.CounterVec
+	loads, shed, internal prometheus.Counter
 }
 
 func newMetrics(registry prometheus.Registerer) *metrics {
@@ -27,6 +27,9 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		}, []string{"how"}),
 		loads: with.NewCounter(prometheus.CounterOpts{
 			Name: "allot_board_loads_total", Help: "Times that a workspace was read whole from the database.",
+		}),
+		internal: with.NewCounter(prometheus.CounterOpts{
+			Name: "allot_internal_errors_total", Help: "Panics in the engine, and workspaces whose stored records could not be read.",
 		}),
 		shed: with.NewCounter(prometheus.CounterOpts{
 			Name: "allot_shed_total", Help: "Calls refused because their workspace's queue was full.",

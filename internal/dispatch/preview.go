@@ -9,7 +9,7 @@ import (
 
 // Preview runs a command on a copy of the workspace, and returns its answer and the events that it
 // would cause. Copies are made one at a time, since each is as large as the board.
-func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engine.Command) (engine.Result, []engine.Event, error) {
+func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engine.Command) (result engine.Result, events []engine.Event, err error) {
 	select {
 	case d.previews <- struct{}{}:
 		defer func() { <-d.previews }()
@@ -21,14 +21,18 @@ func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engi
 		return engine.Result{}, nil, d.unavailable(err)
 	}
 	scratch := &desk{Dispatcher: d, workspace: ws}
-	r, _, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
-		return store.Wants{Needs: board.Needs(command), Slow: true}
+	err = scratch.guard(func() error {
+		r, _, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
+			return store.Wants{Needs: board.Needs(command), Slow: true}
+		})
+		if err != nil {
+			return d.unavailable(err)
+		}
+		r.End(ctx)
+		scratch.board.Lend(r.Items)
+		result, err = scratch.board.Apply(command, engine.Sender{Actor: "preview"}, r.Now)
+		events = scratch.board.Flush().Events
+		return err
 	})
-	if err != nil {
-		return engine.Result{}, nil, d.unavailable(err)
-	}
-	r.End(ctx)
-	scratch.board.Lend(r.Items)
-	result, err := scratch.board.Apply(command, engine.Sender{Actor: "preview"}, r.Now)
-	return result, scratch.board.Flush().Events, err
+	return result, events, err
 }

@@ -5,38 +5,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
+
+	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/store"
 )
 
-var (
-	// errLost marks a round that is known not to have committed, and so can be run again.
-	errLost  = errors.New("the round did not commit")
-	errPanic = errors.New("internal error")
-)
+// errLost marks a round that is known not to have committed, and so can be run again.
+var errLost = errors.New("the round did not commit")
 
 // round runs the jobs' commands and commits them. Without an error, the board is then the
 // committed state, with the jobs' tickets whole on it.
 func (d *desk) round(ctx context.Context, w *work) error {
 	start := time.Now()
-	r, missed, err := d.begin(ctx, func(board *engine.Board) store.Wants { return wantsOf(board, w.jobs) })
+	r, missed, err := d.begin(ctx, func(board *engine.Board) store.Wants { return w.wants(board, w.jobs) })
 	if err != nil {
 		return err
 	}
 	defer r.End(ctx)
 	// While another process had the lock, more has gathered than the round began with.
 	if w.missed = missed; missed > 0 && r.Locked {
-		if err := r.Read(ctx, wantsOf(d.board, d.gather(w))); err != nil {
+		if err := r.Read(ctx, w.wants(d.board, d.gather(w))); err != nil {
 			return fmt.Errorf("%w: %w", errLost, err)
 		}
 	}
 	d.board.Lend(r.Items)
 
-	var receipts []store.Receipt
-	if err := guard(func() (err error) { receipts, err = d.decide(r, w.jobs); return err }); err != nil {
+	receipts, err := d.decide(r, w)
+	if err != nil {
 		d.board = nil
 		return fmt.Errorf("%w: %w", errLost, err)
 	}
@@ -62,21 +60,39 @@ func (d *desk) round(ctx context.Context, w *work) error {
 func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants) (r *store.Round, missed int, err error) {
 	for range 4 {
 		if d.board == nil {
-			d.metrics.loads.Inc()
-			if d.board, d.version, err = d.store.Load(ctx, d.workspace); err != nil {
+			if err = d.load(ctx); errors.Is(err, ErrInternal) {
+				return nil, 0, err
+			} else if err != nil {
 				continue
 			}
 		}
-		if r, err = d.store.Begin(ctx, d.workspace, wants(d.board)); err != nil {
+		if r, err = d.store.Begin(ctx, d.workspace, wants(d.board)); errors.Is(err, store.ErrUnreadable) {
+			return nil, 0, d.internal(zap.Error(err))
+		} else if err != nil {
 			continue
 		}
-		if err = guard(func() (err error) { missed, err = d.catchUp(ctx, r); return err }); err == nil {
+		if err = d.guard(func() (err error) { missed, err = d.catchUp(ctx, r); return err }); err == nil {
 			return r, missed, nil
 		}
 		r.End(ctx)
 		d.board = nil
 	}
 	return nil, 0, err
+}
+
+// load leaves the board nil if it fails.
+func (d *desk) load(ctx context.Context) error {
+	d.metrics.loads.Inc()
+	start := time.Now()
+	err := d.guard(func() (err error) {
+		d.board, d.version, err = d.store.Load(ctx, d.workspace)
+		return err
+	})
+	d.loadTime = time.Since(start)
+	if errors.Is(err, store.ErrUnreadable) {
+		return d.internal(zap.Error(err))
+	}
+	return err
 }
 
 // catchUp returns how many items other processes have changed.
@@ -93,13 +109,14 @@ func (d *desk) catchUp(ctx context.Context, r *store.Round) (int, error) {
 }
 
 // decide runs each command that is not a repeat, and returns the receipts to store.
-func (d *desk) decide(r *store.Round, jobs []*job) (fresh []store.Receipt, err error) {
+func (d *desk) decide(r *store.Round, w *work) (fresh []store.Receipt, err error) {
 	known := make(map[string]store.Receipt, len(r.Receipts))
 	for _, receipt := range r.Receipts {
 		known[string(receipt.Key)] = receipt
 	}
-	for _, j := range jobs {
+	for _, j := range w.jobs {
 		for i, request := range j.requests {
+			w.enter(j, request.Command, true)
 			key, outcome := j.keys[i], Outcome{}
 			if earlier, repeated := key.Find(known); repeated {
 				outcome, err = repeat(earlier, key)
@@ -109,6 +126,7 @@ func (d *desk) decide(r *store.Round, jobs []*job) (fresh []store.Receipt, err e
 				known[string(receipt.Key)] = receipt
 				fresh = append(fresh, receipt)
 			}
+			w.leave()
 			if err != nil {
 				return nil, err
 			}
@@ -142,14 +160,4 @@ func (d *desk) findOut(ctx context.Context, version store.Version, failure error
 	}
 	return engine.Errorf(engine.Unavailable, "",
 		"the database went away during the commit, which may or may not have happened; try again with the same idempotency key")
-}
-
-// guard turns a panic into an error, so that one workspace's fault does not end the process.
-func guard(call func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v\n%s", errPanic, cause, debug.Stack())
-		}
-	}()
-	return call()
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"encoding/binary"
+	"errors"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,11 +63,8 @@ func eachItem(rows pgx.Rows, yield func(engine.Record) error) error {
 			},
 			Body: &engine.Body{},
 		}
-		if err := Decode(raw[10], &record.State); err != nil {
-			return err
-		}
-		if err := Decode(raw[11], record.Body); err != nil {
-			return err
+		if err := errors.Join(Decode(raw[10], &record.State), Decode(raw[11], record.Body)); err != nil {
+			return unreadable(fmt.Errorf("item %s: %w", record.Ref, err))
 		}
 		if err := yield(record); err != nil {
 			return err

@@ -13,6 +13,17 @@ import (
 // ErrTooFarBehind says that a board cannot catch up, and has to be loaded again.
 var ErrTooFarBehind = errors.New("the board is too far behind to catch up")
 
+// ErrUnreadable says that the database answered, but with a record that makes no sense.
+var ErrUnreadable = errors.New("a stored record cannot be read")
+
+// unreadable marks a failure to decode or restore records. It passes nil through.
+func unreadable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnreadable, err)
+}
+
 // catchUpLimit is the most tickets, and the most rounds, that are caught up on under the lock.
 const catchUpLimit = 20_000
 
@@ -37,12 +48,12 @@ func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version,
 		if err := row.Scan(&body); err != nil {
 			return err
 		}
-		return Decode(body, &part.Config)
+		return unreadable(Decode(body, &part.Config))
 	})
 	batch.Queue(selectPeople, ws.Num).Query(collectPeople(&part.People))
 	batch.Queue(selectMemos, ws.Num).Query(collectMemos(&part.Memos))
 	restore := func() error {
-		err := board.Restore(part)
+		err := unreadable(board.Restore(part))
 		board.Trim()
 		part = engine.Snapshot{Seq: r.seq, Now: r.clock, Items: part.Items[:0]}
 		return err
@@ -115,7 +126,7 @@ func collectPeople(into *[]engine.PersonRecord) func(pgx.Rows) error {
 			if err := row.Scan(&p.ID, &p.Removed, &state, &profile); err != nil || p.Removed {
 				return p, err
 			}
-			return p, errors.Join(Decode(state, &p.State), Decode(profile, &p.Profile))
+			return p, unreadable(errors.Join(Decode(state, &p.State), Decode(profile, &p.Profile)))
 		})
 		return err
 	}

@@ -1,0 +1,199 @@
+package dispatch_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/embedded/pgtest"
+	"github.com/allot/allot/internal/store/storetest"
+)
+
+// watched is a process whose log and metrics a test reads.
+type watched struct {
+	process
+	logs     *observer.ObservedLogs
+	registry *prometheus.Registry
+}
+
+func watch(t *testing.T, url string, leastPause time.Duration) watched {
+	st, registry := storetest.OpenAt(t, url), prometheus.NewRegistry()
+	core, logs := observer.New(zap.WarnLevel)
+	p := process{dispatch.New(st, zap.New(core), registry), t, st}
+	p.SetLeastPause(leastPause)
+	t.Cleanup(p.Close)
+	return watched{p, logs, registry}
+}
+
+func (w watched) count(metric string) int {
+	families, err := w.registry.Gather()
+	require.NoError(w.t, err)
+	for _, family := range families {
+		if family.GetName() == metric {
+			return int(family.GetMetric()[0].GetCounter().GetValue())
+		}
+	}
+	return 0
+}
+
+func (w watched) loads() int { return w.count("allot_board_loads_total") }
+
+// wantPanics checks that the log holds these many panics with their stacks, and nothing else.
+func (w watched) wantPanics(n int) {
+	w.t.Helper()
+	assert.Equal(w.t, n, w.count("allot_internal_errors_total"))
+	require.Equal(w.t, n, w.logs.Len(), "%v", w.logs.All())
+	for _, entry := range w.logs.All() {
+		assert.Contains(w.t, entry.ContextMap()["stack"], "allot/engine.")
+		assert.Equal(w.t, "default", entry.ContextMap()["workspace"])
+	}
+}
+
+// spoil stores closed tickets with a priority that does not exist, so that showing one panics.
+func spoil(t *testing.T, p process, url string, ids ...string) {
+	for _, id := range ids {
+		p.do(engine.Create{Ticket: ticket(id, "east")})
+		p.do(resolve(id))
+	}
+	setPriority(t, url, 200)
+}
+
+func setPriority(t *testing.T, url string, priority int) {
+	exec(t, url, fmt.Sprintf(`UPDATE items SET state = (state::jsonb || '{"priority": %d}')::json WHERE NOT open`, priority))
+}
+
+func retitle(id string) engine.Command {
+	return engine.Update{Ticket: engine.Ticket{ID: id, Title: engine.Set("changed")}}
+}
+
+func TestACommandThatPanicsFailsAloneAndItsRetriesCostNoLoad(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, time.Hour)
+	spoil(t, p.apply(team), url, "bad")
+	before := p.loads()
+
+	var clients sync.WaitGroup
+	for i := range 32 {
+		clients.Go(func() {
+			_, err := p.try(engine.Create{Ticket: ticket(fmt.Sprint("t", i), "west")}, "")
+			assert.NoError(t, err)
+		})
+		clients.Go(func() {
+			for range 3 {
+				_, err := p.try(retitle("bad"), "")
+				assert.ErrorIs(t, err, dispatch.ErrInternal)
+				assert.Empty(t, engine.CodeOf(err))
+			}
+		})
+	}
+	clients.Wait()
+	p.do(retitle("t0"))
+	assert.Len(t, p.events(engine.EventCreated), 33)
+	assert.Len(t, p.events(engine.EventUpdated), 2, "the resolving of bad and the title of t0")
+	assert.Equal(t, before+1, p.loads())
+	p.wantPanics(1)
+}
+
+func TestManyCommandsOfAKindThatPanicLeaveTimeForTheOthers(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, 0)
+	spoil(t, p.apply(team), url, "bad")
+	before := p.loads()
+	const commands = 200
+	outcomes := make(chan error)
+	for i := range commands {
+		go func() {
+			_, err := p.try(engine.Update{Ticket: engine.Ticket{ID: "bad", Title: engine.Set(fmt.Sprint(i))}}, "")
+			outcomes <- err
+		}()
+	}
+	for range commands {
+		assert.ErrorIs(t, <-outcomes, dispatch.ErrInternal)
+	}
+	p.do(engine.Create{Ticket: ticket("good", "east")})
+	assert.Less(t, p.loads()-before, commands/2)
+}
+
+func TestACommandThatPanickedRunsOnceItsCauseIsGone(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, 0)
+	spoil(t, p.apply(team), url, "bad")
+	_, err := p.try(retitle("bad"), "k")
+	require.ErrorIs(t, err, dispatch.ErrInternal)
+	setPriority(t, url, 1)
+	require.Eventually(t, func() bool { _, err := p.try(retitle("bad"), "k"); return err == nil }, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, "changed", p.item("bad").Title)
+}
+
+func TestAPanicThatChangesNothingKeepsTheBoard(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, time.Hour)
+	spoil(t, p.apply(team), url, "bad")
+	before := p.loads()
+	for range 3 {
+		_, err := p.try(engine.AsHolder{Person: "ana"}, "") // its needs are those of a nil command
+		require.ErrorIs(t, err, dispatch.ErrInternal)
+	}
+	_, err := p.Items(t.Context(), "default", []engine.Ref{{Ticket: "bad"}})
+	require.ErrorIs(t, err, dispatch.ErrInternal)
+	p.do(engine.Create{Ticket: ticket("good", "east")})
+	assert.Equal(t, before, p.loads())
+	p.wantPanics(2)
+}
+
+func TestAPreviewThatPanicsIsAnInternalError(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, time.Hour)
+	spoil(t, p.apply(team), url, "bad")
+	for _, command := range []engine.Command{retitle("bad"), engine.AsHolder{}} {
+		_, _, err := p.Preview(t.Context(), "default", command)
+		require.ErrorIs(t, err, dispatch.ErrInternal)
+	}
+	p.wantPanics(2)
+}
+
+func TestAWorkspaceThatCannotBeLoadedIsLoadedOnceAndStopsNoOther(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		profile string
+		panics  bool
+	}{"a panic": {"null", true}, "a record of the wrong shape": {"[]", false}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			url := pgtest.URL(t)
+			p := watch(t, url, time.Hour)
+			p.apply(team)
+			// This process meets the record as it catches up, and again as it then loads the board.
+			start(t, url).do(engine.UpdatePerson{Person: engine.Person{ID: "ana", Name: engine.Set("Ana")}})
+			exec(t, url, `UPDATE people SET profile = '`+c.profile+`' WHERE id = 'ana'`)
+			before := p.loads()
+			for i := range 5 {
+				_, err := p.try(engine.Create{Ticket: ticket(fmt.Sprint("t", i), "east")}, "")
+				require.ErrorIs(t, err, dispatch.ErrInternal)
+			}
+			assert.Equal(t, before+1, p.loads())
+			if c.panics {
+				p.wantPanics(2)
+			}
+
+			_, err := p.store.CreateWorkspace(t.Context(), "other")
+			require.NoError(t, err)
+			_, err = p.Do(t.Context(), "other", dispatch.Request{Command: engine.Tick{}})
+			require.NoError(t, err)
+		})
+	}
+}

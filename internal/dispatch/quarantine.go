@@ -1,0 +1,91 @@
+package dispatch
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/allot/allot/engine"
+)
+
+const (
+	// leastPause is the shortest time between two retries of what has panicked in a workspace.
+	leastPause = 30 * time.Second
+	// pauseLoads makes the pause longer for a large board, to this many times what loading it takes.
+	pauseLoads = 20
+	// forgetAfter and maxSuspects end a quarantine that nobody retries, or that has grown too large.
+	forgetAfter = 10 * time.Minute
+	maxSuspects = 100_000
+)
+
+// suspect is something that may panic: a command, a read of some tickets, or loading the board.
+type suspect struct {
+	// kind is the type of a command, and hash tells it from the others of its type.
+	kind, hash string
+}
+
+var loading = suspect{kind: "load"}
+
+func suspectOf(command engine.Command) suspect {
+	hash, _ := fingerprint(command) // the part that could be written is enough
+	return suspect{fmt.Sprintf("%T", command), string(hash)}
+}
+
+// suspects lists all that the job would run.
+func (j *job) suspects() []suspect {
+	all := []suspect{loading}
+	for _, request := range j.requests {
+		all = append(all, suspectOf(request.Command))
+	}
+	if len(j.tickets) > 0 {
+		hash := sha256.Sum256(fmt.Append(nil, j.tickets))
+		all = append(all, suspect{"read", string(hash[:])})
+	}
+	return all
+}
+
+// quarantine remembers what has panicked in one workspace. A panic may leave the board half changed,
+// so each costs a load, and callers such as Temporal retry for ever. A panic therefore starts a pause,
+// in which a job that would repeat any known panic fails at once.
+type quarantine struct {
+	known map[suspect]bool
+	pause time.Duration
+	until time.Time
+	// spent is the loading time that each kind has cost in this pause. A kind that has cost a quarter
+	// of the pause is held back as a whole, since its commands then panic whatever they say.
+	spent map[string]time.Duration
+}
+
+// add notes a panic, and how long the load that follows it will take.
+func (q *quarantine) add(s suspect, load, leastPause time.Duration) {
+	if q.known == nil || len(q.known) >= maxSuspects {
+		q.known = map[suspect]bool{}
+	}
+	if now := time.Now(); !now.Before(q.until) {
+		q.pause = max(leastPause, pauseLoads*load)
+		q.until, q.spent = now.Add(q.pause), map[string]time.Duration{}
+	}
+	q.known[s] = true
+	q.spent[s.kind] += load
+}
+
+// holds reports whether the job must not run now.
+func (q *quarantine) holds(j *job) bool {
+	return len(q.known) > 0 && time.Now().Before(q.until) && slices.ContainsFunc(j.suspects(), func(s suspect) bool {
+		return q.known[s] || q.spent[s.kind] > q.pause/4
+	})
+}
+
+// acquit forgets the panics of a job that has now succeeded.
+func (q *quarantine) acquit(j *job) {
+	if len(q.known) == 0 {
+		return
+	}
+	for _, s := range j.suspects() {
+		delete(q.known, s)
+	}
+	if time.Since(q.until) > forgetAfter {
+		q.known = nil
+	}
+}
