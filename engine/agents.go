@@ -52,8 +52,7 @@ func (b *Board) handToAgent(it *item, a *agent, e Event) {
 	e.Agent = a.ID
 	call := b.changeHolder(it, e)
 	it.extra().Call, it.extra().CallUntil = call, b.now.add(cmp.Or(a.Timeout, defaultAgentTimeout))
-	b.review(it)
-	b.reconsiderReservations(it, nil)
+	b.placeAssigned(it, nil)
 }
 
 // takeFromAgent returns the item to the queue, never to go to that agent again.

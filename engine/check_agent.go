@@ -34,7 +34,7 @@ func checkAgent(a, _ Agent) (_ Agent, err error) {
 	if _, promptErr := parsePrompt(a.Prompt); promptErr != nil {
 		return a, invalid("prompt", "is not a valid template: %v", promptErr)
 	}
-	return a, cmp.Or(err, checkCap(a.MaxActive))
+	return a, cmp.Or(err, checkCap(a.MaxActive), checkDurations(a.durations()))
 }
 
 func checkWebhook(w, _ Webhook) (_ Webhook, err error) {

@@ -151,6 +151,7 @@ func (c *ruleCheck) checkOrder() {
 }
 
 func (c *ruleCheck) checkOptions() {
+	c.err = checkDurations(c.durations())
 	if c.Pace != nil {
 		c.refuseIf(c.Pace.Count < 1, "pace.count", "must be above 0")
 		c.refuseIf(c.Pace.Per <= 0, "pace.per", "must be a duration above 0, such as 1m")

@@ -17,12 +17,17 @@ type desk struct {
 }
 
 func newDesk(t testing.TB, file string) *desk {
+	d := newUnflushedDesk(t)
+	d.apply(file)
+	d.Flush()
+	return d
+}
+
+func newUnflushedDesk(t testing.TB) *desk {
 	d := &desk{Board: engine.NewBoard(), t: t, now: time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)}
 	d.apply(`{"groups": ["support", "billing"], "types": [{
 		"id": "request", "statuses": ["new", "open", "resolved"], "done": ["resolved"], "stages": ["dub"],
 		"fields": [{"id": "amount", "kind": "number"}, {"id": "language", "kind": "dropdown", "options": ["English", "Hindi"]}]}]}`)
-	d.apply(file)
-	d.Flush()
 	return d
 }
 

@@ -30,7 +30,7 @@ func (b *Board) propose(c Apply) (*proposal, error) {
 		return nil, tooManyRules(len(file.Rules))
 	}
 	var spec Workspace
-	var errs [4]error
+	var errs [5]error
 	spec.Groups, errs[0] = section[string]{"groups", "group", func(id *string) *string { return id }, func(id, _ string) (string, error) { return id, nil }}.
 		merge(p, old.Groups, slices.Compact(slices.Clone(file.Groups)), c.Remove.Groups, c.Prune)
 	spec.Types, errs[1] = section[Type]{"types", "type", func(t *Type) *string { return &t.ID }, checkType}.
@@ -39,6 +39,7 @@ func (b *Board) propose(c Apply) (*proposal, error) {
 		merge(p, old.Agents, file.Agents, c.Remove.Agents, c.Prune)
 	spec.Webhooks, errs[3] = section[Webhook]{"webhooks", "webhook", func(w *Webhook) *string { return &w.ID }, checkWebhook}.
 		merge(p, old.Webhooks, file.Webhooks, c.Remove.Webhooks, c.Prune)
+	errs[4] = checkDurations(file.durations())
 	for _, err := range errs {
 		if err != nil {
 			return nil, err

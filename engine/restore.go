@@ -13,7 +13,7 @@ func (b *Board) Restore(s Snapshot) error {
 	b.seq, b.now = s.Seq, max(b.now, s.Now)
 	if s.Config != nil {
 		b.tickets = map[string]*item{}
-		b.configure(*s.Config)
+		b.configure(s.Config.Repaired())
 	}
 	for _, record := range s.People {
 		if err := b.restorePerson(record); err != nil {

@@ -40,6 +40,10 @@ func (b *Board) free(p *person) {
 // settle assigns all that can be assigned: for each rule in order, each of its items in order.
 // People come before fallbacks. An assignment that opens a way for an earlier item, as a new
 // preferred person can, starts the walk again.
+//
+// It always ends, whatever the rules say. The walk starts again only after an assignment or an
+// offer, and either takes an item out of the queues. An item that was assigned never comes back
+// within a settle (see placeAssigned), and an offer is withdrawn only when another item is assigned.
 func (b *Board) settle() {
 	if !b.unsettled {
 		return
@@ -157,7 +161,16 @@ func (b *Board) assign(it *item, place place) bool {
 	} else {
 		b.hand(it, p, event)
 	}
-	b.review(it)
-	b.reconsiderReservations(it, p)
+	b.placeAssigned(it, p)
 	return true
+}
+
+// placeAssigned indexes an item that the settle has assigned or offered to the person, who is nil
+// for an agent. Unlike review it acts on no deadline, so one that has already passed waits for the
+// next command and cannot send the item round again.
+func (b *Board) placeAssigned(it *item, p *person) {
+	b.unplace(it)
+	b.place(it)
+	b.notice(it)
+	b.reconsiderReservations(it, p)
 }
