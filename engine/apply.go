@@ -65,6 +65,7 @@ func (b *Board) adoptProposal(p *proposal) {
 		b.emit(nil, Event{Kind: EventApplied, Workspace: new(p.spec)})
 	}
 	for _, person := range p.removed {
+		b.noteRecipient(person)
 		b.dismiss(person)
 		b.savePerson(person)
 		b.emit(nil, Event{Kind: EventRemoved, Person: person.ID})

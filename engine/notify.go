@@ -46,16 +46,54 @@ func (b *Board) hasNews(it *item) bool {
 	return it.updated || it.Reason == "" || it.Reason == ReasonNotYet || len(b.toTell(it, false)) > 0
 }
 
-// toTell returns who is due a mail. Those already told in this wait are, only if again is set.
+// toTell returns the active people who are due a mail. Those already told in this wait are, only
+// if again is set.
 func (b *Board) toTell(it *item, again bool) []string {
 	r, x := b.escalation(it).notifier, it.peek()
-	switch {
-	case r == nil || x.Alarm == "" && !b.waited(it, r.NotifyAfter):
+	if r == nil || x.Alarm == "" && !b.waited(it, r.NotifyAfter) {
 		return nil
-	case again || it.updated && r.NotifyOn == EachAttempt:
-		return r.Notify
 	}
-	return slices.DeleteFunc(slices.Clone(r.Notify), func(id string) bool { return slices.Contains(x.Told, id) })
+	again = again || it.updated && r.NotifyOn == EachAttempt
+	return slices.DeleteFunc(slices.Clone(r.Notify), func(id string) bool { return !again && slices.Contains(x.Told, id) || !b.isActive(id) })
+}
+
+// noteRecipient follows a person's becoming active, ceasing to be, or being removed. It spares the
+// settle a look at every open item if mail has never had to do with them.
+func (b *Board) noteRecipient(p *person) {
+	if p.MailCount > 0 || slices.ContainsFunc(b.rules, func(r *rule) bool { return slices.Contains(r.Notify, p.ID) }) {
+		b.unsettled, b.recipientsChanged = true, true
+	}
+}
+
+// reviewRecipients drops the due mail of those who have left, and has those who are back told of
+// what waits. No workflow is woken for a dropped mail, since each attempt at sending asks the board first.
+func (b *Board) reviewRecipients() {
+	for it := range b.openItems {
+		if b.dropMailToInactive(it) {
+			b.save(it)
+			b.leaveDigests(it)
+			b.joinDigests(it)
+		}
+		b.notice(it)
+	}
+}
+
+// dropMailToInactive reports whether the item had mail for someone inactive or removed. They then
+// count as not told.
+func (b *Board) dropMailToInactive(it *item) (dropped bool) {
+	x := it.peek()
+	var kept []Mail
+	for _, mail := range x.Mails {
+		if b.isActive(mail.To) {
+			kept = append(kept, mail)
+		} else {
+			x.Told, dropped = slices.DeleteFunc(x.Told, func(id string) bool { return id == mail.To }), true
+		}
+	}
+	if dropped {
+		x.Mails = kept
+	}
+	return dropped
 }
 
 func (b *Board) announceWait(it *item) {

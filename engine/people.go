@@ -46,6 +46,9 @@ func (b *Board) editPerson(p *person, profile Profile, statesPresence bool) bool
 	b.emit(nil, Event{Kind: EventPerson, Person: p.ID, Profile: new(difference(before, profile))})
 	p.edited = true
 	b.savePerson(p)
+	if p.Active != profile.Active {
+		b.noteRecipient(p)
+	}
 	b.setProfile(p, profile)
 	b.reviewEach(b.affectedBy(p))
 	return true

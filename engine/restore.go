@@ -35,6 +35,7 @@ func (b *Board) Restore(s Snapshot) error {
 		b.unplace(it)
 		it.State, it.body = interned(record.State), record.Body
 		b.readValues(it)
+		b.dropMailToInactive(it) // an earlier version may have left some due
 		items = append(append(items, it), it.stages...)
 	}
 	for _, it := range items {

@@ -10,6 +10,8 @@ type agenda struct {
 	freed      []*person
 	agentFreed bool
 	noticed    []*item // those that may have something to announce
+	// recipientsChanged is set when someone who may have or be owed mail has left or come back.
+	recipientsChanged bool
 
 	// disturbed is the first rule that gained an item, or lost its footing, during the current assignment.
 	disturbed int
@@ -50,6 +52,9 @@ func (b *Board) settle() {
 	}
 	for !b.servePeople() || !b.serveFallbacks() {
 		continue
+	}
+	if b.recipientsChanged {
+		b.reviewRecipients()
 	}
 	b.announce()
 	b.clearAgenda()

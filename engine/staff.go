@@ -144,6 +144,11 @@ func (s *staff) inOrder() []*person {
 	return s.sorted
 }
 
+func (s *staff) isActive(id string) bool {
+	p := s.people[Fold(id)]
+	return p != nil && p.Active
+}
+
 const maxGuesses = 20
 
 // person finds someone whom the input refers to.

@@ -50,6 +50,11 @@ func (b *Board) warnOfPeople(r *rule, warn warner) {
 	if r.Role != "" && isEmpty(b.roles[Fold(r.Role)]) {
 		warn("rule %q needs the role %q, which nobody holds", r.ID, r.Role)
 	}
+	for _, id := range r.Notify {
+		if !b.isActive(id) {
+			warn("rule %q notifies %s, who is not active and so gets no mail", r.ID, id)
+		}
+	}
 	if r.limit() > 0 {
 		return
 	}

@@ -61,3 +61,15 @@ steps:
       t11: {mailed: [lead], timeline: [{kind: notified, how: digest}]}
       t12: {mailed: []}
       t13: {mailed: [lead]}
+---
+name: someone who is not active gets no mail, and on their return hears of what still waits
+setup: workspaces/desk.yaml
+steps:
+  - apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], notify: [lead, boss]}]}
+  - person: {id: lead, active: false}
+  - create: [{id: t1, type: request, group: support}, {id: t2, type: request, group: support}]
+  - override: {ticket: t2, assignee: boss}
+  - wait: 2m
+  - expect: {t1: {mailed: [boss]}}
+  - person: {id: lead, active: true}
+  - expect: {t1: {mailed: [boss, lead]}, t2: {mailed: [boss]}}
