@@ -100,7 +100,8 @@ type Refusal struct {
 	Message string `json:"message"`
 }
 
-// Delete deletes a ticket and cancels its stages. Its timeline and version stay. It answers with Item.
+// Delete deletes a ticket and cancels its stages. Only its timeline and version pass to a later
+// ticket with the same id. It answers with Item.
 type Delete struct {
 	Ticket  string
 	Version Opt[uint64]

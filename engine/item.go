@@ -52,6 +52,11 @@ func (it *item) ref() Ref      { return Ref{Ticket: it.id, Stage: it.stage, Inst
 func (it *item) held() bool    { return it.Assignee != "" || it.Agent != "" }
 func (it *item) weight() int   { return max(int(it.ticket.Weight), 1) }
 
+// orphaned reports whether this is a stage instance of a ticket that was deleted and whose id a new
+// ticket has taken. It stays so that its workflow can see how it ended, and so that its number is
+// not used again, which would let a late completion end the new ticket's stage.
+func (it *item) orphaned() bool { return it.Arrival < it.ticket.Arrival }
+
 // stageName returns the stage without its key.
 func (it *item) stageName() string {
 	name, _, _ := strings.Cut(it.stage, ":")
@@ -84,7 +89,7 @@ func foldStage(stage string) string {
 	return Fold(stage)
 }
 
-// lookUp finds an item, even one whose ticket was deleted.
+// lookUp finds an item, even one whose ticket was deleted. It finds an orphaned instance only by its number.
 func (b *Board) lookUp(ref Ref) (*item, error) {
 	ticket := b.tickets[ref.Ticket]
 	if ticket == nil {
@@ -94,10 +99,10 @@ func (b *Board) lookUp(ref Ref) (*item, error) {
 		return ticket, nil
 	}
 	stage := foldStage(ref.Stage)
-	if it := ticket.instanceOf(stage, ref.Instance); it != nil {
+	if it := ticket.instanceOf(stage, ref.Instance); it != nil && (ref.Instance != 0 || !it.orphaned()) {
 		return it, nil
 	}
-	if ticket.instanceOf(stage, 0) != nil {
+	if latest := ticket.instanceOf(stage, 0); latest != nil && !latest.orphaned() {
 		return nil, Errorf(Conflict, "instance", "stage %q of ticket %q has no instance %d", stage, ref.Ticket, ref.Instance)
 	}
 	if t := b.types[Fold(ticket.Type)]; t != nil {
@@ -108,11 +113,16 @@ func (b *Board) lookUp(ref Ref) (*item, error) {
 	return nil, Errorf(NotFound, "stage", "stage %q of ticket %q has not been activated", clip(stage), ref.Ticket)
 }
 
+// find is lookUp without what was deleted.
 func (b *Board) find(ref Ref) (*item, error) {
 	if ticket := b.tickets[ref.Ticket]; ticket != nil && ticket.Deleted {
 		return nil, noTicket(ref.Ticket)
 	}
-	return b.lookUp(ref)
+	it, err := b.lookUp(ref)
+	if err == nil && it.orphaned() {
+		return nil, Errorf(Conflict, "instance", "instance %d of stage %q ended before ticket %q was deleted and made again", it.instance, it.stage, it.id)
+	}
+	return it, err
 }
 
 func (b *Board) findOpen(ref Ref) (*item, error) {
@@ -148,11 +158,14 @@ func (b *Board) Stages(ticket string) []Item {
 	if err != nil {
 		return nil
 	}
-	return b.views(it.stages)
+	return b.views(slices.DeleteFunc(slices.Clone(it.stages), (*item).orphaned))
 }
 
 func (b *Board) view(it *item) Item {
 	t, extra := it.ticket, it.peek()
+	if it.orphaned() { // its own ticket is gone, and it must not show the new one's title or fields
+		t = &item{State: State{Type: t.Type, Deleted: true}}
+	}
 	view := Item{
 		ID: it.id, Stage: it.stage, Instance: it.instance,
 		Type: t.Type, Group: Name(t.Group), Status: it.Status, Priority: Priorities[t.Priority],

@@ -36,7 +36,10 @@ func (b *Board) emit(it *item, e Event) int64 {
 		e.Actor = b.sender.Actor
 	}
 	if it != nil {
-		e.Ticket, e.Stage, e.Instance, e.Audience = it.id, it.stage, it.instance, it.ticket.Subscribers
+		e.Ticket, e.Stage, e.Instance = it.id, it.stage, it.instance
+		if !it.orphaned() {
+			e.Audience = it.ticket.Subscribers
+		}
 	}
 	b.events = append(b.events, e)
 	return b.seq

@@ -3,6 +3,12 @@ package engine
 func (c Look) needs(*Board) Needs { return needsTicket(c.Ref.Ticket) }
 
 func (c Look) run(b *Board) (func() Result, error) {
+	// The relay starts a stage's workflow without an instance, and the latest may be orphaned by now.
+	if ticket := b.tickets[c.Ref.Ticket]; ticket != nil && c.Ref.Instance == 0 && !c.Attach && b.sender.Workflow.Stage != "" {
+		if latest := ticket.instanceOf(foldStage(c.Ref.Stage), 0); latest != nil {
+			c.Ref.Instance = latest.instance
+		}
+	}
 	it, err := b.lookUp(c.Ref)
 	if err != nil {
 		return nil, err

@@ -73,3 +73,24 @@ steps:
   - activate: {ticket: e1, stage: "dub:hindi"}
   - activate: {ticket: e1, stage: "dub:tamil"}
   - expect: {"e1/dub:hindi": {assignee: ana, instance: 2}, "e1/dub:tamil": bo}
+---
+name: a ticket that is made again has none of the old one's stages or their holders
+setup: workspaces/studio.yaml
+steps:
+  - apply:
+      people: [{id: ana, roles: [linguist]}]
+      rules:
+        - {id: translate, type: episode, stage: translate, role: linguist, prefer: {same: stage}}
+        - {id: review, type: episode, stage: review, role: linguist, not_holder_of: [translate]}
+  - create: {id: e1, type: episode}
+  - activate: {ticket: e1, stage: translate, input: {take: 1}}
+  - complete: {ticket: e1, stage: translate, output: {file: old.srt}}
+  - delete: e1
+  - create: {id: e1, type: episode}
+  - expect: {e1: {subscribers: []}, e1/translate: null}
+  - activate: {ticket: e1, stage: review}
+  - expect: {e1/review: ana}
+  - person: {id: lead, roles: [linguist]}
+  - activate: {ticket: e1, stage: translate}
+  - refused: {complete: {ticket: e1, stage: translate, instance: 1}, because: made again}
+  - expect: {e1/translate: {assignee: lead, instance: 2, status: open, input: null, output: null}}
