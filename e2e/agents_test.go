@@ -26,7 +26,7 @@ var answerLater = outboundtest.Reply{Status: http.StatusAccepted}
 func withAgent(t *testing.T, settings string, script ...outboundtest.Reply) (emptyStudio, engine.Ref, *outboundtest.Receiver) {
 	t.Parallel()
 	drafter := outboundtest.Start(t, script...)
-	s := openEmptyStudio(t, harness.Shared(t), settings+`, secret_env: ALLOT_SECRET_TEST, url: "`+drafter.URL+`"`)
+	s := openEmptyStudio(t, harness.Shared(t), settings+`, url: "`+drafter.URL+`"`)
 	return s, s.needScript("ep1"), drafter
 }
 
@@ -58,11 +58,13 @@ func (s emptyStudio) requireReturned(ref engine.Ref, how engine.How, why string)
 }
 
 func TestAWebhookAgentIsRetriedUntilItsOutputCompletesTheStage(t *testing.T) {
-	s, ref, drafter := withAgent(t, "kind: webhook",
+	t.Parallel()
+	drafter := outboundtest.Start(t,
 		outboundtest.Reply{Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After": "1"}},
 		outboundtest.Reply{Status: http.StatusBadGateway},
 		outboundtest.Reply{Status: http.StatusOK, Body: `{"output": {"draft": "FADE IN"}}`})
-	s.requireCompleted(ref, `{"draft": "FADE IN"}`)
+	s, a := openStudioWithSecret(t, `kind: webhook, secret_env: ALLOT_SECRET_TEST, url: "`+drafter.URL+`"`)
+	s.requireCompleted(s.needScript("ep1"), `{"draft": "FADE IN"}`)
 
 	calls := drafter.Received()
 	require.Len(t, calls, 3)
@@ -70,11 +72,11 @@ func TestAWebhookAgentIsRetriedUntilItsOutputCompletesTheStage(t *testing.T) {
 	assert.JSONEq(t, `{"tone": "farce"}`, string(request.Input))
 	assert.Equal(t, "The pilot", request.Ticket.Title)
 	for _, call := range calls {
-		call.RequireSigned(t, harness.SharedSecret)
+		call.RequireSigned(t, studioSecret)
 		assert.Equal(t, request.ID, call.Header.Get("Idempotency-Key"))
 	}
 
-	a, kept := harness.Shared(t), ""
+	kept := ""
 	history := a.Temporal(t).GetWorkflowHistory(t.Context(), "allot/"+s.id+"/stage/script/ep1", "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 	for history.HasNext() {
 		event, err := history.Next()
@@ -82,7 +84,7 @@ func TestAWebhookAgentIsRetriedUntilItsOutputCompletesTheStage(t *testing.T) {
 		kept += event.String()
 	}
 	require.Contains(t, kept, protocol.AgentActivity)
-	assert.NotContains(t, kept+a.Log(), harness.SharedSecret)
+	assert.NotContains(t, kept+a.Log(), studioSecret)
 	assert.NotContains(t, kept+a.Log(), request.CallbackURL[len(request.CallbackURL)-32:])
 }
 
@@ -158,11 +160,14 @@ func TestOnlyAWholeCompletionCompletesTheStage(t *testing.T) {
 	completion := func(finish string) outboundtest.Reply {
 		return outboundtest.Reply{Status: http.StatusOK, Body: `{"choices": [{"message": {"role": "assistant", "content": "FADE IN"}, "finish_reason": "` + finish + `"}]}`}
 	}
-	s, ref, model := withAgent(t, `kind: openai, model: small, prompt: "Write {{.title}} as {{.input.tone}}"`,
+	t.Parallel()
+	model := outboundtest.Start(t,
 		outboundtest.Reply{Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After-Ms": "200"}}, completion("stop"), completion("length"))
-	s.requireCompleted(ref, `"FADE IN"`)
+	s, _ := openStudioWithSecret(t,
+		`kind: openai, model: small, prompt: "Write {{.title}} as {{.input.tone}}", secret_env: ALLOT_SECRET_TEST, url: "`+model.URL+`"`)
+	s.requireCompleted(s.needScript("ep1"), `"FADE IN"`)
 	call := model.Received()[1]
-	assert.Equal(t, "Bearer "+harness.SharedSecret, call.Header.Get("Authorization"))
+	assert.Equal(t, "Bearer "+studioSecret, call.Header.Get("Authorization"))
 	assert.Contains(t, string(call.Body), "Write The pilot as farce")
 
 	s.requireReturned(s.needScript("ep2"), engine.HowFailed, "cut off")

@@ -15,9 +15,9 @@ import (
 	"github.com/allot/allot/internal/mail/mailtest"
 )
 
-// savedMail returns what the shared instance has written for the studio's lead.
+// savedMail returns what its instance has written for the studio's lead.
 func (s emptyStudio) savedMail() (mails []mailtest.Mail) {
-	paths, err := filepath.Glob(filepath.Join(harness.Shared(s).Dir, "mail", "*.eml"))
+	paths, err := filepath.Glob(filepath.Join(s.dir, "mail", "*.eml"))
 	require.NoError(s, err)
 	for _, path := range paths {
 		data, err := os.ReadFile(path)

@@ -20,12 +20,18 @@ type emptyStudio struct {
 	*testing.T
 	*client.Client
 	id, lead string
+	// dir is the data folder of its instance.
+	dir string
 }
 
 // openEmptyStudio gives the rule the agent as its fallback, if there is one.
 func openEmptyStudio(t *testing.T, a *harness.Allot, agent string) emptyStudio {
 	id, c := a.Workspace(t)
-	s := emptyStudio{t, c, id, id + "@example.com"}
+	return newEmptyStudio(t, a, id, c, agent)
+}
+
+func newEmptyStudio(t *testing.T, a *harness.Allot, id string, c *client.Client, agent string) emptyStudio {
+	s := emptyStudio{t, c, id, id + "@example.com", a.Dir}
 	fallback := ""
 	if agent != "" {
 		agent, fallback = "{id: drafter, "+agent+"}", ", fallback: {agent: drafter}"

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/outbound/outboundtest"
 	"github.com/allot/allot/internal/webhook"
@@ -20,7 +19,7 @@ func TestWebhooksArriveInOrderThroughADeadSpell(t *testing.T) {
 	t.Parallel()
 	taken := outboundtest.Reply{Status: http.StatusNoContent}
 	flaky, sound := outboundtest.Start(t, taken, taken, outboundtest.Reply{Status: http.StatusServiceUnavailable}), outboundtest.Start(t, taken)
-	s := openEmptyStudio(t, harness.Shared(t), "")
+	s, _ := openStudioWithSecret(t, "")
 	s.apply(`
 people: [{id: asha, roles: [writer]}]
 webhooks:
@@ -33,7 +32,7 @@ webhooks:
 	}
 	seqs := func(receiver *outboundtest.Receiver) (seqs []int64) {
 		for _, received := range receiver.Received() {
-			received.RequireSigned(t, harness.SharedSecret)
+			received.RequireSigned(t, studioSecret)
 			seqs = append(seqs, outboundtest.Decode[engine.Event](t, received).Seq)
 		}
 		return seqs

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -22,7 +23,7 @@ const secret = "whsec_YW4tYWdlbnQtdGVzdC1zZWNyZXQ="
 var caller = NewCaller(outbound.New(outbound.Loopback), "https://allot.example.com/")
 
 func newJob(t *testing.T, kind engine.AgentKind, url string) Job {
-	t.Setenv("ALLOT_SECRET_DRAFTER", secret)
+	t.Setenv("ALLOT_WORKSPACE_STUDIO__SECRET_DRAFTER", secret)
 	return Job{
 		Workspace: outbound.Origin{ID: "studio", Secret: []byte("s")},
 		Call: engine.Call{ID: 7, Until: time.Now().Add(time.Hour), Agent: engine.Agent{
@@ -108,6 +109,15 @@ func TestNoCallIsMadePastItsDeadline(t *testing.T) {
 	require.NoError(t, err)
 	assert.Nil(t, answer)
 	assert.Empty(t, agent.Received())
+}
+
+func TestACallEndsWithItsContext(t *testing.T) {
+	for _, kind := range []engine.AgentKind{engine.AgentOpenAI, engine.AgentWebhook} {
+		ctx, cancel := context.WithCancel(t.Context())
+		answer, err := caller.Call(ctx, newJob(t, kind, outboundtest.Silent(t, cancel)))
+		require.ErrorContains(t, err, "context canceled")
+		assert.Nil(t, answer)
+	}
 }
 
 func completion(message, finish string) reply {

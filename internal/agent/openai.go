@@ -38,7 +38,7 @@ func (c *Caller) openAI(ctx context.Context, job Job) (*engine.Answer, error) {
 	}
 	header, apiKey := http.Header{"Idempotency-Key": {job.key()}}, ""
 	if agent.SecretEnv != "" {
-		if apiKey, err = outbound.Secret(agent.SecretEnv); err != nil {
+		if apiKey, err = job.Workspace.ReadSecret(agent.SecretEnv); err != nil {
 			return nil, err
 		}
 		header.Set("Authorization", "Bearer "+apiKey)

@@ -41,7 +41,7 @@ func (c *Caller) webhook(ctx context.Context, job Job) (*engine.Answer, error) {
 	if err != nil {
 		return nil, outbound.Permanent("the item could not be written as JSON: %v", err)
 	}
-	header, err := outbound.Sign(agent.SecretEnv, job.key(), body)
+	header, err := job.Workspace.Sign(agent.SecretEnv, job.key(), body)
 	if err != nil {
 		return nil, err
 	}

@@ -24,8 +24,8 @@ const (
 	defaultListen = "127.0.0.1:7700"
 
 	settingsHelp = `Each flag can be set in the environment instead: --public-url is ALLOT_PUBLIC_URL.
-Secrets are read only from there: ALLOT_ROOT_KEY, ALLOT_SMTP_URL, ALLOT_OIDC_CLIENT_SECRET
-and ALLOT_SECRET_*.`
+Secrets are read only from there: ALLOT_ROOT_KEY, ALLOT_SMTP_URL, ALLOT_OIDC_CLIENT_SECRET,
+ALLOT_SECRET_* for the default workspace and ALLOT_WORKSPACE_<ID>__SECRET_* for any other.`
 )
 
 // settings are what dev, serve and worker share.

@@ -89,7 +89,7 @@ func TestSecretsComeOnlyFromTheirOwnVariables(t *testing.T) {
 	for name, want := range map[string]string{
 		"ALLOT_ROOT_KEY": "must begin with ALLOT_SECRET_", "ALLOT_SECRET_UNSET": "is not set", "ALLOT_SECRET_BROKEN": "is not base64",
 	} {
-		_, err := Sign(name, "id", nil)
+		_, err := Origin{ID: "default"}.Sign(name, "id", nil)
 		require.ErrorContains(t, err, want)
 		assert.True(t, IsPermanent(err))
 	}
@@ -97,7 +97,7 @@ func TestSecretsComeOnlyFromTheirOwnVariables(t *testing.T) {
 
 func TestASecretThatIsNotBase64SignsAsItIs(t *testing.T) {
 	t.Setenv("ALLOT_SECRET_PHRASE", "correct horse\n")
-	header, err := Sign("ALLOT_SECRET_PHRASE", "id", []byte("{}"))
+	header, err := Origin{ID: "default"}.Sign("ALLOT_SECRET_PHRASE", "id", []byte("{}"))
 	require.NoError(t, err)
 	verifier, err := standardwebhooks.NewWebhookRaw([]byte("correct horse"))
 	require.NoError(t, err)

@@ -95,7 +95,8 @@ func (s *Sender) send(ctx context.Context, ws store.Workspace, hook engine.Webho
 	}
 	// The time is part of the id, since a database restored from a backup gives a seq out again.
 	subject := hook.ID + " " + strconv.FormatInt(event.Seq, 10) + " " + strconv.FormatInt(event.At.UnixMicro(), 10)
-	header, err := outbound.Sign(hook.SecretEnv, "evt_"+outbound.Origin{ID: ws.ID, Secret: ws.Secret}.Tag("event", subject), body)
+	origin := outbound.Origin{ID: ws.ID, Secret: ws.Secret}
+	header, err := origin.Sign(hook.SecretEnv, "evt_"+origin.Tag("event", subject), body)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strconv"
@@ -107,6 +108,37 @@ func TestAWebhookGetsEveryEventFromTheOneThatAddedIt(t *testing.T) {
 		require.JSONEq(t, string(want), string(received.Body))
 	}
 	assert.Zero(t, f.state(hook).Lag)
+}
+
+func TestAWebhookIsSignedOnlyWithItsOwnWorkspacesSecret(t *testing.T) {
+	const own = "whsec_dGhlLXNlY3JldC1vZi1hY21l"
+	t.Setenv("ALLOT_SECRET_TRACKER", "whsec_dGhlLXNlY3JldC1vZi1kZWZhdWx0")
+	f, receiver := newFixture(t), outboundtest.Start(t, ok)
+	_, err := f.store.CreateWorkspace(t.Context(), "Acme-EU")
+	require.NoError(t, err)
+	hook := engine.Webhook{ID: "tracker", URL: receiver.URL, SecretEnv: "ALLOT_SECRET_TRACKER"}
+	_, err = f.dispatcher.Do(t.Context(), "acme-eu", dispatch.Request{Command: engine.Apply{File: engine.Workspace{Webhooks: []engine.Webhook{hook}}}})
+	require.NoError(t, err)
+	sender := webhook.NewSender(f.store, outbound.New(outbound.Loopback))
+
+	_, err = sender.Deliver(t.Context(), "acme-eu", hook)
+	require.EqualError(t, err, "ALLOT_WORKSPACE_ACME_EU__SECRET_TRACKER is not set where Allot's worker runs")
+	require.Empty(t, receiver.Received())
+
+	t.Setenv("ALLOT_WORKSPACE_ACME_EU__SECRET_TRACKER", own)
+	_, err = sender.Deliver(t.Context(), "acme-eu", hook)
+	require.NoError(t, err)
+	receiver.Received()[0].RequireSigned(t, own)
+}
+
+func TestADeliveryEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	f, hook := newFixture(t), engine.Webhook{ID: "silent", URL: outboundtest.Silent(t, cancel)}
+	f.add(hook)
+	_, err := webhook.NewSender(f.store, outbound.New(outbound.Loopback)).Deliver(ctx, "default", hook)
+	require.ErrorContains(t, err, "context canceled")
+	assert.Zero(t, f.state(hook).Failures)
+	assert.EqualValues(t, 1, f.state(hook).Lag)
 }
 
 func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {

@@ -61,6 +61,17 @@ func Start(t testing.TB, script ...Reply) *Receiver {
 	return r
 }
 
+// Silent returns the URL of a receiver that reads each request, calls received and never answers.
+func Silent(t testing.TB, received func()) string {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // until then, the server does not notice a caller that hangs up
+		received()
+		<-r.Context().Done()
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
 // Answer replaces the script.
 func (r *Receiver) Answer(script ...Reply) {
 	r.mu.Lock()
