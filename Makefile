@@ -18,8 +18,8 @@ demo: build ## Run Allot with an example team, and watch tickets being assigned
 	@scripts/need postgres
 	bin/allot dev --demo $(ARGS)
 
-test: build ## Run every test, on real PostgreSQL, Temporal and Chromium
-	@scripts/need postgres temporal chromium
+test: build ## Run every test, on real PostgreSQL, PgBouncer, Temporal and Chromium
+	@scripts/need postgres pgbouncer temporal chromium
 	go test -count=1 -vet=off -timeout=30m $(ARGS) ./...
 
 lint: ## Check style, import directions and workflow determinism
@@ -32,7 +32,7 @@ generate: ## Make the generated files again
 	go generate ./...
 
 tools: ## Install whatever the tests and the linters need
-	@scripts/need postgres temporal chromium golangci-lint workflowcheck
+	@scripts/need postgres pgbouncer temporal chromium golangci-lint workflowcheck
 
 bench: build ## Measure against the peer, the textbook design and Temporal's floor
 	@scripts/need postgres node redis-server

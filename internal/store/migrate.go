@@ -20,7 +20,7 @@ const versionTable = "allot_schema"
 
 // Migrate brings the schema up to this program's. Several processes may call it at once.
 func Migrate(ctx context.Context, url string) error {
-	config, err := parseURL(url)
+	config, err := connectionConfig(ctx, url)
 	if err != nil {
 		return err
 	}
@@ -40,6 +40,8 @@ func Migrate(ctx context.Context, url string) error {
 	if err := locker.SessionLock(ctx, holder); err != nil {
 		return fmt.Errorf("wait for another migration: %w", err)
 	}
+	// Disconnecting is not enough behind a pooler, which keeps the session open.
+	defer func() { _ = locker.SessionUnlock(ctx, holder) }()
 
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -27,14 +28,23 @@ type Store struct {
 const roundSettings = `SET lock_timeout = '15s'; SET idle_in_transaction_session_timeout = '5s';
 	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off`
 
+const readOnlyTransaction = "25006"
+
 // Open connects to a database whose schema is this program's.
 func Open(ctx context.Context, url string) (*Store, error) {
-	config, err := parseURL(url)
+	config, err := connectionConfig(ctx, url)
 	if err != nil {
 		return nil, err
 	}
 	config.MaxConns = max(config.MaxConns, 8)
 	s := &Store{}
+	keepOpen := config.ConnConfig.OnPgError
+	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, failure *pgconn.PgError) bool {
+		if failure.Code == readOnlyTransaction {
+			s.reconnect()
+		}
+		return keepOpen(conn, failure)
+	}
 	if s.pool, err = pgxpool.NewWithConfig(ctx, config.Copy()); err != nil {
 		return nil, err
 	}
@@ -53,23 +63,31 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return s, nil
 }
 
-func parseURL(url string) (*pgxpool.Config, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		// The parser's own message can quote the password.
-		return nil, errors.New("the database URL is not of the form postgres://user:password@host:5432/database")
-	}
-	return config, nil
-}
-
 // Close waits for calls in flight and disconnects.
 func (s *Store) Close() {
 	s.rounds.Close()
 	s.pool.Close()
 }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
+// Ping fails unless the database answers and can be written to.
+func (s *Store) Ping(ctx context.Context) error {
+	var readOnly bool
+	if err := s.pool.QueryRow(ctx, `SELECT current_setting('transaction_read_only')::bool`).Scan(&readOnly); err != nil {
+		return err
+	}
+	if readOnly {
+		s.reconnect()
+		return errors.New("the PostgreSQL server has become read only")
+	}
+	return nil
+}
+
+// reconnect drops every connection as soon as it is free. After a failover they lead to a node that
+// has become read only, and new ones look for the node that can write.
+func (s *Store) reconnect() {
+	s.pool.Reset()
+	s.rounds.Reset()
+}
 
 // Encode returns the stored form of v.
 func Encode(v any) ([]byte, error) {
