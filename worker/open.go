@@ -21,8 +21,10 @@ type Config struct {
 	DatabaseURL string
 	// SMTPURL is smtp://[user:password@]host[:port], or the same with smtps. Without it, each mail
 	// that this worker takes fails for good.
-	SMTPURL  string
-	MailFrom string
+	SMTPURL string
+	// SMTPOAuth, if set, logs in as the user of SMTPURL with a token in place of a password.
+	SMTPOAuth SMTPOAuth
+	MailFrom  string
 	// PublicURL is where allot serve is reached, for the links in mail and the agents' callbacks.
 	PublicURL string
 	// AllowNetworks lists where agents and webhooks may be besides the public internet: addresses,
@@ -33,10 +35,18 @@ type Config struct {
 	Metrics prometheus.Registerer
 }
 
+// SMTPOAuth is an application that logs in to the mail server with XOAUTH2, as Microsoft 365 requires.
+// Its tokens come from the client credentials grant.
+type SMTPOAuth struct {
+	TokenURL, ClientID, ClientSecret string
+	// Scope is Microsoft 365's unless set.
+	Scope string
+}
+
 // Open connects to the database and returns a worker, to be closed after use. Dial the Temporal
 // client with protocol.AnyID.
 func Open(ctx context.Context, temporal client.Client, config Config) (*Worker, error) {
-	mailer, err := mail.New(mail.Config{SMTPURL: config.SMTPURL, From: config.MailFrom, PublicURL: config.PublicURL})
+	mailer, err := mail.New(mail.Config{SMTPURL: config.SMTPURL, OAuth: mail.OAuth(config.SMTPOAuth), From: config.MailFrom, PublicURL: config.PublicURL})
 	if err != nil {
 		return nil, err
 	}

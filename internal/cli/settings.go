@@ -24,7 +24,7 @@ const (
 	defaultListen = "127.0.0.1:7700"
 
 	settingsHelp = `Each flag can be set in the environment instead: --public-url is ALLOT_PUBLIC_URL.
-Secrets are read only from there: ALLOT_ROOT_KEY, ALLOT_SMTP_URL, ALLOT_OIDC_CLIENT_SECRET,
+Secrets are read only from there: ALLOT_ROOT_KEY, ALLOT_SMTP_URL, ALLOT_SMTP_OAUTH_*, ALLOT_OIDC_CLIENT_SECRET,
 ALLOT_SECRET_* for the default workspace and ALLOT_WORKSPACE_<ID>__SECRET_* for any other.`
 )
 
@@ -101,6 +101,10 @@ func (s *settings) open(a *app) (log *zap.Logger, err error) {
 		*public = server.LocalURL(config.Listener)
 	}
 	s.mail.SMTPURL, s.mail.PublicURL = os.Getenv("ALLOT_SMTP_URL"), *public
+	s.mail.OAuth = mail.OAuth{
+		TokenURL: os.Getenv("ALLOT_SMTP_OAUTH_TOKEN_URL"), Scope: os.Getenv("ALLOT_SMTP_OAUTH_SCOPE"),
+		ClientID: os.Getenv("ALLOT_SMTP_OAUTH_CLIENT_ID"), ClientSecret: os.Getenv("ALLOT_SMTP_OAUTH_CLIENT_SECRET"),
+	}
 	if config.Mailer, err = mail.New(s.mail); err != nil {
 		return nil, err
 	}

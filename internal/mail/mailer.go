@@ -20,6 +20,8 @@ import (
 type Config struct {
 	// SMTPURL is smtp://[user:password@]host[:port] or the same with smtps.
 	SMTPURL string
+	// OAuth, if set, logs in as the user of SMTPURL with a token in place of a password.
+	OAuth OAuth
 	// Dir is the folder for .eml files when there is no SMTPURL.
 	Dir string
 	// From is the sender, with or without a name.
@@ -43,10 +45,13 @@ func New(config Config) (*Mailer, error) {
 	}
 	m := &Mailer{from: from, publicURL: strings.TrimRight(config.PublicURL, "/")}
 	switch {
-	case config.SMTPURL != "":
+	case config.SMTPURL != "" || config.OAuth != OAuth{}:
 		server, err := parseServer(config.SMTPURL)
 		if err != nil {
 			return nil, fmt.Errorf("ALLOT_SMTP_URL: %w", err)
+		}
+		if server.tokens, err = newTokens(config.OAuth, server.user); err != nil {
+			return nil, err
 		}
 		m.deliver = server.deliver
 	case config.Dir != "":

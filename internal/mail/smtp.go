@@ -6,7 +6,9 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/textproto"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -15,16 +17,13 @@ import (
 	"github.com/allot/allot/internal/outbound"
 )
 
-const (
-	sendTimeout = 30 * time.Second
-	// authRequired is a 5xx reply about our settings, and not about the mail.
-	authRequired = 530
-)
+const sendTimeout = 30 * time.Second
 
 // server is an SMTP server.
 type server struct {
 	port        int
 	user        *url.Userinfo
+	tokens      *tokens // nil unless the login is by OAuth
 	implicitTLS bool
 	startTLS    gomail.TLSPolicy
 	tls         *tls.Config
@@ -48,8 +47,7 @@ func parseServer(address string) (*server, error) {
 		return nil, errors.New("the port must be from 1 to 65535")
 	}
 
-	local := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	switch exposed := s.user != nil && !local; {
+	switch exposed := s.user != nil && !isLoopback(u); {
 	case u.RawQuery == "starttls=required", u.RawQuery == "" && exposed:
 		s.startTLS = gomail.TLSMandatory
 	case u.RawQuery == "":
@@ -57,19 +55,30 @@ func parseServer(address string) (*server, error) {
 	case u.RawQuery != "starttls=off":
 		return nil, errors.New("the only options are ?starttls=required and ?starttls=off")
 	case exposed && !s.implicitTLS:
-		return nil, errors.New("starttls=off would send the password over the network unencrypted")
+		return nil, errors.New("starttls=off would send the login over the network unencrypted")
 	default:
 		s.startTLS = gomail.NoTLS
 	}
 	return s, nil
 }
 
+func isLoopback(u *url.URL) bool {
+	return u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+}
+
 func (s *server) deliver(ctx context.Context, _ string, msg *gomail.Msg) error {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	client, err := gomail.NewClient(s.tls.ServerName, s.options(ctx)...)
+	login, err := s.login(ctx)
+	if err != nil {
+		return outbound.Temporary("no token for the mail server could be fetched: %s", outbound.Excerpt(err.Error()))
+	}
+	client, err := gomail.NewClient(s.tls.ServerName, append(s.options(ctx), login...)...)
 	if err == nil {
 		err = client.DialAndSendWithContext(ctx, msg)
+	}
+	if reply, ok := errors.AsType[*textproto.Error](err); ok && s.tokens != nil && slices.Contains(loginNeeded, reply.Code) {
+		s.tokens.forget()
 	}
 	switch {
 	case err == nil || msg.IsDelivered(): // a server that hangs up after taking the mail has still taken it
@@ -101,17 +110,18 @@ func (s *server) options(ctx context.Context) []gomail.Option {
 	if s.implicitTLS {
 		options = append(options, gomail.WithSSL())
 	}
-	if s.user != nil {
-		password, _ := s.user.Password()
-		options = append(options, gomail.WithUsername(s.user.Username()), gomail.WithPassword(password),
-			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
-	}
 	return options
 }
 
-// refusedForGood reports a 5xx reply to the recipient or the content. A refused login or sender is
-// the operator's to mend, and the mail waits for that.
-func refusedForGood(err error) bool {
-	refusal, ok := errors.AsType[*gomail.SendError](err)
-	return ok && refusal.Reason != gomail.ErrSMTPMailFrom && refusal.ErrorCode() >= 500 && refusal.ErrorCode() != authRequired
+func (s *server) login(ctx context.Context) ([]gomail.Option, error) {
+	if s.user == nil {
+		return nil, nil
+	}
+	user := gomail.WithUsername(s.user.Username())
+	if s.tokens != nil {
+		token, err := s.tokens.get(ctx)
+		return []gomail.Option{user, gomail.WithPassword(token), gomail.WithSMTPAuth(gomail.SMTPAuthXOAUTH2)}, err
+	}
+	password, _ := s.user.Password()
+	return []gomail.Option{user, gomail.WithPassword(password), gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin)}, nil
 }

@@ -2,6 +2,7 @@
 package mailtest
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"io"
@@ -9,6 +10,8 @@ import (
 	"net"
 	"net/http/httptest"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,6 +25,8 @@ type Options struct {
 	StartTLS, ImplicitTLS bool
 	// Password, if set, is required of the user "allot".
 	Password string
+	// Token, if set, is required of the user "allot@example.com" through XOAUTH2.
+	Token string
 }
 
 // Server keeps the mail that it is sent.
@@ -31,20 +36,22 @@ type Server struct {
 	// Roots trusts its certificate.
 	Roots *x509.CertPool
 
-	password string
+	password, token string
 
 	mu     sync.Mutex
 	down   bool
 	refuse map[string]int
 	turned int
 	mails  []Mail
+	// reply is the answer to command.
+	command, reply string
 }
 
 // Start serves until the test ends.
 func Start(t testing.TB, options Options) *Server {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	s := &Server{Address: listener.Addr().String(), Roots: x509.NewCertPool(), password: options.Password, refuse: map[string]int{}}
+	s := &Server{Address: listener.Addr().String(), Roots: x509.NewCertPool(), password: options.Password, token: options.Token, refuse: map[string]int{}}
 	listener = gate{listener, s}
 
 	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
@@ -86,6 +93,25 @@ func (s *Server) Refuse(recipient string, code int) {
 	s.refuse[recipient] = code
 }
 
+// Reply makes the server answer MAIL, RCPT or the end of DATA with a line such as "550 5.1.1 Unknown".
+// It replaces any earlier one.
+func (s *Server) Reply(command, line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.command, s.reply = command, line
+}
+
+func (s *Server) replyTo(command string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if command != s.command {
+		return nil
+	}
+	digits, text, _ := strings.Cut(s.reply, " ")
+	code, _ := strconv.Atoi(digits)
+	return &smtp.SMTPError{Code: code, EnhancedCode: smtp.NoEnhancedCode, Message: text}
+}
+
 // To returns the mail that an address has been sent.
 func (s *Server) To(recipient string) []Mail {
 	s.mu.Lock()
@@ -116,11 +142,14 @@ type session struct {
 	recipient string
 }
 
-func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (*session) AuthMechanisms() []string { return []string{sasl.Plain, "XOAUTH2"} }
 func (*session) Reset()                   {}
 func (*session) Logout() error            { return nil }
 
-func (s *session) Auth(string) (sasl.Server, error) {
+func (s *session) Auth(mechanism string) (sasl.Server, error) {
+	if mechanism == "XOAUTH2" {
+		return s, nil
+	}
 	return sasl.NewPlainServer(func(_, user, password string) error {
 		if s.loggedIn = user == "allot" && password == s.password; !s.loggedIn {
 			return smtp.ErrAuthFailed
@@ -129,14 +158,25 @@ func (s *session) Auth(string) (sasl.Server, error) {
 	}), nil
 }
 
+// Next is the one step of XOAUTH2.
+func (s *session) Next(response []byte) (challenge []byte, done bool, err error) {
+	if s.loggedIn = s.token != "" && string(response) == "user=allot@example.com\x01auth=Bearer "+s.token+"\x01\x01"; !s.loggedIn {
+		err = smtp.ErrAuthFailed
+	}
+	return nil, true, err
+}
+
 func (s *session) Mail(string, *smtp.MailOptions) error {
-	if s.password != "" && !s.loggedIn {
+	if s.password+s.token != "" && !s.loggedIn {
 		return smtp.ErrAuthRequired
 	}
-	return nil
+	return s.replyTo("MAIL")
 }
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	if err := s.replyTo("RCPT"); err != nil {
+		return err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if code := s.refuse[to]; code != 0 {
@@ -148,7 +188,7 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 
 func (s *session) Data(r io.Reader) error {
 	mail, err := Parse(r)
-	if err != nil {
+	if err = cmp.Or(err, s.replyTo("DATA")); err != nil {
 		return err
 	}
 	mail.Recipient = s.recipient
