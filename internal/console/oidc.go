@@ -105,19 +105,48 @@ func (v *visit) provenAddress(attempt url.Values) (string, error) {
 	if identity.Nonce != attempt.Get("nonce") {
 		return "", errors.New("the ID token is for another sign-in")
 	}
-	var claims oidc.UserInfo
+	var claims addressClaims
 	if err := identity.Claims(&claims); err != nil {
 		return "", err
 	}
-	if !claims.EmailVerified && v.provider.Load().UserInfoEndpoint() != "" { // some providers say it only there
-		if info, err := v.provider.Load().UserInfo(ctx, oauth2.StaticTokenSource(token)); err == nil && info.Subject == identity.Subject {
-			claims = *info
+	if (claims.Email == "" || !claims.verified()) && v.provider.Load().UserInfoEndpoint() != "" { // some providers say it only there
+		// The address and its proof must come from the same answer.
+		var fetched addressClaims
+		info, err := v.provider.Load().UserInfo(ctx, oauth2.StaticTokenSource(token))
+		if err == nil && info.Subject == identity.Subject && info.Claims(&fetched) == nil {
+			claims = fetched
 		}
 	}
-	if !claims.EmailVerified {
-		return "", engine.Errorf(engine.Forbidden, "", "your provider has not verified your mail address")
+	if !claims.verified() {
+		return "", engine.Errorf(engine.Forbidden, "",
+			"your provider has not verified your mail address; it must send email_verified, or for Entra ID the optional claim xms_edov")
 	}
 	return claims.Email, nil
+}
+
+// addressClaims is what a provider says about a mail address.
+type addressClaims struct {
+	Email         string `json:"email"`
+	EmailVerified any    `json:"email_verified"`
+	// DomainVerified is what Entra ID sends in place of email_verified: the address's domain is
+	// proven to belong to the account's tenant.
+	DomainVerified any `json:"xms_edov"`
+}
+
+// verified needs at least one of the two claims, and no denial in the other. Some providers write
+// a boolean as text.
+func (c addressClaims) verified() bool {
+	verified := false
+	for _, claim := range []any{c.EmailVerified, c.DomainVerified} {
+		switch claim {
+		case nil:
+		case true, "true", "True", "1":
+			verified = true
+		default:
+			return false
+		}
+	}
+	return verified
 }
 
 func (v *visit) providerFailed(err error) error {

@@ -23,9 +23,11 @@ import (
 type issuer struct {
 	sync.Mutex
 	url string
-	// claims are laid over those of a good token for asha.
+	// claims are laid over those of a good token for asha, and nil removes one.
 	claims map[string]any
-	asked  url.Values
+	// userInfo is the answer of the user-info endpoint.
+	userInfo map[string]any
+	asked    url.Values
 }
 
 func newIssuer(t *testing.T) *issuer {
@@ -55,9 +57,20 @@ func newIssuer(t *testing.T) *issuer {
 			"nonce": i.asked.Get("nonce"), "email": "Asha@example.com", "email_verified": true,
 		}
 		maps.Copy(claims, i.claims)
+		maps.DeleteFunc(claims, func(_ string, value any) bool { return value == nil })
 		payload, _ := json.Marshal(claims)
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(map[string]string{"access_token": "a", "id_token": oidctest.SignIDToken(key, "key", oidc.RS256, string(payload))})
+	})
+	mux.HandleFunc("/.well-known/openid-configuration", func(w http.ResponseWriter, _ *http.Request) {
+		_ = json.NewEncoder(w).Encode(oidc.ProviderConfig{
+			IssuerURL: i.url, AuthURL: i.url + "/auth", TokenURL: i.url + "/token", JWKSURL: i.url + "/keys", UserInfoURL: i.url + "/userinfo",
+		})
+	})
+	mux.HandleFunc("/userinfo", func(w http.ResponseWriter, _ *http.Request) {
+		i.Lock()
+		defer i.Unlock()
+		_ = json.NewEncoder(w).Encode(i.userInfo)
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
@@ -103,4 +116,42 @@ func TestSingleSignOn(t *testing.T) {
 	other := s.stranger()
 	assert.Contains(t, other.get(callbackPath+"?code=granted&state="+provider.asked.Get("state")).html, "another browser")
 	assert.True(t, other.signedOut())
+}
+
+func TestOnlyAVerifiedAddressSignsIn(t *testing.T) {
+	t.Parallel()
+	provider := newIssuer(t)
+	s := emptySite(t, OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed()
+	type claims = map[string]any
+	const asha = "asha@example.com"
+	for _, c := range []struct {
+		token, userInfo claims
+		admitted        bool
+	}{
+		{claims{"email_verified": "true"}, nil, true},
+		{claims{"email_verified": nil, "xms_edov": true}, nil, true},
+		{claims{"email_verified": nil, "xms_edov": "1"}, nil, true},
+		{claims{"email_verified": nil}, claims{"sub": "1", "email": asha, "email_verified": "true"}, true},
+		{claims{"email": nil}, claims{"sub": "1", "email": asha, "email_verified": true}, true},
+
+		{claims{"email_verified": nil, "preferred_username": asha}, claims{"sub": "1", "email": asha}, false},
+		{claims{"email_verified": "false"}, nil, false},
+		{claims{"email_verified": []bool{true}}, nil, false},
+		{claims{"email_verified": nil, "xms_edov": false}, nil, false},
+		{claims{"email_verified": nil, "xms_edov": "0"}, nil, false},
+		{claims{"email_verified": false, "xms_edov": true}, nil, false},
+		{claims{"email_verified": nil}, claims{"sub": "2", "email": asha, "email_verified": true}, false},
+		{claims{"email": nil}, claims{"sub": "1", "email": asha}, false},
+	} {
+		provider.Lock()
+		provider.claims, provider.userInfo = c.token, c.userInfo
+		provider.Unlock()
+		browser := s.stranger()
+		page := browser.get(base + "/signin/oidc")
+		assert.Equal(t, c.admitted, !browser.signedOut(), c)
+		if !c.admitted {
+			assert.Equal(t, http.StatusForbidden, page.status, c)
+			assert.Contains(t, page.text(), "not verified", c)
+		}
+	}
 }
