@@ -41,24 +41,32 @@ var versionPattern = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 // major version, or of any that Allot supports if major is 0. It downloads
 // them only if none is installed.
 func Programs(ctx context.Context, major int) (string, error) {
+	return choosePrograms(ctx, major, installed(), fetch)
+}
+
+func choosePrograms(ctx context.Context, major int, installed []string, fetch func(context.Context) (string, error)) (string, error) {
 	wanted := fmt.Sprintf("PostgreSQL %d or later", oldestMajor)
 	if major != 0 {
 		wanted = fmt.Sprintf("PostgreSQL %d, which made this data folder", major)
 	}
-	fits := func(dir string) bool {
-		found := majorIn(ctx, dir)
-		return found >= oldestMajor && (major == 0 || found == major)
+	check := func(dir string) error {
+		found, err := majorIn(ctx, dir)
+		if err == nil && (found < oldestMajor || major != 0 && found != major) {
+			return fmt.Errorf("it is version %d", found)
+		}
+		return err
 	}
 
 	if dir := os.Getenv(binVariable); dir != "" {
-		if !fits(dir) {
-			return "", fmt.Errorf("%s does not hold %s: %s", dir, wanted, howToGet)
+		if err := check(dir); err != nil {
+			return "", fmt.Errorf("%s does not hold %s: %s (%w)", dir, wanted, howToGet, err)
 		}
 		return filepath.Abs(dir)
 	}
-	dirs := installed()
-	if i := slices.IndexFunc(dirs, fits); i >= 0 {
-		return dirs[i], nil
+	for _, dir := range installed {
+		if check(dir) == nil {
+			return dir, nil
+		}
 	}
 	if major != 0 && major != fetchedMajor {
 		return "", fmt.Errorf("cannot find %s: %s", wanted, howToGet)
@@ -66,6 +74,10 @@ func Programs(ctx context.Context, major int) (string, error) {
 	dir, err := fetch(ctx)
 	if err != nil {
 		return "", fmt.Errorf("cannot find or download %s: %s (%w)", wanted, howToGet, err)
+	}
+	if err := check(dir); err != nil {
+		return "", fmt.Errorf("the PostgreSQL that was downloaded does not run on this system (%w); on Linux it needs glibc 2.36 or musl 1.2.4, or later. "+
+			"To use %s from your system, %s", err, wanted, howToGet)
 	}
 	return dir, nil
 }
@@ -85,15 +97,16 @@ func installed() []string {
 	return dirs
 }
 
-// majorIn is the major version of the server in dir, or 0 if there is none.
-func majorIn(ctx context.Context, dir string) int {
-	output, _ := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").Output()
-	match := versionPattern.FindSubmatch(output)
-	if match == nil {
-		return 0
+// majorIn returns the major version of the server in dir, or why it does not run.
+func majorIn(ctx context.Context, dir string) (int, error) {
+	output, err := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").CombinedOutput()
+	if match := versionPattern.FindSubmatch(output); match != nil && err == nil {
+		return strconv.Atoi(string(match[1]))
 	}
-	major, _ := strconv.Atoi(string(match[1]))
-	return major
+	if len(output) == 0 && err != nil {
+		return 0, err
+	}
+	return 0, fmt.Errorf("postgres --version says: %s", cause(output))
 }
 
 // fetch downloads a checksummed build once. Its lease on the cache is kept for the life of the process.
