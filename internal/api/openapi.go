@@ -17,11 +17,13 @@ import (
 	"github.com/allot/allot/internal/wire"
 )
 
+const schemaPrefix = "#/components/schemas/"
+
 func (c *call) serveDocument() error {
 	if c.r.Method != http.MethodGet {
 		return c.wrongMethod(http.MethodGet)
 	}
-	document, err := c.document()
+	document, err := fullDocument(c.routes, c.config).MarshalJSON()
 	if err != nil {
 		return err
 	}
@@ -29,8 +31,16 @@ func (c *call) serveDocument() error {
 	return c.send(document)
 }
 
+// fullDocument describes the routes, the agents' callback and where they are served.
+func fullDocument(routes []route, config Config) *huma.OpenAPI {
+	document := openAPI(routes, config.Version)
+	document.AddOperation(callbackOperation(document.Components.Schemas))
+	document.Servers = []*huma.Server{{URL: cmp.Or(config.PublicURL, "/")}}
+	return document
+}
+
 func openAPI(routes []route, version string) *huma.OpenAPI {
-	registry := schema.NewRegistry("#/components/schemas/")
+	registry := schema.NewRegistry(schemaPrefix)
 	document := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
@@ -47,17 +57,34 @@ func openAPI(routes []route, version string) *huma.OpenAPI {
 	for _, route := range routes {
 		document.AddOperation(route.operation(registry))
 	}
+	requireIDs(document, registry)
 	return document
 }
 
-func (r *route) operation(registry huma.Registry) *huma.Operation {
-	content := func(contentType string, t reflect.Type) map[string]*huma.MediaType {
-		if t == nil {
-			return nil
-		}
-		return map[string]*huma.MediaType{contentType: {Schema: registry.Schema(t, true, "")}}
+// requireIDs adds what the Go types cannot say. A ticket or a person needs no id in a PATCH, whose
+// path has it, and needs one in every other body.
+func requireIDs(document *huma.OpenAPI, registry *schema.Registry) {
+	schemas := registry.Map()
+	variant := func(name, of string, required ...string) *huma.Schema {
+		copied := *schemas[of]
+		copied.Required = required
+		schemas[name] = &copied
+		return &huma.Schema{Ref: schemaPrefix + name}
 	}
-	success := &huma.Response{Description: http.StatusText(r.status), Content: content("application/json", r.answer)}
+	document.Paths["/v1/tickets"].Post.RequestBody.Content["application/json"].Schema = variant("NewTicket", "Ticket", "id", "type")
+	schemas["Batch"].Properties["tickets"].Items = variant("BatchTicket", "Ticket", "id")
+	schemas["Workspace"].Properties["people"].Items = variant("WorkspacePerson", "Person", "id")
+}
+
+func content(registry huma.Registry, contentType string, t reflect.Type) map[string]*huma.MediaType {
+	if t == nil {
+		return nil
+	}
+	return map[string]*huma.MediaType{contentType: {Schema: registry.Schema(t, true, "")}}
+}
+
+func (r *route) operation(registry huma.Registry) *huma.Operation {
+	success := &huma.Response{Description: http.StatusText(r.status), Content: content(registry, "application/json", r.answer)}
 	if r.stream {
 		success.Content[streamType] = &huma.MediaType{Schema: &huma.Schema{
 			Type: huma.TypeString, Description: "Each message has an event's seq as its id and the event as its data.",
@@ -70,7 +97,7 @@ func (r *route) operation(registry huma.Registry) *huma.Operation {
 		Parameters:  r.parameters(),
 		Responses: map[string]*huma.Response{
 			strconv.Itoa(r.status): success,
-			"default":              {Description: "A problem", Content: content(problemType, reflect.TypeFor[wire.Problem]())},
+			"default":              {Description: "A problem", Content: content(registry, problemType, reflect.TypeFor[wire.Problem]())},
 		},
 	}
 	if r.root {
@@ -78,7 +105,7 @@ func (r *route) operation(registry huma.Registry) *huma.Operation {
 	}
 	if r.body != nil {
 		required := r.status == http.StatusCreated || len(registry.Schema(r.body, false, "").Required) > 0
-		op.RequestBody = &huma.RequestBody{Required: required, Content: content("application/json", r.body)}
+		op.RequestBody = &huma.RequestBody{Required: required, Content: content(registry, "application/json", r.body)}
 	}
 	return op
 }
