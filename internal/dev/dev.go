@@ -82,7 +82,7 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 	return server.Run(ctx, config, log, func(ctx context.Context) error { return use(ctx, info) })
 }
 
-// temporalAddress checks that the address is free, since Temporal would end the process if it were not.
+// temporalAddress checks that the address is free before anything slow is started, and picks the port if it is 0.
 func temporalAddress(listen string) (*net.TCPAddr, error) {
 	if address, err := net.ResolveTCPAddr("tcp", listen); err == nil && !address.IP.IsLoopback() {
 		return nil, fmt.Errorf("the embedded Temporal asks for no key, so it listens only on loopback: give --temporal-listen an address such as 127.0.0.1:7233, not %s", listen)

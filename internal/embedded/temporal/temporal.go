@@ -14,10 +14,8 @@ import (
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
 	temporallog "go.temporal.io/server/common/log"
-	"go.temporal.io/server/common/membership/static"
 	"go.temporal.io/server/common/metrics"
 	"go.temporal.io/server/common/persistence/sql/sqlplugin/postgresql"
-	"go.temporal.io/server/common/primitives"
 	"go.temporal.io/server/schema/sqlite"
 	"go.temporal.io/server/temporal"
 	"go.uber.org/zap"
@@ -31,7 +29,8 @@ const (
 	clusterName = "active"
 )
 
-// Start serves the namespace "default" at a free address, and returns a function that stops the server.
+// Start serves the namespace "default" at a free address, and returns a function that stops the
+// server. Where the system can tell, only this process's user and root can connect.
 func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *zap.Logger) (stop func(), err error) {
 	stores := map[string]config.DataStore{}
 	for _, db := range databases {
@@ -47,16 +46,19 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		return nil, err
 	}
 
-	services, hosts, err := layOut(address)
+	log = log.Named("temporal")
+	ports, err := listen(address, log)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("start Temporal: %w", err)
 	}
+	configs, hosts := ports.layOut()
 	// The server narrates its start at info and warn, and reports each task that its shutdown cuts off.
 	level := zap.NewAtomicLevelAt(zap.ErrorLevel)
-	log = logging.WithoutHangUps(log.Named("temporal")).WithOptions(zap.IncreaseLevel(level))
-	server, err := temporal.NewServer(
+	log = logging.WithoutHangUps(log).WithOptions(zap.IncreaseLevel(level))
+	server, err := temporal.NewServerFx(
+		ports.module(),
 		temporal.WithConfig(&config.Config{
-			Services: services,
+			Services: configs,
 			Persistence: config.Persistence{
 				DefaultStore:    executions.name,
 				VisibilityStore: visibility.name,
@@ -67,8 +69,7 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 			ClusterMetadata:     soleCluster(address),
 			DCRedirectionPolicy: config.DCRedirectionPolicy{Policy: "noop"},
 		}),
-		// Without the worker service, which runs scanners, schedules and batch jobs.
-		temporal.ForServices([]string{"frontend", "history", "matching"}),
+		temporal.ForServices(nil), // The module brings them.
 		// Gossip would wait after a crash for the members that died in it.
 		temporal.WithStaticHosts(hosts),
 		temporal.WithDynamicConfigClient(settings),
@@ -80,35 +81,13 @@ func Start(ctx context.Context, pg *postgres.Server, address *net.TCPAddr, log *
 		err = server.Start()
 	}
 	if err != nil {
+		ports.close()
 		return nil, fmt.Errorf("start Temporal: %w", err)
 	}
 	return func() {
 		level.SetLevel(zap.FatalLevel)
 		_ = server.Stop() // All that it has acknowledged is in PostgreSQL.
 	}, nil
-}
-
-// layOut gives the frontend its address, and each inner service a free port on loopback.
-func layOut(frontend *net.TCPAddr) (map[string]config.Service, map[primitives.ServiceName]static.Hosts, error) {
-	addresses := map[primitives.ServiceName]*net.TCPAddr{
-		primitives.FrontendService: frontend,
-		primitives.WorkerService:   frontend, // Never started or called, but it must be listed.
-	}
-	for _, name := range []primitives.ServiceName{primitives.HistoryService, primitives.MatchingService} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, nil, err
-		}
-		defer listener.Close() // Not before both are chosen, so that they differ.
-		addresses[name] = listener.Addr().(*net.TCPAddr)
-	}
-
-	services, hosts := map[string]config.Service{}, map[primitives.ServiceName]static.Hosts{}
-	for name, address := range addresses {
-		services[string(name)] = config.Service{RPC: config.RPC{GRPCPort: address.Port, BindOnIP: address.IP.String()}}
-		hosts[name] = static.SingleLocalHost(address.String())
-	}
-	return services, hosts, nil
 }
 
 func soleCluster(frontend *net.TCPAddr) *cluster.Config {
