@@ -1,4 +1,16 @@
-// Package access says what each role may do. The HTTP API and the console both ask it.
+// Package access decides who gets in, and what each role may do and see. The HTTP API and the
+// console both ask it.
+//
+// Only an active person is given a key, a link, a session or a grant, and what ends never comes back:
+//
+//   - Deactivating or removing a person ends all four, and the links that they made in the console.
+//   - Giving a person another address ends their grant, and their links and sessions for the old one.
+//   - Revoking a key ends the links made with it. The keys made with it stay, so that it can be replaced.
+//   - Removing or lowering a grant lowers the person's links and sessions, and ends the links that
+//     they made in the console.
+//   - Whatever would end a link ends the session that it started, and the links made in that session.
+//
+// The store carries out the first two in the transaction that changes the person.
 package access
 
 import (
@@ -71,30 +83,15 @@ func (p Principal) Allow(role Role) error {
 
 // AllowPerson refuses a member who asks about, or acts for, someone else.
 func (p Principal) AllowPerson(person string) error {
-	if p.Has(Pipeline) || p.Role == Member && p.Person != "" && engine.Fold(person) == engine.Fold(p.Person) {
+	if p.Has(Pipeline) || p.Role == Member && p.is(person) {
 		return nil
 	}
 	return forbidden("", "a member acts only as themselves, and you are %q", p.Person)
 }
 
-// Config returns what the principal may see of a workspace's settings. The address of an agent or
-// a webhook may hold a token, so those are for admins alone.
-func (p Principal) Config(config engine.Workspace) engine.Workspace {
-	if !p.Has(Admin) {
-		config.Agents, config.Webhooks = nil, nil
-	}
-	return config
-}
-
-// Event returns what the principal may see of an event.
-func (p Principal) Event(event engine.Event) engine.Event {
-	if event.Workspace != nil {
-		event.Workspace = new(p.Config(*event.Workspace))
-	}
-	if event.Profile != nil && p.AllowPerson(event.Person) != nil {
-		event.Profile = nil
-	}
-	return event
+// is reports whether the principal acts as the person.
+func (p Principal) is(person string) bool {
+	return p.Person != "" && engine.Fold(person) == engine.Fold(p.Person)
 }
 
 func forbidden(field, format string, args ...any) error {

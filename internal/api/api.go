@@ -6,14 +6,14 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"go.uber.org/zap"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
 )
@@ -37,7 +37,8 @@ type API struct {
 	config   Config
 	routes   []route
 	document func() ([]byte, error)
-	keyring  *keyring
+	keyring  *access.Keyring
+	gate     access.Gate
 	budget   budget
 	// onceTurn is held by the one call that may be inside [once].
 	onceTurn chan struct{}
@@ -49,7 +50,8 @@ type API struct {
 
 // New returns the API.
 func New(config Config) *API {
-	a := &API{config: config, routes: routes(), keyring: newKeyring(config.Store, config.RootKey), onceTurn: make(chan struct{}, 1)}
+	a := &API{config: config, routes: routes(), keyring: access.NewKeyring(config.Store, config.RootKey), onceTurn: make(chan struct{}, 1)}
+	a.gate = access.Gate{Store: config.Store, Dispatcher: config.Dispatcher, PublicURL: config.PublicURL}
 	a.document = sync.OnceValues(func() ([]byte, error) { return openAPI(a.routes, config.Version).MarshalJSON() })
 	a.stopping, a.endStreams = context.WithCancel(context.Background())
 	return a
@@ -81,25 +83,18 @@ func (c *call) serve() error {
 	if err := c.authenticate(); err != nil {
 		return err
 	}
-	if route.root && !c.caller.root {
-		return engine.Errorf(engine.Forbidden, "", "this needs the root key")
+	if route.root && !c.caller.Root {
+		return errNotRoot
 	}
 	if err := c.caller.Allow(route.role); err != nil {
 		return err
 	}
 	answer, err := route.serve(c, route)
+	if errors.Is(err, access.ErrEnded) {
+		return errUnknownKey
+	}
 	if err != nil || c.begun {
 		return err
 	}
 	return c.answer(route.status, "application/json", answer)
-}
-
-func (c *call) authenticate() (err error) {
-	scheme, secret, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return unauthorized("send a key, as in: Bearer KEY")
-	}
-	c.secret = strings.TrimSpace(secret)
-	c.caller, err = c.keyring.lookUp(c.r.Context(), c.secret)
-	return err
 }

@@ -36,5 +36,6 @@ type stageQuery struct {
 }
 
 func explain(c *call, query stageQuery, _ none) (engine.Explanation, error) {
-	return read(c, func(b *engine.Board) (engine.Explanation, error) { return b.Explain(c.ref(query.Stage)) }, c.id)
+	why, err := read(c, func(b *engine.Board) (engine.Explanation, error) { return b.Explain(c.ref(query.Stage)) }, c.id)
+	return c.caller.Explanation(why), err
 }

@@ -2,13 +2,10 @@ package api
 
 import (
 	"cmp"
-	"crypto/rand"
-	"crypto/sha256"
 	"strings"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/wire"
 )
@@ -20,7 +17,7 @@ func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
 	if err != nil {
 		return wire.Key{}, err
 	}
-	key := store.Key{Workspace: c.caller.Workspace, Role: string(role), Name: cmp.Or(strings.TrimSpace(with.Name), string(role))}
+	key := store.Key{Role: string(role), Name: cmp.Or(strings.TrimSpace(with.Name), string(role))}
 	switch {
 	case len(key.Name) > engine.MaxNameBytes:
 		err = engine.Errorf(engine.Invalid, "name", "is %d bytes long; the limit is %d", len(key.Name), engine.MaxNameBytes)
@@ -34,7 +31,12 @@ func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
 	if err = cmp.Or(err, checkPrintable("name", key.Name)); err != nil {
 		return wire.Key{}, err
 	}
-	return once(c, with, func(tx store.Tx) (wire.Key, error) { return c.issue(tx, key) })
+	return once(c, with, func(tx store.Tx) (wire.Key, error) {
+		issued, err := c.gate.IssueKey(c.ctx(), tx, c.caller.Caller, key)
+		described := describe(issued.Key)
+		described.Key = issued.Secret
+		return described, err
+	})
 }
 
 func createWorkspace(c *call, _ none, with wire.NewWorkspace) (wire.CreatedWorkspace, error) {
@@ -43,26 +45,26 @@ func createWorkspace(c *call, _ none, with wire.NewWorkspace) (wire.CreatedWorks
 		if err != nil {
 			return wire.CreatedWorkspace{}, err
 		}
-		key, err := c.issue(tx, store.Key{Workspace: ws.ID, Role: string(access.Admin), Name: string(access.Admin)})
-		return wire.CreatedWorkspace{ID: ws.ID, Key: key.Key}, err
+		return c.onlyAdminKey(tx, ws)
 	})
 }
 
-// issue stores a new key, and returns it with its secret. A secret has 130 random bits, so a plain
-// hash is enough to keep it.
-func (c *call) issue(tx store.Tx, key store.Key) (wire.Key, error) {
-	secret := secretPrefix + strings.ToLower(rand.Text())
-	key.ID, key.Hash = "key_"+strings.ToLower(rand.Text()[:12]), new(sha256.Sum256([]byte(secret)))[:]
-	key, err := tx.CreateKey(c.ctx(), key)
-	issued := describe(key)
-	issued.Key = secret
-	return issued, err
+func recoverWorkspace(c *call, _, _ none) (wire.CreatedWorkspace, error) {
+	ws, err := c.config.Store.Workspace(c.ctx(), c.id)
+	if err != nil {
+		return wire.CreatedWorkspace{}, err
+	}
+	return once(c, nil, func(tx store.Tx) (wire.CreatedWorkspace, error) { return c.onlyAdminKey(tx, ws) })
+}
+
+func (c *call) onlyAdminKey(tx store.Tx, ws store.Workspace) (wire.CreatedWorkspace, error) {
+	key, err := access.IssueOnlyAdminKey(c.ctx(), tx, ws)
+	return wire.CreatedWorkspace{ID: ws.ID, Key: key.Secret}, err
 }
 
 func createSignIn(c *call, _ none, with wire.NewSignIn) (wire.SignIn, error) {
-	return once(c, with, func(store.Tx) (wire.SignIn, error) {
-		who := access.Principal{Workspace: c.caller.Workspace, Role: access.Role(engine.Fold(string(with.Role))), Person: with.Person}
-		link, err := signin.NewLink(c.ctx(), c.config.Store, c.config.Dispatcher, c.config.PublicURL, who)
+	return once(c, with, func(tx store.Tx) (wire.SignIn, error) {
+		link, err := c.gate.NewLink(c.ctx(), tx, c.caller.Caller, access.Role(engine.Fold(string(with.Role))), with.Person)
 		return wire.SignIn(link), err
 	})
 }
@@ -84,15 +86,10 @@ func describe(key store.Key) wire.Key {
 }
 
 func revokeKey(c *call, _, _ none) (none, error) {
-	var hash []byte
-	_, err := once(c, nil, func(tx store.Tx) (_ none, err error) {
-		hash, err = tx.RevokeKey(c.ctx(), c.caller.Workspace, c.id)
-		return none{}, err
+	defer store.NoteRevocation() // Even after an error, since the commit may have happened.
+	return once(c, nil, func(tx store.Tx) (none, error) {
+		return none{}, c.gate.RevokeKey(c.ctx(), tx, c.caller.Caller, c.id)
 	})
-	if hash != nil {
-		c.keyring.forget(keyHash(hash))
-	}
-	return none{}, err
 }
 
 func listWorkspaces(c *call, _, _ none) (list wire.Workspaces, err error) {

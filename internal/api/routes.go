@@ -59,6 +59,7 @@ func routes() []route {
 		on("DELETE /v1/keys/{id}", admin, "Revoke a key", revokeKey),
 		on("POST /v1/sign-in-links", admin, "Create a sign-in link", createSignIn).creates(),
 		on("POST /v1/workspaces", admin, "Create a workspace", createWorkspace).creates().forRoot(),
+		on("POST /v1/workspaces/{id}/recover", admin, "Recover a workspace that has no admin key", recoverWorkspace).creates().forRoot(),
 		on("GET /v1/workspaces", admin, "List workspaces", listWorkspaces).forRoot(),
 	}
 }

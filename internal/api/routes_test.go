@@ -92,6 +92,7 @@ var permissions = []struct{ route, id, stage, body, roles string }{
 	{"DELETE /v1/keys/{id}", "(a key)", "", "", admins},
 	{"POST /v1/sign-in-links", "", "", `{"role": "member", "person": "asha"}`, admins},
 	{"POST /v1/workspaces", "", "", `{"id": "another"}`, onlyRoot},
+	{"POST /v1/workspaces/{id}/recover", "(a workspace with no admin key)", "", "", onlyRoot},
 	{"GET /v1/workspaces", "", "", "", onlyRoot},
 }
 
@@ -133,8 +134,11 @@ func TestEveryRouteAgainstEveryRoleAndAnotherWorkspace(t *testing.T) {
 			prepare := func() (admin user, call string) {
 				admin = busyWorkspace(root)
 				id := p.id
-				if id == "(a key)" {
+				switch id {
+				case "(a key)":
 					id = admin.want(201, "POST /v1/keys", `{"role": "pipeline"}`)["id"].(string)
+				case "(a workspace with no admin key)":
+					id = root.newWorkspace().revokeOwnKey()
 				}
 				return admin, strings.NewReplacer("{id}", id, "{stage}", p.stage).Replace(p.route)
 			}

@@ -41,5 +41,22 @@ func (a *app) workspaceCommand() *cobra.Command {
 			return a.show(all, func() { a.table(each(all.Workspaces, func(id string) []string { return []string{id} })) })
 		}),
 	}
-	return parent("workspace", "Create and list workspaces, with the root key", create, list)
+	recovery := &cobra.Command{
+		Use:               "recover ID",
+		Short:             "Print a new admin key for a workspace whose last one was revoked",
+		Example:           "  ALLOT_KEY=$(allot workspace recover studio)",
+		Args:              takes,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+			var recovered wire.CreatedWorkspace
+			if err := c.Do(ctx, http.MethodPost, client.Path("workspaces", args[0], "recover"), nil, &recovered); err != nil {
+				return err
+			}
+			return a.show(recovered, func() {
+				a.note("Created an admin key for the workspace %s. It is not shown again.", recovered.ID)
+				a.say("%s", recovered.Key)
+			})
+		}),
+	}
+	return parent("workspace", "Create, list and recover workspaces, with the root key", create, list, recovery)
 }

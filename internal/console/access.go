@@ -5,12 +5,11 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/store"
 )
 
 func (v *visit) accessList() error {
-	all, err := v.Store.Grants(v.ctx(), v.workspace)
+	all, err := v.Store.Credentials(v.workspace).Grants(v.ctx())
 	if err != nil {
 		return err
 	}
@@ -45,8 +44,11 @@ func (v *visit) accessList() error {
 }
 
 func (v *visit) makeLink() error {
-	invited := access.Principal{Workspace: v.Workspace, Role: access.Role(v.param("role")), Person: v.param("person")}
-	link, err := signin.NewLink(v.ctx(), v.Store, v.Dispatcher, v.PublicURL, invited)
+	var link access.Link
+	err := v.Store.InTx(v.ctx(), func(tx store.Tx) (err error) {
+		link, err = v.gate().NewLink(v.ctx(), tx, v.Caller, access.Role(v.param("role")), v.param("person"))
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -55,28 +57,34 @@ func (v *visit) makeLink() error {
 	return v.render(v.madeLink(link))
 }
 
-// grant sets the role of a person's sign-ins by mail and OIDC, for the address that they have now.
+// grant sets or removes a person's grant.
 func (v *visit) grant() error {
 	if person := v.param("end"); person != "" {
-		if err := v.Store.EndGrant(v.ctx(), v.workspace, person); err != nil {
+		if err := v.gate().EndGrant(v.ctx(), v.Caller, person); err != nil {
 			return err
 		}
-		return v.done(person + " now signs in as a member.")
+		return v.granted(person, access.Member, person+" now signs in as a member.")
 	}
-	person, _, err := v.lookUp(v.param("grantee"))
-	role := access.Role(v.param("role"))
-	switch {
-	case err != nil:
-		return err
-	case role != access.Supervisor && role != access.Admin:
-		return engine.Errorf(engine.Invalid, "role", "the role must be supervisor or admin")
-	case person.Email == "":
-		return engine.Errorf(engine.Invalid, "person", "give %s a mail address first, since that is what they sign in with", person.ID)
-	}
-	if err := v.Store.SetGrant(v.ctx(), v.workspace, store.Grant{Person: person.ID, Email: engine.Fold(person.Email), Role: string(role)}); err != nil {
+	grant, err := v.gate().SetGrant(v.ctx(), v.Caller, v.param("grantee"), access.Role(v.param("role")))
+	if err != nil {
 		return err
 	}
-	return v.done(person.Email + " now signs in with the role " + string(role) + ".")
+	return v.granted(grant.Person, access.Role(grant.Role), grant.Email+" now signs in with the role "+grant.Role+".")
+}
+
+// granted confirms a person's new role. It names any key of theirs with a higher one, which a grant
+// does not affect.
+func (v *visit) granted(person string, role access.Role, message string) error {
+	keys, err := v.Store.Keys(v.ctx(), v.Workspace)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		if engine.Fold(key.Person) == engine.Fold(person) && key.RevokedAt == nil && !(access.Principal{Role: role}).Has(access.Role(key.Role)) {
+			message += " Their " + key.Role + " key still works until you run: allot key revoke " + key.ID + "."
+		}
+	}
+	return v.done(message)
 }
 
 func (v *visit) endPass() error {
@@ -84,7 +92,7 @@ func (v *visit) endPass() error {
 	if err != nil {
 		return v.notFound()
 	}
-	if err := v.Store.EndPass(v.ctx(), v.workspace, num); err != nil {
+	if err := v.Store.Credentials(v.workspace).EndPass(v.ctx(), num); err != nil {
 		return err
 	}
 	return v.done("Ended.")

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -95,7 +96,7 @@ var failures = map[engine.Code]struct {
 
 // fail shows an error: as a page, or beside the page when the visitor is already on one.
 func (v *visit) fail(err error) {
-	if errors.Is(err, errSignedOut) {
+	if errors.Is(err, access.ErrEnded) {
 		next := ""
 		if !v.posted() {
 			next = v.r.URL.RequestURI()

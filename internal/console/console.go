@@ -43,6 +43,10 @@ type console struct {
 	simulating sync.Mutex
 }
 
+func (c Config) gate() access.Gate {
+	return access.Gate{Store: c.Store, Dispatcher: c.Dispatcher, PublicURL: c.PublicURL}
+}
+
 // route is a page or an action under /w/{workspace}.
 type route struct {
 	pattern string

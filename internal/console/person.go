@@ -131,9 +131,6 @@ func (v *visit) editPerson() error {
 		if _, err := v.do(engine.Apply{Remove: engine.Removal{People: []string{person.ID}}}); err != nil {
 			return err
 		}
-		if err := v.Store.EndGrant(v.ctx(), v.workspace, person.ID); err != nil {
-			return err
-		}
 		return v.leave(v.url("/people"), "Removed "+v.name(person.ID)+".")
 	}
 	return v.submit(d, v.personPage(d, form), v.url("/people"), func() (engine.Command, string) {

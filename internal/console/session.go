@@ -1,8 +1,6 @@
 package console
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -14,55 +12,31 @@ import (
 	"github.com/allot/allot/internal/store"
 )
 
-const sessionLife = 14 * 24 * time.Hour
-
-var errSignedOut = errors.New("not signed in")
-
-// resume finds the visitor's session. It looks at their person and their grant on every request,
-// so that a change to either takes effect at once.
-func (v *visit) resume() error {
-	session, err := v.Store.Pass(v.ctx(), v.workspace, store.SessionPass, v.cookie(sessionCookie))
-	if err == nil {
-		err = v.checkPerson(session)
-	}
-	if errors.Is(err, store.ErrNoPass) {
-		return errSignedOut
-	}
-	if err != nil {
+// resume finds the visitor's session, or returns access.ErrEnded.
+func (v *visit) resume() (err error) {
+	v.Caller, err = v.gate().Resume(v.ctx(), v.workspace, v.cookie(sessionCookie))
+	if _, met := v.known[v.Person]; err != nil || v.Person == "" || met {
 		return err
 	}
-	v.session = session
-	v.Principal = access.Principal{Workspace: v.workspace.ID, Role: roleOf(session), Person: session.Person, Name: string(roleOf(session))}
-	return nil
-}
-
-func roleOf(pass store.Pass) access.Role {
-	return cmp.Or(access.Role(pass.Role), access.Role(pass.Granted), access.Member)
-}
-
-// checkPerson ends a pass whose person has left, or no longer has the address that they had then.
-func (v *visit) checkPerson(pass store.Pass) error {
-	if pass.Person == "" {
-		return nil
-	}
-	err := v.read(func(b *engine.Board) error {
-		v.meet(b, pass.Person)
+	return v.read(func(b *engine.Board) error {
+		v.meet(b, v.Person)
 		return nil
 	})
-	if person := v.known[pass.Person]; err != nil || person.Active && (pass.Email == "" || pass.Email == engine.Fold(person.Email)) {
-		return err
-	}
-	return cmp.Or(v.Store.EndPass(v.ctx(), v.workspace, pass.Num), store.ErrNoPass)
 }
 
 // begin starts a session with what a pass allows, and leads on to the page that was asked for.
 func (v *visit) begin(pass store.Pass, next string) error {
 	pass.Kind = store.SessionPass
-	token, _, err := v.Store.CreatePass(v.ctx(), v.workspace, pass, sessionLife)
+	token, err := v.gate().IssuePass(v.ctx(), v.workspace, pass, access.SessionLife)
 	if err != nil {
 		return err
 	}
-	v.setCookie(sessionCookie, token, v.url("/"), sessionLife)
+	return v.welcome(token, next)
+}
+
+// welcome gives the browser its session, and leads on to the page that was asked for.
+func (v *visit) welcome(token, next string) error {
+	v.setCookie(sessionCookie, token, v.url("/"), access.SessionLife)
 	v.setCookie(workspaceCookie, v.workspace.ID, "/", 365*24*time.Hour)
 	return v.leave(v.inside(next), "")
 }
@@ -77,7 +51,7 @@ func (v *visit) inside(next string) string {
 }
 
 func (v *visit) signOut() error {
-	if err := v.Store.EndPass(v.ctx(), v.workspace, v.session.Num); err != nil {
+	if err := v.Store.Credentials(v.workspace).EndPass(v.ctx(), v.Session.Num); err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, "", v.url("/"), -time.Second)

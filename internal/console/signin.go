@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/console/signin"
+	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -28,7 +28,7 @@ func (v *visit) signIn() error { return v.render(v.signInPage("")) }
 
 // showLink only looks, since mail scanners and chat previews open links too.
 func (v *visit) showLink() error {
-	pass, err := v.Store.Pass(v.ctx(), v.workspace, store.LinkPass, v.param("token"))
+	pass, err := v.gate().Pass(v.ctx(), v.workspace, store.LinkPass, v.param("token"))
 	if err != nil {
 		return v.deadLink(err)
 	}
@@ -36,20 +36,17 @@ func (v *visit) showLink() error {
 }
 
 func (v *visit) spendLink() error {
-	pass, err := v.Store.SpendLink(v.ctx(), v.workspace, v.param("token"))
-	if err == nil {
-		err = v.checkPerson(pass)
-	}
+	session, err := v.gate().SpendLink(v.ctx(), v.workspace, v.param("token"))
 	if err != nil {
 		return v.deadLink(err)
 	}
-	return v.begin(pass, v.param("next"))
+	return v.welcome(session, v.param("next"))
 }
 
 // deadLink lets in a browser that has a session anyway, as it has when it spent the link itself.
 func (v *visit) deadLink(err error) error {
 	switch {
-	case !errors.Is(err, store.ErrNoPass):
+	case !errors.Is(err, access.ErrEnded):
 		return err
 	case v.resume() == nil:
 		return v.leave(v.inside(v.param("next")), "That link no longer works, but you are still signed in.")
@@ -88,10 +85,10 @@ func (c *console) sendLink(ctx context.Context, ws store.Workspace, address, nex
 	}
 	return c.Mail.Send(ctx, person.Email, "Sign in to Allot", fmt.Sprintf(
 		"Open this link to sign in to the workspace %s:\n\n%s&next=%s\n\nIt works once, within %.0f minutes. If you did not ask for it, ignore this mail.\n",
-		ws.ID, signin.URL(c.PublicURL, ws, token), url.QueryEscape(next), mailedLinkLife.Minutes()))
+		ws.ID, c.gate().LinkURL(ws.ID, token), url.QueryEscape(next), mailedLinkLife.Minutes()))
 }
 
-func (c *console) anotherLink(ctx context.Context, ws store.Workspace, person engine.PersonView) (token string, err error) {
+func (c *console) anotherLink(ctx context.Context, ws store.Workspace, person engine.PersonView) (string, error) {
 	c.linking.Lock()
 	defer c.linking.Unlock()
 	passes, err := c.Store.Passes(ctx, ws, person.ID, pageSize)
@@ -102,8 +99,7 @@ func (c *console) anotherLink(ctx context.Context, ws store.Workspace, person en
 	if len(mailed) >= mostMailedLinks {
 		return "", fmt.Errorf("%s has %d unspent links already", person.ID, len(mailed))
 	}
-	token, _, err = c.Store.CreatePass(ctx, ws, provenPass(person), mailedLinkLife)
-	return token, err
+	return c.gate().IssuePass(ctx, ws, provenPass(person), mailedLinkLife)
 }
 
 // provenPass is the pass of someone who shows that an address is theirs. It names no role, so they

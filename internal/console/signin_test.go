@@ -18,7 +18,6 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -48,9 +47,9 @@ func TestALinkIsNoSessionAndExpires(t *testing.T) {
 
 	ws, err := s.Store.Workspace(t.Context(), "default")
 	require.NoError(t, err)
-	token, _, err = s.Store.CreatePass(t.Context(), ws, store.Pass{Kind: store.LinkPass, Role: "admin"}, -time.Second)
+	token, err = s.gate().IssuePass(t.Context(), ws, store.Pass{Kind: store.LinkPass, Role: "admin"}, -time.Second)
 	require.NoError(t, err)
-	assert.Equal(t, http.StatusGone, s.stranger().spend(signin.URL(s.PublicURL, ws, token)).status)
+	assert.Equal(t, http.StatusGone, s.stranger().spend(s.gate().LinkURL(ws.ID, token)).status)
 }
 
 func TestSignInLeadsOnlyIntoTheWorkspace(t *testing.T) {

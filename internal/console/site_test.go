@@ -17,9 +17,9 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
+	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"
 	"github.com/allot/allot/internal/yamlfile"
 )
@@ -122,8 +122,12 @@ func (s *site) export() engine.Workspace {
 }
 
 func (s *site) link(role access.Role, person string) string {
-	link, err := signin.NewLink(s.t.Context(), s.Store, s.Dispatcher, s.PublicURL, access.Principal{Workspace: "default", Role: role, Person: person})
-	require.NoError(s.t, err)
+	var link access.Link
+	require.NoError(s.t, s.Store.InTx(s.t.Context(), func(tx store.Tx) (err error) {
+		root := access.Caller{Principal: access.Principal{Workspace: "default", Role: access.Admin}, Root: true}
+		link, err = s.gate().NewLink(s.t.Context(), tx, root, role, person)
+		return err
+	}))
 	return link.URL
 }
 

@@ -105,6 +105,7 @@ func (v *visit) explain(b *engine.Board, t *ticket, ref engine.Ref) (err error) 
 	if t.focus, err = b.Explain(ref); err != nil {
 		return err
 	}
+	t.focus = v.Explanation(t.focus)
 	v.meet(b, string(t.Assignee), t.OfferedTo, string(t.focus.Item.Assignee), t.focus.Item.OfferedTo)
 	for i, rule := range t.focus.Rules {
 		if t.rule == nil || rule.Rule == v.param("rule") || rule.From.IsZero() && t.rule.Rule != v.param("rule") {
@@ -119,7 +120,7 @@ func (v *visit) explain(b *engine.Board, t *ticket, ref engine.Ref) (err error) 
 	}
 	search, filter := engine.Fold(v.param("q")), v.param("filter")
 	t.verdicts = paginate(v, "page", verdictsShown, slices.DeleteFunc(t.rule.People, func(verdict engine.Verdict) bool {
-		if filter != "" && verdict.Filter != filter || v.AllowPerson(verdict.Person) != nil {
+		if filter != "" && verdict.Filter != filter {
 			return true
 		}
 		if mentions(search, verdict.Person) {
@@ -139,12 +140,12 @@ func (v *visit) readHistory(t *ticket, id string) (err error) {
 		return v.notFound()
 	}
 	before, _ := strconv.ParseInt(v.param("before"), 10, 64)
-	if t.timeline, err = v.Store.Events(v.ctx(), v.Workspace, store.EventQuery{Ticket: id, Before: before, Newest: true, Limit: pageSize + 1}); err != nil {
+	if t.timeline, err = v.events(store.EventQuery{Ticket: id, Before: before, Newest: true, Limit: pageSize + 1}); err != nil {
 		return err
 	}
 	t.earlier, t.timeline = len(t.timeline) > pageSize, t.timeline[:min(len(t.timeline), pageSize)]
 	slices.Reverse(t.timeline)
-	changes, err := v.Store.Events(v.ctx(), v.Workspace, store.EventQuery{Ticket: id, Newest: true, Limit: holdEvents, Kinds: []engine.EventKind{
+	changes, err := v.events(store.EventQuery{Ticket: id, Newest: true, Limit: holdEvents, Kinds: []engine.EventKind{
 		engine.EventAssigned, engine.EventUnassigned, engine.EventClosed, engine.EventReopened,
 		engine.EventDeleted, engine.EventCompleted, engine.EventCancelled,
 	}})

@@ -19,12 +19,11 @@ import (
 // visit is one request, with who makes it.
 type visit struct {
 	*console
-	access.Principal
+	access.Caller
 	w http.ResponseWriter
 	r *http.Request
 
 	workspace store.Workspace
-	session   store.Pass
 	now       time.Time
 	zone      *time.Location // the browser's
 
@@ -64,15 +63,24 @@ func (v *visit) admit(role access.Role) (err error) {
 			return err
 		}
 	}
-	if role != anyone {
-		if err := v.resume(); err != nil {
-			return err
-		}
-		if err := v.Allow(role); err != nil {
-			return err
-		}
+	if err := v.authorize(role); err != nil {
+		return err
 	}
-	return v.readForm()
+	if err := v.readForm(); err != nil || !v.posted() {
+		return err
+	}
+	// A client can hold back a form until after its session has ended.
+	return v.authorize(role)
+}
+
+func (v *visit) authorize(role access.Role) error {
+	if role == anyone {
+		return nil
+	}
+	if err := v.resume(); err != nil {
+		return err
+	}
+	return v.Allow(role)
 }
 
 func (v *visit) readForm() (err error) {
@@ -154,9 +162,19 @@ func (v *visit) act(cmd engine.Command, message string) error {
 func (v *visit) meet(b *engine.Board, ids ...string) {
 	for _, id := range ids {
 		if _, met := v.known[id]; !met && id != "" {
-			v.known[id], _ = b.Person(id)
+			person, _ := b.Person(id)
+			v.known[id] = v.Colleague(person)
 		}
 	}
+}
+
+// events reads the event log as the visitor may see it.
+func (v *visit) events(query store.EventQuery) ([]engine.Event, error) {
+	events, err := v.Store.Events(v.ctx(), v.Workspace, query)
+	for i, event := range events {
+		events[i] = v.Event(event)
+	}
+	return events, err
 }
 
 // name is what a person is called, if they were met and have a name, and otherwise their id.

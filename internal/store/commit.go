@@ -26,10 +26,14 @@ func (r *Round) Commit(ctx context.Context, changes engine.Changes, receipts []R
 	memosTable.upsert(w, changes.Memos, ` ON CONFLICT (workspace, key) DO UPDATE SET person = excluded.person`)
 	peopleTable.upsert(w, changes.People, ` ON CONFLICT (workspace, id) DO UPDATE SET removed = excluded.removed, state = excluded.state,
 		profile = CASE WHEN NOT excluded.removed THEN coalesce(excluded.profile, people.profile) END`)
+	w.endAccess(changes)
 	w.head(changes, r.Version)
 	w.batch.Queue("COMMIT")
 	if w.err == nil {
 		w.err = r.conn.SendBatch(ctx, &w.batch).Close()
+	}
+	if w.revokedKeys {
+		NoteRevocation()
 	}
 	if w.err != nil {
 		return w.next, fmt.Errorf("commit a round: %w", w.err)
@@ -65,6 +69,8 @@ type writer struct {
 	workspace int32
 	next      Version
 	err       error
+
+	revokedKeys bool
 }
 
 func (w *writer) queue(sql string, args ...any) {

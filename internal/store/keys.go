@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,12 +25,16 @@ const selectKeys = `SELECT k.id, w.id, role, person, name, k.created_at, revoked
 	FROM keys k JOIN workspaces w ON w.num = k.workspace `
 
 // CreateKey stores a key, and returns it with its time.
-func (t Tx) CreateKey(ctx context.Context, key Key) (Key, error) {
-	err := t.tx.QueryRow(ctx, `
-		INSERT INTO keys (id, workspace, role, person, name, hash)
-		SELECT $1, num, $3, $4, $5, $6 FROM workspaces WHERE id = $2 RETURNING created_at`,
-		key.ID, key.Workspace, key.Role, key.Person, key.Name, key.Hash).Scan(&key.CreatedAt)
+func (c Credentials) CreateKey(ctx context.Context, key Key) (Key, error) {
+	err := c.db.QueryRow(ctx, `INSERT INTO keys (workspace, id, role, person, name, hash) VALUES ($1, $2, $3, $4, $5, $6) RETURNING created_at`,
+		c.workspace, key.ID, key.Role, key.Person, key.Name, key.Hash).Scan(&key.CreatedAt)
 	return key, err
+}
+
+// LiveKeys returns the ids of the keys of a role that are not revoked.
+func (c Credentials) LiveKeys(ctx context.Context, role string) ([]string, error) {
+	rows, _ := c.db.Query(ctx, `SELECT id FROM keys WHERE workspace = $1 AND role = $2 AND revoked_at IS NULL`, c.workspace, role)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // LiveKey finds the key with that hash, unless it is revoked.
@@ -48,14 +53,30 @@ func (s *Store) Keys(ctx context.Context, workspace string) ([]Key, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Key])
 }
 
-// RevokeKey revokes one of a workspace's keys and returns its hash. A repeat changes nothing.
-func (t Tx) RevokeKey(ctx context.Context, workspace, id string) (hash []byte, err error) {
-	err = t.tx.QueryRow(ctx, `
-		UPDATE keys SET revoked_at = coalesce(revoked_at, now())
-		WHERE id = $2 AND workspace = (SELECT num FROM workspaces WHERE id = $1) RETURNING hash`, workspace, id).Scan(&hash)
-	if errors.Is(err, pgx.ErrNoRows) {
-		// The id is not quoted, since a secret given in its place would be echoed.
-		return nil, engine.Errorf(engine.NotFound, "id", "this workspace has no key with that id")
-	}
-	return hash, err
+// revokeKeys returns the statement that revokes the keys that meet a condition, ends the links and
+// sessions that came from them, and counts those keys.
+func revokeKeys(condition string) string {
+	return `WITH revoked AS (UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE workspace = $1 AND ` + condition + ` RETURNING id),
+		ended AS (DELETE FROM passes WHERE workspace = $1 AND key IN (SELECT id FROM revoked))
+		SELECT count(*) FROM revoked`
 }
+
+// RevokeKey revokes a key, and ends the links and sessions that came from it. A repeat changes
+// nothing. Call NoteRevocation once the transaction has ended.
+func (c Credentials) RevokeKey(ctx context.Context, id string) error {
+	var found int
+	if err := c.db.QueryRow(ctx, revokeKeys("id = $2"), c.workspace, id).Scan(&found); err != nil || found > 0 {
+		return err
+	}
+	// The id is not quoted, since a secret given in its place would be echoed.
+	return engine.Errorf(engine.NotFound, "id", "this workspace has no key with that id")
+}
+
+var revocations atomic.Uint64
+
+// Revocations rises whenever this process has revoked a key, before whoever asked for that is
+// answered. A cache of keys is out of date once it has risen.
+func Revocations() uint64 { return revocations.Load() }
+
+// NoteRevocation makes Revocations rise.
+func NoteRevocation() { revocations.Add(1) }

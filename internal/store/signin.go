@@ -34,45 +34,59 @@ type Pass struct {
 	// Granted is the role that an admin has given to that person at that address, if any.
 	Granted          string
 	Created, Expires time.Time
+	// Key is the id of the key that the pass came from, if any, and Makers are the people from whose
+	// sessions it came. Both go back through every link and session that led to it.
+	Key    string
+	Makers []string
 }
 
 // Grant gives a role to a person who signs in with the address Email.
-type Grant struct{ Person, Email, Role string }
+type Grant struct {
+	Person, Email, Role string
+	// Lapsed is set for good once the person has been deactivated or given another address.
+	Lapsed bool
+}
 
 const passColumns = `num, kind, role, person, email, coalesce((SELECT g.role FROM grants g
-	WHERE (g.workspace, g.person, g.email) = (passes.workspace, passes.person, passes.email)), ''), created_at, expires_at`
+	WHERE (g.workspace, g.person, g.email) = (passes.workspace, passes.person, passes.email) AND NOT g.lapsed), ''),
+	created_at, expires_at, key, makers`
 
 func passHash(token string) []byte {
 	hash := sha256.Sum256([]byte(token))
 	return hash[:]
 }
 
-// CreatePass stores a pass's kind, role, person and address, and returns its token, which is not
-// kept. It also clears away the passes that have expired.
-func (s *Store) CreatePass(ctx context.Context, ws Workspace, p Pass, life time.Duration) (token string, expires time.Time, err error) {
+// CreatePass stores a pass that lasts for life, and returns its token, which is not kept. It also
+// clears away the passes that have expired.
+func (c Credentials) CreatePass(ctx context.Context, p Pass, life time.Duration) (token string, expires time.Time, err error) {
 	token = rand.Text()
-	err = s.pool.QueryRow(ctx, `
+	err = c.db.QueryRow(ctx, `
 		WITH expired AS (DELETE FROM passes WHERE hash IN (SELECT hash FROM passes WHERE expires_at < now() FOR UPDATE SKIP LOCKED))
-		INSERT INTO passes (hash, workspace, kind, role, person, email, expires_at)
-		VALUES ($1, $2, $3, $4, $5, $6, now() + $7::interval) RETURNING expires_at`,
-		passHash(token), ws.Num, p.Kind, p.Role, p.Person, p.Email, life).Scan(&expires)
+		INSERT INTO passes (hash, workspace, kind, role, person, email, expires_at, key, makers)
+		VALUES ($1, $2, $3, $4, $5, $6, now() + $7::interval, $8, coalesce($9::text[], '{}')) RETURNING expires_at`,
+		passHash(token), c.workspace, p.Kind, p.Role, p.Person, p.Email, life, p.Key, p.Makers).Scan(&expires)
 	return token, expires, err
 }
 
 // Pass finds the pass of a token, and leaves it as it is.
-func (s *Store) Pass(ctx context.Context, ws Workspace, kind PassKind, token string) (Pass, error) {
-	return s.onePass(ctx, `SELECT `+passColumns+` FROM passes
-		WHERE hash = $1 AND workspace = $2 AND kind = $3 AND expires_at > now()`, passHash(token), ws.Num, kind)
+func (c Credentials) Pass(ctx context.Context, kind PassKind, token string) (Pass, error) {
+	return c.onePass(ctx, `SELECT `+passColumns+` FROM passes
+		WHERE hash = $1 AND workspace = $2 AND kind = $3 AND expires_at > now()`, passHash(token), c.workspace, kind)
+}
+
+// PassByNum finds a pass that is still good by its number.
+func (c Credentials) PassByNum(ctx context.Context, num int64) (Pass, error) {
+	return c.onePass(ctx, `SELECT `+passColumns+` FROM passes WHERE workspace = $1 AND num = $2 AND expires_at > now()`, c.workspace, num)
 }
 
 // SpendLink removes a link and returns it. Of several callers with one token, one succeeds.
-func (s *Store) SpendLink(ctx context.Context, ws Workspace, token string) (Pass, error) {
-	return s.onePass(ctx, `DELETE FROM passes
-		WHERE hash = $1 AND workspace = $2 AND kind = 'link' AND expires_at > now() RETURNING `+passColumns, passHash(token), ws.Num)
+func (c Credentials) SpendLink(ctx context.Context, token string) (Pass, error) {
+	return c.onePass(ctx, `DELETE FROM passes
+		WHERE hash = $1 AND workspace = $2 AND kind = 'link' AND expires_at > now() RETURNING `+passColumns, passHash(token), c.workspace)
 }
 
-func (s *Store) onePass(ctx context.Context, sql string, args ...any) (Pass, error) {
-	rows, _ := s.pool.Query(ctx, sql, args...)
+func (c Credentials) onePass(ctx context.Context, sql string, args ...any) (Pass, error) {
+	rows, _ := c.db.Query(ctx, sql, args...)
 	pass, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Pass])
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = ErrNoPass
@@ -92,26 +106,38 @@ func (s *Store) Passes(ctx context.Context, ws Workspace, person string, limit i
 }
 
 // EndPass removes a link or a session.
-func (s *Store) EndPass(ctx context.Context, ws Workspace, num int64) error {
-	_, err := s.pool.Exec(ctx, `DELETE FROM passes WHERE workspace = $1 AND num = $2`, ws.Num, num)
+func (c Credentials) EndPass(ctx context.Context, num int64) error {
+	_, err := c.db.Exec(ctx, `DELETE FROM passes WHERE workspace = $1 AND num = $2`, c.workspace, num)
+	return err
+}
+
+// ReplaceRoles gives a role to those of a person's links and sessions that have one of the old roles.
+func (c Credentials) ReplaceRoles(ctx context.Context, person string, old []string, role string) error {
+	_, err := c.db.Exec(ctx, `UPDATE passes SET role = $4 WHERE workspace = $1 AND person = $2 AND role = ANY ($3)`, c.workspace, person, old, role)
+	return err
+}
+
+// EndPassesMadeBy removes the links and sessions that came from a person's sessions.
+func (c Credentials) EndPassesMadeBy(ctx context.Context, person string) error {
+	_, err := c.db.Exec(ctx, `DELETE FROM passes WHERE workspace = $1 AND $2 = ANY (makers)`, c.workspace, person)
 	return err
 }
 
 // SetGrant adds or replaces a person's grant.
-func (s *Store) SetGrant(ctx context.Context, ws Workspace, g Grant) error {
-	_, err := s.pool.Exec(ctx, `INSERT INTO grants (workspace, person, email, role) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (workspace, person) DO UPDATE SET email = excluded.email, role = excluded.role`, ws.Num, g.Person, g.Email, g.Role)
+func (c Credentials) SetGrant(ctx context.Context, g Grant) error {
+	_, err := c.db.Exec(ctx, `INSERT INTO grants (workspace, person, email, role) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (workspace, person) DO UPDATE SET email = excluded.email, role = excluded.role, lapsed = false`, c.workspace, g.Person, g.Email, g.Role)
 	return err
 }
 
 // EndGrant removes a person's grant.
-func (s *Store) EndGrant(ctx context.Context, ws Workspace, person string) error {
-	_, err := s.pool.Exec(ctx, `DELETE FROM grants WHERE workspace = $1 AND person = $2`, ws.Num, person)
+func (c Credentials) EndGrant(ctx context.Context, person string) error {
+	_, err := c.db.Exec(ctx, `DELETE FROM grants WHERE workspace = $1 AND person = $2`, c.workspace, person)
 	return err
 }
 
 // Grants lists the workspace's grants in order of person.
-func (s *Store) Grants(ctx context.Context, ws Workspace) ([]Grant, error) {
-	rows, _ := s.pool.Query(ctx, `SELECT person, email, role FROM grants WHERE workspace = $1 ORDER BY person`, ws.Num)
+func (c Credentials) Grants(ctx context.Context) ([]Grant, error) {
+	rows, _ := c.db.Query(ctx, `SELECT person, email, role, lapsed FROM grants WHERE workspace = $1 ORDER BY person`, c.workspace)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Grant])
 }
