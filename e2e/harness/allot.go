@@ -104,12 +104,13 @@ func (a *Allot) Restart(ctx context.Context) error {
 	})
 }
 
-// Get reads a page that needs no key, such as /readyz or /metrics. A status other than 200 is an error as well.
+// Get reads a page such as /readyz or /metrics, with the root key. A status other than 200 is an error as well.
 func (a *Allot) Get(ctx context.Context, path string) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, a.URL+path, nil)
 	if err != nil {
 		return "", err
 	}
+	request.Header.Set("Authorization", "Bearer "+a.Key)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return "", err

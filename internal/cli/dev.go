@@ -44,6 +44,7 @@ and the other commands find it by themselves.
 	}
 	d.define(cmd)
 	d.defineSignIn(cmd)
+	d.defineMetrics(cmd)
 	cmd.Flags().StringVar(&d.data, "data", devdir.Default(), "the `folder` that keeps the data")
 	cmd.Flags().StringVar(&d.temporalListen, "temporal-listen", "127.0.0.1:7233", "the loopback `address` for Temporal; port 0 picks a free one")
 	cmd.Flags().BoolVar(&d.demo, "demo", false, "add an example team to the default workspace, and feed it tickets")
@@ -91,14 +92,18 @@ func (d *devRun) welcome(dir *devdir.Dir, info devdir.Info, link string) {
 	}
 	d.say("Allot is running. Ctrl-C stops it.")
 	d.say("")
-	d.table([][]string{
+	parts := [][]string{
 		{"  Console", link + " (signs you in, once)"},
 		{"  API", info.URL + " (see /openapi.json)"},
 		{"  Root key", key},
 		{"  Temporal", info.TemporalAddress + " (namespace default, task queue allot)"},
 		{"  Data", d.data},
 		{"  Mail", mail},
-	})
+	}
+	if d.config.Metrics != nil {
+		parts = append(parts, []string{"  Metrics", server.LocalURL(d.config.Metrics) + "/metrics"})
+	}
+	d.table(parts)
 
 	d.say("")
 	d.say("Try, in another terminal:")

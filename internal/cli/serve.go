@@ -30,6 +30,7 @@ It brings the schema up to date as it starts, and keeps assigning while Temporal
 	}
 	s.define(cmd)
 	s.defineSignIn(cmd)
+	s.defineMetrics(cmd)
 	defineDatabase(cmd, &s.config.DatabaseURL)
 	cmd.Flags().BoolVar(&noWorker, "no-worker", false, "leave workflows and the relay to 'allot worker', and never call Temporal")
 	return cmd
@@ -55,6 +56,9 @@ func (a *app) serve(ctx context.Context, s *settings, withWorker bool) (err erro
 		fields := []zap.Field{zap.String("version", server.Version())}
 		if s.config.Listener != nil {
 			fields = append(fields, zap.Stringer("address", s.config.Listener.Addr()))
+		}
+		if s.config.Metrics != nil {
+			fields = append(fields, zap.Stringer("metrics_address", s.config.Metrics.Addr()))
 		}
 		log.Info("started", fields...)
 		if s.config.Doors && s.config.RootKey == "" {

@@ -8,7 +8,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Use:   "worker",
 		Short: "Run workflows, mail, agents and webhooks, without the API",
 		Long: `Run Allot's workflows and activities, and the relay that wakes them. With --listen it
-serves /healthz, /readyz and /metrics, and nothing else.
+serves /healthz, /readyz and /metrics with no key, and nothing else.
 
 ` + temporalHelp + "\n\n" + settingsHelp,
 		Example: `  allot worker --public-url https://allot.example.com --listen :7701`,

@@ -43,14 +43,23 @@ func LocalURL(listener net.Listener) string {
 	return "http://" + address.String()
 }
 
-// site is all that the main listener serves.
-func (s *process) site() *http.Server {
+func (s *process) metrics() http.Handler {
+	return promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
+}
+
+// monitoring returns a mux that serves health and metrics.
+func (s *process) monitoring(metrics http.Handler) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", serveLiveness)
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
-	mux.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
+	mux.Handle("GET /metrics", metrics)
+	return mux
+}
+
+// site is all that the main listener serves.
+func (s *process) site() *http.Server {
 	if !s.config.Doors {
-		return &http.Server{Handler: mux}
+		return &http.Server{Handler: s.monitoring(s.metrics())}
 	}
 	s.registry.MustRegister(queueCollector{s})
 
@@ -58,6 +67,7 @@ func (s *process) site() *http.Server {
 		Store: s.store, Dispatcher: s.dispatcher, Log: s.log,
 		RootKey: s.config.RootKey, PublicURL: s.config.PublicURL, Version: Version(),
 	})
+	mux := s.monitoring(calls.RootOnly(s.metrics()))
 	mux.Handle("/openapi.json", calls)
 	mux.Handle(agent.CallbackPattern, agent.Callbacks(s.store, s.dispatcher, s.log))
 	mux.Handle("/", console.New(console.Config{

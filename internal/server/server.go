@@ -4,6 +4,7 @@ package server
 import (
 	"context"
 	"net"
+	"net/http"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -27,9 +28,12 @@ type Config struct {
 	// AwaitWorker keeps requests waiting until the worker has started.
 	AwaitWorker bool
 
-	// Listener, if set, serves health and metrics, and with Doors the API and the console.
+	// Listener, if set, serves health and metrics, and with Doors the API and the console. Its
+	// metrics then need the root key, since they name every workspace and rule.
 	Listener net.Listener
 	Doors    bool
+	// Metrics, if set, serves only health and metrics, and asks for no key.
+	Metrics net.Listener
 	// Profiler, if set, serves pprof.
 	Profiler net.Listener
 
@@ -92,6 +96,9 @@ func (s *process) run(ctx context.Context, started func(context.Context) error) 
 	}
 	if s.config.Listener != nil {
 		parts.Go(func() error { return s.serve(ctx, s.config.Listener, s.site()) })
+	}
+	if s.config.Metrics != nil {
+		parts.Go(func() error { return s.serve(ctx, s.config.Metrics, &http.Server{Handler: s.monitoring(s.metrics())}) })
 	}
 	if s.config.Profiler != nil {
 		parts.Go(func() error { return s.serve(ctx, s.config.Profiler, profiler()) })
