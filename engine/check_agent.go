@@ -31,7 +31,7 @@ func checkAgent(a, _ Agent) (_ Agent, err error) {
 	} else if a.SecretEnv != "" {
 		return a, invalid("secret_env", "does not go with kind %s", a.Kind)
 	}
-	if _, promptErr := parsePrompt(a.Prompt); promptErr != nil {
+	if _, promptErr := parsePrompt(a.Prompt, 0); promptErr != nil {
 		return a, invalid("prompt", "is not a valid template: %v", promptErr)
 	}
 	return a, cmp.Or(err, checkCap(a.MaxActive), checkDurations(a.durations()))

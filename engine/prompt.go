@@ -6,53 +6,60 @@ import (
 	"errors"
 	"strings"
 	"text/template"
-	"text/template/parse"
 )
 
-const maxPromptBytes = 1 << 20
-
-// parsePrompt allows no loop but one over the item's own data and no call of another template, so
-// that rendering ends quickly whatever an admin writes.
-func parsePrompt(text string) (*template.Template, error) {
-	t, err := template.New("prompt").Funcs(template.FuncMap{"text": asText, "json": asJSON}).Parse(text)
-	if err != nil || t.Tree == nil {
-		return t, err
+// Render fills in an openai agent's prompt. The template sees the keys of the item's JSON, as in
+// {{.title}}, {{.fields.genre}} and {{.input}}, and the whole ticket as {{.ticket}}. It fails
+// if that takes too many steps or too much text, so any prompt is safe to render.
+func (a Agent) Render(item, ticket Item) (string, error) {
+	source, err := json.Marshal(struct {
+		Item
+		Ticket Item `json:"ticket"`
+	}{item, ticket})
+	if err != nil {
+		return "", err
 	}
-	return t, prepare(t.Root)
+	var data map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(source))
+	decoder.UseNumber()
+	if err := decoder.Decode(&data); err != nil {
+		return "", err
+	}
+	p, err := parsePrompt(a.Prompt, sizeOf(data).longestNumber)
+	if err != nil {
+		return "", err
+	}
+	if p.deepest > maxPromptDepth {
+		return "", errPromptDepth
+	}
+	budget := promptBudget{steps: maxPromptSteps, text: maxPromptText}
+	if err := budget.spend(p.steps); err != nil {
+		return "", err
+	}
+	var output promptOutput
+	if err := p.Funcs(budget.funcs()).Execute(&output, data); err != nil {
+		if limit, ok := errors.AsType[promptLimitError](err); ok {
+			return "", limit // without the name of a function that the prompt's author never wrote
+		}
+		return "", errors.New(tidy(strings.ReplaceAll(err.Error(), " | "+chargeLength, "")))
+	}
+	return output.text.String(), nil
 }
 
-// prepare checks a template's nodes, and ends each action with a call of text.
-func prepare(list *parse.ListNode) error {
-	if list == nil {
-		return nil
+// prompt is a parsed template that has been rewritten to pay for its work from a promptBudget.
+type prompt struct {
+	*template.Template
+	promptRewriter
+}
+
+func parsePrompt(text string, longestNumber int) (p prompt, err error) {
+	p.longestNumber = longestNumber
+	p.Template, err = template.New("prompt").Funcs(template.FuncMap{"text": asText, "json": asJSON}).Parse(text)
+	if err != nil || p.Tree == nil {
+		return p, err
 	}
-	for _, node := range list.Nodes {
-		var branch *parse.BranchNode
-		switch node := node.(type) {
-		case *parse.ActionNode:
-			if len(node.Pipe.Decl) == 0 {
-				call := &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier("text")}}
-				node.Pipe.Cmds = append(node.Pipe.Cmds, call)
-			}
-		case *parse.TemplateNode:
-			return errors.New("a prompt cannot call another template")
-		case *parse.IfNode:
-			branch = &node.BranchNode
-		case *parse.WithNode:
-			branch = &node.BranchNode
-		case *parse.RangeNode:
-			if _, overData := node.Pipe.Cmds[0].Args[0].(*parse.FieldNode); !overData || len(node.Pipe.Cmds) > 1 {
-				return errors.New("range takes only a key of the item, such as .fields.tags")
-			}
-			branch = &node.BranchNode
-		}
-		if branch != nil {
-			if err := errors.Join(prepare(branch.List), prepare(branch.ElseList)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	p.list(p.Root)
+	return p, p.err
 }
 
 // asText prints a missing value as nothing, and a list or an object as JSON.
@@ -71,36 +78,11 @@ func asJSON(value any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// Render fills in an openai agent's prompt. The template sees the keys of the item's JSON, as in
-// {{.title}}, {{.fields.genre}} and {{.input}}, and the whole ticket as {{.ticket}}.
-func (a Agent) Render(item, ticket Item) (string, error) {
-	t, err := parsePrompt(a.Prompt)
-	if err != nil {
-		return "", err
-	}
-	source, err := json.Marshal(struct {
-		Item
-		Ticket Item `json:"ticket"`
-	}{item, ticket})
-	if err != nil {
-		return "", err
-	}
-	var data map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(source))
-	decoder.UseNumber()
-	if err := decoder.Decode(&data); err != nil {
-		return "", err
-	}
-	var prompt boundedText
-	err = t.Execute(&prompt, data)
-	return prompt.text.String(), err
-}
+type promptOutput struct{ text strings.Builder }
 
-type boundedText struct{ text strings.Builder }
-
-func (b *boundedText) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > maxPromptBytes {
-		return 0, errors.New("the prompt is longer than 1 MiB")
+func (o *promptOutput) Write(p []byte) (int, error) {
+	if o.text.Len()+len(p) > maxPromptBytes {
+		return 0, errPromptLength
 	}
-	return b.text.Write(p)
+	return o.text.Write(p)
 }

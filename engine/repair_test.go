@@ -24,7 +24,9 @@ func reopened(t *testing.T, prepare func(*desk), spoil func(*stored)) *desk {
 
 func TestStoredDurationsOutsideTheLimitsAreMovedWithinThem(t *testing.T) {
 	t.Parallel()
-	d := reopened(t, func(d *desk) { d.apply(`{"people": [{"id": "ana", "groups": ["support"]}, {"id": "bo", "groups": ["support"]}]}`) }, func(s *stored) {
+	d := reopened(t, func(d *desk) {
+		d.apply(`{"people": [{"id": "ana", "groups": ["support"]}, {"id": "bo", "groups": ["support"]}]}`)
+	}, func(s *stored) {
 		old := decode[engine.Workspace](t, `{"presence_ttl": "1ns", "agents": [{"id": "bot", "kind": "webhook", "url": "http://127.0.0.1:9/", "timeout": "2000000h"}],
 			"rules": [{"id": "r", "space": "default", "type": "request", "groups": ["support"], "statuses": ["new"], "offer": "1ns", "reclaim": {"untouched": "500ns"}}]}`)
 		s.head.Config.PresenceTTL, s.head.Config.Agents, s.head.Config.Rules = old.PresenceTTL, old.Agents, old.Rules
