@@ -45,7 +45,7 @@ func (c Apply) run(b *Board) (func() Result, error) {
 	firstEvent := len(b.events)
 	b.adoptProposal(p)
 	return func() Result {
-		applied := &Applied{Changes: append([]Change{}, p.changes...), Warnings: append([]string{}, b.warnings()...)}
+		applied := &Applied{Changes: append([]Change{}, p.changes...), Warnings: append(append([]string{}, p.warnings...), b.warnings()...)}
 		for _, e := range b.events[firstEvent:] {
 			if e.Kind == EventAssigned {
 				applied.Assigned++
@@ -57,10 +57,11 @@ func (c Apply) run(b *Board) (func() Result, error) {
 
 func (b *Board) adoptProposal(p *proposal) {
 	ttlBegins := b.spec.PresenceTTL.Value == 0 && p.spec.PresenceTTL.Value > 0
-	reconfigures := !reflect.DeepEqual(b.spec, p.spec)
+	oldTypes, reconfigures := b.types, !reflect.DeepEqual(b.spec, p.spec)
 	if reconfigures {
 		b.hadWebhooks = b.hadWebhooks || len(b.spec.Webhooks) > 0
 		b.configure(p.spec)
+		b.forgetPaces()
 		b.savedConfig = true
 		b.emit(nil, Event{Kind: EventApplied, Workspace: new(p.spec)})
 	}
@@ -83,16 +84,18 @@ func (b *Board) adoptProposal(p *proposal) {
 		b.editPerson(person, edit.Profile, edit.statesPresence)
 	}
 	if reconfigures {
-		b.reindex()
+		b.reindex(oldTypes)
 	}
 }
 
 // reindex reviews every item under a new configuration. A ticket whose status has become done, or
-// has ceased to be, closes or reopens.
-func (b *Board) reindex() {
+// has ceased to be, closes or reopens. One whose type or status was removed stays closed, even if
+// that is added again.
+func (b *Board) reindex(oldTypes map[string]*ticketType) {
 	tickets := make([]*item, 0, len(b.tickets))
 	for _, it := range b.tickets {
-		if t := b.types[Fold(it.Type)]; it.Open || t != nil && !it.Deleted && slices.Contains(t.Statuses, it.Status) && !t.isDone(it.Status) {
+		old, t := oldTypes[Fold(it.Type)], b.types[Fold(it.Type)]
+		if it.Open || !it.Deleted && old != nil && t != nil && old.isDone(it.Status) && slices.Contains(t.Statuses, it.Status) && !t.isDone(it.Status) {
 			tickets = append(tickets, it)
 		}
 	}

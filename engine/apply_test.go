@@ -15,15 +15,17 @@ func TestAnExportAppliesWithoutChange(t *testing.T) {
 		"levels": {"language": {"HINDI": 3}}, "active": false, "presence": "online", "timezone": "asia/kolkata",
 		"shifts": [{"days": ["Monday"], "from": "9 pm", "to": "6:00"}], "leave": [{"from": "2027-6-2"}], "attendance": {"2027-03-01": "Present"}}],
 		"rules": [{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "order": [{"by": "amount"}]}]}`)
-	// Removing fields leaves a skill and an order entry that name them.
-	d.apply(`{"types": [{"id": "request", "statuses": ["new", "resolved"], "done": ["resolved"]}]}`)
-	d.Flush()
-
 	assert.Empty(t, d.apply(asJSON(d.Export())).Changes)
 	assert.True(t, d.Flush().Empty())
 	assert.JSONEq(t, `[{"id": "Ana", "groups": ["support"], "skills": {"language": ["Hindi"]}, "levels": {"language": {"Hindi": 3}},
 		"active": false, "timezone": "Asia/Kolkata", "shifts": [{"days": ["mon"], "from": "21:00", "to": "06:00"}],
 		"leave": [{"from": "2027-06-02", "to": "2027-06-02"}], "attendance": {"2027-03-01": "present"}}]`, asJSON(d.Export().People))
+
+	// Ana has a skill in one of the fields that this removes, and the rule sorts by the other.
+	d.apply(`{"types": [{"id": "request", "statuses": ["new", "resolved"], "done": ["resolved"]}]}`)
+	d.Flush()
+	requireExportLoads(t, d.Board)
+	assert.True(t, d.Flush().Empty())
 }
 
 func TestRuleOrder(t *testing.T) {

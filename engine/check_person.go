@@ -64,17 +64,25 @@ func checkEmail(email string) (string, error) {
 }
 
 // checkSkills resolves skills against the types' fields. One that the person already has passes
-// even if its field or option has since been removed, so that an export always applies.
+// even if its field or option has since been removed.
 func (c *config) checkSkills(skills, stored map[string][]string) (map[string][]string, error) {
 	checked := map[string][]string{}
 	for _, typed := range slices.Sorted(maps.Keys(skills)) {
-		id, options, free := c.skillField(typed)
-		if id == "" && stored[typed] == nil {
-			return nil, unknown("skills."+clip(typed), "field", typed, c.fieldIDs)
+		field := c.skillFields[Fold(typed)]
+		var held []string
+		for id, values := range stored {
+			if Fold(id) == Fold(typed) {
+				held = append(held, values...)
+			}
 		}
-		id = cmp.Or(id, typed)
-		resolve := among("option", slices.Concat(options, stored[id]))
-		if free {
+		if field == nil && held == nil {
+			return nil, unknown("skills."+clip(typed), "field", typed, c.fieldIDs)
+		} else if field == nil {
+			field = &skillField{id: typed}
+		}
+		id := field.id
+		resolve := among("option", slices.Concat(field.options, held))
+		if field.free {
 			resolve = newName
 		}
 		values, err := resolveAll("skills."+id, slices.Concat(skills[typed], checked[id]), resolve)
@@ -88,22 +96,45 @@ func (c *config) checkSkills(skills, stored map[string][]string) (map[string][]s
 	return nilIfEmpty(checked), nil
 }
 
-// skillField looks a field up in every type. It is free if any of them gives it no options.
-func (c *config) skillField(typed string) (id string, options []string, free bool) {
-	for _, t := range c.spec.Types {
-		if field := c.types[Fold(t.ID)].fields[Fold(typed)]; field != nil {
-			id, options, free = cmp.Or(id, field.ID), append(options, field.Options...), free || !field.Kind.HasOptions()
+// skillField is a field as people's skills see it, across all the types that have it.
+type skillField struct {
+	id      string
+	options []string
+	spelled map[string]string // the options, by folded name
+	// free is set if any of the types gives it no options, so that any value is a skill.
+	free bool
+}
+
+func skillFieldsOf(types []Type) map[string]*skillField {
+	fields := map[string]*skillField{}
+	for _, t := range types {
+		for _, field := range t.Fields {
+			f := fields[Fold(field.ID)]
+			if f == nil {
+				f = &skillField{id: field.ID, spelled: map[string]string{}}
+				fields[Fold(field.ID)] = f
+			}
+			f.options, f.free = append(f.options, field.Options...), f.free || !field.Kind.HasOptions()
+			for _, option := range field.Options {
+				f.spelled[Fold(option)] = cmp.Or(f.spelled[Fold(option)], option)
+			}
 		}
 	}
-	return id, options, free
+	return fields
+}
+
+// spell returns a value as a person's skills store it, or "" if it is no skill.
+func (f *skillField) spell(value string) string {
+	if f.free {
+		return value
+	}
+	return f.spelled[Fold(value)]
 }
 
 func (c *config) fieldIDs(yield func(string) bool) {
-	for _, t := range c.spec.Types {
-		for _, field := range t.Fields {
-			if !yield(field.ID) {
-				return
-			}
+	for _, field := range c.skillFields {
+		if !yield(field.id) {
+			return
 		}
 	}
 }

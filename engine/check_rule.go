@@ -123,18 +123,15 @@ func (c *ruleCheck) checkPeople() {
 	c.refuseIf(c.Pick == MostSkilled && unskilled, "pick", "pick: most-skilled needs skills or language to compare")
 }
 
-// checkOrder lets an entry stay whose field has been removed since it was saved.
 func (c *ruleCheck) checkOrder() {
-	sortable := []string{ByPriority}
-	for _, entry := range c.old.Order {
-		sortable = append(sortable, entry.By)
-	}
 	entries, seen := c.Order, map[string]bool{}
 	c.Order = nil
 	for i, entry := range entries {
 		place := at("order", i)
 		c.refuseIf(strings.TrimSpace(entry.By) == "", place+".by", "must be priority or a field")
-		resolveKey(c, place+".by", &entry.By, c.field(sortable...))
+		c.refuseIf(slices.Contains(c.old.Order, entry) && !c.canSort(c.Rule, entry), place+".by",
+			"rule %q would sort by %q, which its type would no longer have; remove this entry or keep the field", c.ID, entry.By)
+		resolveKey(c, place+".by", &entry.By, c.field(ByPriority))
 		resolveKey(c, place+".direction", &entry.Direction, among("direction", []Direction{Ascending, Descending}))
 		c.refuseIf(seen[Fold(entry.By)], place+".by", "the order has %q twice", entry.By)
 		c.refuseIf(entry.Worth > 0 && entry.By != ByPriority, place+".worth", "worth goes only with by: priority, not with by: %s", entry.By)

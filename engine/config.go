@@ -16,9 +16,11 @@ type config struct {
 	groups map[string]string
 	types  map[string]*ticketType
 	agents map[string]*agent
-	rules  []*rule // in the order in which they are checked
-	ruleOf map[string]*rule
-	covers map[coverKey][]*rule
+	// skillFields has each field once, however many types have it.
+	skillFields map[string]*skillField
+	rules       []*rule // in the order in which they are checked
+	ruleOf      map[string]*rule
+	covers      map[coverKey][]*rule
 	// lastCovered is the latest entry of covers to be used. One command asks for the same many times.
 	lastCovered  coverKey
 	lastCovering []*rule
@@ -57,7 +59,7 @@ type rule struct {
 func newConfig(spec Workspace) *config {
 	c := &config{
 		spec: spec, groups: map[string]string{}, types: map[string]*ticketType{}, agents: map[string]*agent{},
-		ruleOf: map[string]*rule{}, covers: map[coverKey][]*rule{},
+		ruleOf: map[string]*rule{}, covers: map[coverKey][]*rule{}, skillFields: skillFieldsOf(spec.Types),
 	}
 	for _, group := range spec.Groups {
 		c.groups[Fold(group)] = group
@@ -205,14 +207,3 @@ func (r Rule) limit() int {
 // Config returns the workspace without its people, with the rules in the order in which they are
 // checked. Its lists are shared and must not be changed.
 func (b *Board) Config() Workspace { return b.spec }
-
-// Export returns the workspace as a file, without presence and readiness.
-func (b *Board) Export() Workspace {
-	file := b.spec
-	for _, p := range b.inOrder() {
-		patch := p.Patch()
-		patch.Presence, patch.Ready = Opt[Presence]{}, Opt[bool]{}
-		file.People = append(file.People, patch)
-	}
-	return file
-}

@@ -15,7 +15,7 @@ type move func(*reference, dice) engine.Command
 
 var moves = []move{
 	create, create, create, create, update, update, update, activate, activate, activate, complete, complete,
-	changePerson, changePerson, changeRule, override, respond, respond, answer, release, remove,
+	changePerson, changePerson, changeRule, override, respond, respond, answer, release, remove, createAgain,
 }
 
 func setUp(m *reference, d dice) engine.Command {
@@ -114,7 +114,17 @@ func remove(m *reference, d dice) engine.Command {
 		return nil
 	}
 	m.items = slices.DeleteFunc(m.items, func(other *refItem) bool { return other.refTicket == it.refTicket })
+	m.deleted = append(m.deleted, it.id)
 	return engine.Delete{Ticket: it.id}
+}
+
+func createAgain(m *reference, d dice) engine.Command {
+	if len(m.deleted) == 0 {
+		return nil
+	}
+	it := m.add(&refItem{refTicket: &refTicket{id: m.deleted[0], status: "new", holders: map[string][]string{}}})
+	m.deleted = m.deleted[1:]
+	return engine.Create{Ticket: d.ticket(it.refTicket, 1)}
 }
 
 func activate(m *reference, d dice) engine.Command {

@@ -25,6 +25,19 @@ func (b *Board) pace(r *rule, p *person) {
 	b.mindClock(p)
 }
 
+// forgetPaces drops what people were given under rules that have no pace now, so that a pace which
+// is set again starts from nothing.
+func (b *Board) forgetPaces() {
+	for _, p := range b.people {
+		for id := range p.Given {
+			if r := b.ruleOf[Fold(id)]; r == nil || r.Pace == nil {
+				delete(p.Given, id)
+				b.savePerson(p)
+			}
+		}
+	}
+}
+
 // markPaced notes which rules hold the person back now, and returns when the first lets go.
 func (b *Board) markPaced(p *person) Instant {
 	for _, r := range p.pacedBy {

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -19,7 +20,8 @@ var seeds = flag.Int("seeds", 150, "how many random workspaces the property test
 // TestGuarantees sends the same random commands to the slow reference, to a board that keeps
 // everything, and in turns to two trimmed boards that share stored records and crash at random.
 // The reference settles by brute force, so agreeing with it on every decision, in order, shows that
-// no filter or cap is passed, nothing assignable is left, and queue order holds.
+// no filter or cap is passed, nothing assignable is left, and queue order holds. It ends
+// with random edits of the types and all else, after each of which the export has to load.
 func TestGuarantees(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
@@ -37,6 +39,7 @@ func TestGuarantees(t *testing.T) {
 					w.step(command)
 				}
 			}
+			w.editAtRandom()
 		})
 	}
 }
@@ -97,6 +100,9 @@ func (w *world) checkDecisions(events []engine.Event) {
 		if e.Kind == engine.EventOffered || e.Kind == engine.EventAssigned && e.Actor == engine.System {
 			decisions = append(decisions, e.Ref().String()+" to "+cmp.Or(holder, e.Person))
 		}
+		if e.Kind == engine.EventCreated {
+			delete(w.holders, e.Ref())
+		}
 		if e.Kind == engine.EventAssigned || e.Kind == engine.EventUnassigned {
 			require.Equal(t, w.holders[e.Ref()], e.Previous, "an entry continues from the one before")
 			require.NotEqual(t, e.Previous, holder, "an entry is a change")
@@ -109,6 +115,11 @@ func (w *world) checkDecisions(events []engine.Event) {
 	for _, want := range m.items {
 		got, err := w.whole.Item(want.ref())
 		require.NoError(t, err)
+		for _, stage := range w.whole.Stages(want.id) {
+			if !slices.ContainsFunc(m.items, func(it *refItem) bool { return it.id == stage.ID && it.stage == stage.Stage }) {
+				require.Fail(t, "a ticket has a stage of one that was deleted", stage.Ref().String())
+			}
+		}
 		reason := cmp.Or(m.exempt(want), reasons[want], engine.ReasonNotYet)
 		if want.offered != "" {
 			reason = engine.ReasonOffered

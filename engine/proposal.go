@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -16,6 +16,8 @@ type proposal struct {
 	removed []*person
 	gone    map[string]bool
 	changes []Change
+	// warnings are about the file's side effects, which the workspace will not show afterwards.
+	warnings []string
 }
 
 type edit struct {
@@ -80,9 +82,10 @@ func (p *proposal) proposePeople(c Apply) (err error) {
 			before = known.Profile
 		}
 		profile, err := p.mergeProfile(before, patch)
-		switch {
-		case err != nil:
+		if err != nil {
 			return within(at("people", i), err)
+		}
+		switch profile = p.board.keepRetiredSkills(before, profile); {
 		case p.gone[Fold(id)]:
 			continue
 		case known == nil:
@@ -137,10 +140,15 @@ func (p *proposal) proposeRules(c Apply) error {
 		return tooManyRules(len(rules))
 	}
 	// The rules that the file does not list have to hold in the new workspace too.
-	for _, r := range rules {
-		if _, err := p.checkRule(r, r); err != nil {
-			refusal, _ := errors.AsType[*Error](err)
-			return Errorf(Conflict, "", "this would break rule %q, which uses what it removes or changes: %v", r.ID, refusal)
+	for i, r := range rules {
+		if rules[i], err = p.checkRule(p.withoutLostOrder(r), r); err != nil {
+			return Errorf(Conflict, "", "this would break rule %q, so change or remove that rule first or in the same file: %v", r.ID, err)
+		}
+		if !reflect.DeepEqual(rules[i], r) {
+			p.note("changed", "rule", r.ID)
+		}
+		if len(rules[i].Order) < len(r.Order) {
+			p.warnings = append(p.warnings, fmt.Sprintf("rule %q sorted by a field that this removes, and no longer does", r.ID))
 		}
 	}
 	p.spec.Rules = orderRules(rules, before, c.File.Rules)

@@ -17,6 +17,7 @@ type reference struct {
 	ttl     time.Duration
 	people  []*refPerson
 	items   []*refItem
+	deleted []string // the ids that a new ticket can take
 	memos   map[string]string
 	counter int
 	// decisions lists the automatic assignments and offers since it was last emptied.

@@ -40,6 +40,18 @@ func TestStoredDurationsOutsideTheLimitsAreMovedWithinThem(t *testing.T) {
 	assert.Equal(t, []engine.Change{{Action: "added", Kind: "group", ID: "sales"}}, d.apply(`{"groups": ["sales"]}`).Changes)
 }
 
+func TestAStoredWorkspaceThatNamesRemovedFieldsStillWorks(t *testing.T) {
+	t.Parallel()
+	d := reopened(t, func(d *desk) { d.apply(bilingual) }, func(s *stored) {
+		s.head.Config.Types[0].Fields = []engine.Field{{ID: "language", Kind: engine.FieldDropdown, Options: []string{"English"}}}
+	})
+	assert.Equal(t, []engine.Order{{By: "priority"}}, d.Config().Rules[0].Order)
+	requireExportLoads(t, d.Board)
+	assert.Equal(t, []engine.Change{{Action: "added", Kind: "group", ID: "sales"}}, d.apply(`{"groups": ["sales"]}`).Changes)
+	d.do(engine.UpdatePerson{Person: engine.Person{ID: "ana", Presence: engine.Set(engine.Online)}})
+	assert.EqualValues(t, "ana", d.create("t1").Assignee)
+}
+
 // requireExportLoads checks that an export makes a workspace with the same export, and changes
 // nothing where it came from.
 func requireExportLoads(t *testing.T, board *engine.Board) {

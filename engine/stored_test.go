@@ -123,3 +123,14 @@ func (s *stored) lend(p *process, needs engine.Needs) {
 		return needs.Open && r.State.Open || slices.Contains(needs.Tickets, r.Ticket) || r.Stage == "" && slices.Contains(needs.Statuses, r.State.Status)
 	}))
 }
+
+// events yields the event log.
+func (s *stored) events(yield func(engine.Event, error) bool) {
+	for _, round := range s.rounds {
+		for _, event := range round.Events {
+			if !yield(viaJSON(s.t, event), nil) {
+				return
+			}
+		}
+	}
+}

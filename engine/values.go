@@ -13,6 +13,12 @@ import (
 
 var booleans = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
 
+// Accepts reports whether a ticket may have this value in the field.
+func (f *Field) Accepts(value any) bool {
+	_, _, err := f.parse(value)
+	return err == nil
+}
+
 // parse checks a value against its field. It returns the form that the ticket stores, and the
 // form that rules use: a number, an Instant, a bool, a string or a []string. A blank is nil in both.
 func (f *Field) parse(raw any) (stored, used any, err error) {

@@ -66,7 +66,7 @@ func fetchSheet(ctx context.Context, c *client.Client, kind sheet.Kind, filter w
 	if kind != sheet.Tickets {
 		workspace, err := withPeople(ctx, c)
 		if kind == sheet.People {
-			return sheet.OfPeople(workspace), err
+			return sheet.OfPeople(workspace.WithoutRetiredSkills()), err
 		}
 		return sheet.OfRoster(workspace), err
 	}

@@ -2,6 +2,8 @@ package simulate
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/allot/allot/engine"
 )
@@ -23,17 +25,17 @@ func (r *run) act() {
 	if s.cause != 0 && !l.done() && l.steps[l.next].cause == s.cause && l.steps[l.next].action == activate {
 		// A pipeline's first stage brings its ticket with it, in one command.
 		l.next++
-		r.apply(activation(&l.steps[l.next-1], l, ticketOf(s, l)))
+		r.apply(r.activation(&l.steps[l.next-1], l, r.ticketOf(s, l)))
 		return
 	}
 	// A batch settles once, so its tickets stay together where they still fall due together.
-	r.batch = append(r.batch[:0], ticketOf(s, l))
+	r.batch = append(r.batch[:0], r.ticketOf(s, l))
 	for cause := s.cause; cause != 0; {
 		due, s, _ := r.upcoming()
 		if s == nil || due > r.now || s.cause != cause || s.action != put {
 			break
 		}
-		r.batch = append(r.batch, ticketOf(s, r.take(s)))
+		r.batch = append(r.batch, r.ticketOf(s, r.take(s)))
 	}
 	// The single commands cost the engine less than a batch of one.
 	switch ticket := r.batch[0]; {
@@ -46,15 +48,33 @@ func (r *run) act() {
 	}
 }
 
-func ticketOf(s *step, l *lane) engine.Ticket {
+func (r *run) ticketOf(s *step, l *lane) engine.Ticket {
 	ticket := *s.changes
-	ticket.ID = l.ref.Ticket
+	retyped := ticket.Type.Given && l.typeID != ""
+	ticket.ID, l.typeID = l.ref.Ticket, ticket.Type.Or(l.typeID)
+	ticket.Fields.Value = r.fieldsOf(s, l)
+	if retyped && r.values != nil { // the new type checks the values that the ticket already has, too
+		stored, _ := r.board.Item(l.ref) // a deleted ticket has none
+		fields := engine.Fields{}
+		maps.Copy(fields, r.values(l.typeID, stored.Fields))
+		given := slices.Collect(maps.Keys(ticket.Fields.Value))
+		maps.DeleteFunc(fields, func(id string, _ any) bool { return has(given, id) })
+		maps.Copy(fields, ticket.Fields.Value)
+		ticket.Fields = engine.Set(fields)
+	}
 	return ticket
 }
 
-func activation(s *step, l *lane, ticket engine.Ticket) engine.Command {
+func (r *run) fieldsOf(s *step, l *lane) engine.Fields {
+	if r.values == nil || len(s.changes.Fields.Value) == 0 {
+		return s.changes.Fields.Value
+	}
+	return r.values(l.typeID, s.changes.Fields.Value)
+}
+
+func (r *run) activation(s *step, l *lane, ticket engine.Ticket) engine.Command {
 	l.stages = append(l.stages, &lane{script: s.opens, ticket: l, last: l.last})
-	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: s.changes.Fields.Value}
+	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: r.fieldsOf(s, l)}
 }
 
 // command returns a step's command, or nil if the step has lost its meaning in this run.
@@ -66,7 +86,7 @@ func (r *run) command(s *step, l *lane) engine.Command {
 		return engine.Delete{Ticket: l.ref.Ticket}
 	}
 	if s.action == activate {
-		return activation(s, l, engine.Ticket{ID: l.ref.Ticket})
+		return r.activation(s, l, engine.Ticket{ID: l.ref.Ticket})
 	}
 	switch {
 	case !l.open:

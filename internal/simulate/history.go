@@ -17,9 +17,9 @@ func (r *recorder) readWorkspace(e *engine.Event, s step) {
 	cmd, _ := last.command.(engine.Apply)
 	switch {
 	case e.Workspace != nil:
-		people := cmd.File.People
-		cmd.File, cmd.Remove = silent(*e.Workspace), removedFrom(r.config, *e.Workspace)
-		cmd.File.People, r.config = people, *e.Workspace
+		people, config := cmd.File.People, e.Workspace.Repaired()
+		cmd.File, cmd.Remove = silent(config), removedFrom(r.config, config)
+		cmd.File.People, r.config = people, config
 		r.groups = union(r.groups, r.config.Groups)
 	case e.Kind == engine.EventRemoved || e.Profile != nil:
 		cmd.File.People = append(cmd.File.People, r.readPerson(e))
@@ -37,6 +37,9 @@ func (r *recorder) readPerson(e *engine.Event) engine.Person {
 		return absent(e.Person)
 	}
 	person := *e.Profile
+	for _, group := range person.Groups.Value {
+		include(&r.groups, group)
+	}
 	if person.ID = e.Person; !present && !person.Active.Given {
 		person.Active = engine.Set(true)
 	}
@@ -50,6 +53,7 @@ func absent(id string) engine.Person {
 		ID: id, Active: engine.Set(false), Groups: none, Roles: none, MaxActive: engine.Null[int](),
 		Skills: engine.Null[map[string][]string](), Levels: engine.Null[map[string]map[string]int](),
 		Shifts: engine.Null[[]engine.Shift](), Leave: engine.Null[[]engine.Leave](),
+		Attendance: engine.Null[map[string]engine.Mark](), Timezone: engine.Set("UTC"),
 		Presence: engine.Set(engine.Offline), Ready: engine.Set(false),
 	}
 }

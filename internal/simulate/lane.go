@@ -13,6 +13,7 @@ type lane struct {
 	stages []*lane // a ticket's stage instances, oldest first
 	next   int     // the step to come
 	plans  int32
+	typeID string // of a ticket
 	// last is when it took its latest step, or for an ended stage when it ended.
 	last micros
 

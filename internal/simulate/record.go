@@ -17,6 +17,7 @@ type Recording struct {
 	fixed []step
 	// people and groups are all that ever were.
 	people, groups []string
+	used           usage
 	// partial is set when retention has removed events.
 	partial     bool
 	assignments int

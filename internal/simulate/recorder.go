@@ -37,6 +37,8 @@ type item struct {
 	// kind is the ticket's type, or the stage's name without its key.
 	kind string
 	open bool
+	// typ and status are what a ticket has now.
+	typ, status string
 
 	holder               string
 	automatic            bool
@@ -54,7 +56,7 @@ type item struct {
 
 func newRecorder(options RecordOptions) *recorder {
 	return &recorder{
-		Recording: Recording{options: options}, latest: map[engine.Ref]*item{},
+		Recording: Recording{options: options, used: usage{}}, latest: map[engine.Ref]*item{},
 		shared: map[string]*engine.Ticket{}, known: map[string]bool{}, handling: map[handler]*mean{},
 	}
 }
@@ -92,7 +94,25 @@ func (r *recorder) read(e *engine.Event) (err error) {
 	case it != nil:
 		r.readItem(e, s, it, ticket)
 	}
+	r.noteUsage(e)
 	return nil
+}
+
+// noteUsage notes the type, status, group or stage that an event gives a ticket.
+func (r *recorder) noteUsage(e *engine.Event) {
+	ticket := r.latest[engine.Ref{Ticket: e.Ticket}]
+	switch {
+	case ticket == nil:
+	case e.Kind == engine.EventActivated:
+		name, _, _ := strings.Cut(e.Stage, ":")
+		include(&r.used.of(ticket.typ).Stages, name)
+	case e.Kind == engine.EventClosed:
+		include(&r.used.of(ticket.typ).Done, ticket.status)
+	case e.Changes != nil:
+		ticket.typ, ticket.status = e.Changes.Type.Or(ticket.typ), e.Changes.Status.Or(ticket.status)
+		include(&r.used.of(ticket.typ).Statuses, ticket.status)
+		include(&r.groups, e.Changes.Group.Value)
+	}
 }
 
 func (r *recorder) begin(e *engine.Event, kind string) *script {

@@ -16,12 +16,23 @@ func (r *Recording) play(v variant) (play, error) {
 	ofTheTime := r.options.RulesOfTheTime && v.changed == nil
 	if ofTheTime {
 		p.setup = engine.Workspace{}
+	} else {
+		var widened bool
+		if p.setup.Types, widened = r.used.widen(p.setup.Types, v.today); widened {
+			p.notes = append(slices.Clip(p.notes), outdatedNote)
+		}
+		p.values = v.currentValues
 	}
 	p.setup.Groups = union(p.setup.Groups, r.groups)
 	p.setup.People = r.startingPeople(v, p.setup.People)
 	p.arrivals = func(yield func(*step) bool) {
 		for _, s := range r.fixed {
-			if cmd, ok := s.command.(engine.Apply); ok {
+			switch cmd, ok := s.command.(engine.Apply); {
+			case ok && ofTheTime && len(cmd.File.Types)+len(cmd.Remove.Rules) > 0:
+				// An item that closed before the edit may still be open here, and must not hold the edit up.
+				cmd.File.Types, _ = r.used.widen(cmd.File.Types, cmd.File.Types)
+				s.command = cmd
+			case ok:
 				s.command = v.rewrite(cmd, ofTheTime)
 			}
 			if !yield(&s) {
@@ -49,12 +60,9 @@ func (r *Recording) startingPeople(v variant, listed []engine.Person) []engine.P
 	return people
 }
 
-// rewrite returns a recorded change as it happens under the variant, or nil if it does not. What
-// the draft says of a person holds throughout.
+// rewrite returns a recorded change to people as it happens under the variant, or nil if it does
+// not. What the draft says of a person holds throughout.
 func (v variant) rewrite(recorded engine.Apply, ofTheTime bool) engine.Command {
-	if ofTheTime && len(recorded.File.Types) > 0 {
-		return recorded
-	}
 	var people []engine.Person
 	for _, person := range recorded.File.People {
 		id := engine.Fold(person.ID)
@@ -102,13 +110,8 @@ func withKnownSkills(person engine.Person, types []engine.Type) engine.Person {
 }
 
 func isSkill(types []engine.Type, field, value string) bool {
-	isValue := func(option string) bool { return engine.Fold(option) == engine.Fold(value) }
-	for _, t := range types {
-		for _, f := range t.Fields {
-			if engine.Fold(f.ID) == engine.Fold(field) && (!f.Kind.HasOptions() || slices.ContainsFunc(f.Options, isValue)) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(types, func(t engine.Type) bool {
+		f := fieldOf(&t, field)
+		return f != nil && (!f.Kind.HasOptions() || has(f.Options, value))
+	})
 }

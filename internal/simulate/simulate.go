@@ -25,6 +25,8 @@ type play struct {
 	setup           engine.Workspace
 	// arrivals are the steps that no assignment can move, in order.
 	arrivals iter.Seq[*step]
+	// values returns the fields that a step sets on a ticket of the type. If nil, they stand as they are.
+	values func(typeID string, fields engine.Fields) engine.Fields
 	// reply answers an offer that the item's script has no reply to.
 	reply func() reply
 	// recorded counts the automatic assignments that a recording has between from and to.

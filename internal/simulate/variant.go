@@ -12,6 +12,8 @@ import (
 type variant struct {
 	// workspace is whole, and has each person's presence and readiness only where a file set them.
 	workspace engine.Workspace
+	// today holds the types of today's workspace.
+	today []engine.Type
 	// changed holds, by folded id, the keys of each person that the draft sets differently from
 	// today. It is nil for today's workspace.
 	changed map[string]engine.Person
@@ -28,7 +30,7 @@ func variantsOf(in Input) ([]variant, []string, error) {
 	if _, err := board.Apply(engine.Apply{File: in.Today}, sender, now); err != nil {
 		return nil, nil, PartError{err, TodayPart}
 	}
-	today := variant{workspace: withStatus(board.Export(), in.Today.People)}
+	today := variant{workspace: withStatus(board.Export(), in.Today.People), today: board.Config().Types}
 	if in.Draft == nil {
 		return []variant{today}, nil, nil
 	}
@@ -37,8 +39,8 @@ func variantsOf(in Input) ([]variant, []string, error) {
 		return nil, nil, PartError{err, DraftPart}
 	}
 	draft := variant{
-		workspace: withStatus(board.Export(), slices.Concat(in.Today.People, in.Draft.People)),
-		changed:   map[string]engine.Person{}, added: map[string]bool{}, removed: map[string]bool{},
+		workspace: withStatus(board.Export(), slices.Concat(in.Today.People, in.Draft.People)), today: today.today,
+		changed: map[string]engine.Person{}, added: map[string]bool{}, removed: map[string]bool{},
 	}
 	before := byID(today.workspace.People)
 	for _, person := range draft.workspace.People {
@@ -91,8 +93,10 @@ func overlay[T any](base, top T) T {
 	return base
 }
 
-// difference returns the update that turns one exported person into another, status aside.
+// difference returns the update that turns one exported person into another, status aside. It has
+// skills and levels together or not at all, since a level is refused without its skill.
 func difference(from, to engine.Person) engine.Person {
+	skills, levels := to.Skills.Value, to.Levels.Value
 	for field, value := range reflect.ValueOf(&to).Elem().Fields() {
 		switch {
 		case reflect.DeepEqual(value.Interface(), reflect.ValueOf(from).Field(field.Index[0]).Interface()):
@@ -101,6 +105,9 @@ func difference(from, to engine.Person) engine.Person {
 			value.FieldByName("Given").SetBool(true)
 			value.FieldByName("Null").SetBool(true)
 		}
+	}
+	if to.Skills.Given || to.Levels.Given {
+		to.Skills, to.Levels = engine.Set(skills), engine.Set(levels)
 	}
 	to.Presence, to.Ready = engine.Opt[engine.Presence]{}, engine.Opt[bool]{}
 	return to
