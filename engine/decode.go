@@ -14,11 +14,28 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// smallInput is a length at which no input takes enough memory to be worth measuring.
+const smallInput = 1 << 10
+
 // Decode reads JSON into v. It refuses an unknown or repeated key and a value of the wrong kind
-// with an [*Error] that names the place and what would be right.
-func Decode(data []byte, v any) error {
+// with an [*Error] that names the place and what would be right. Input whose lists and maps
+// would take too much memory is refused before any of it is built.
+func Decode(data []byte, v any) error { return DecodeWithin(data, v, func(int) error { return nil }) }
+
+// DecodeWithin is [Decode] for a caller with a budget of memory. Before it builds anything it tells
+// reserve about how many bytes that will take, and gives up if reserve returns an error.
+func DecodeWithin(data []byte, v any, reserve func(bytes int) error) error {
 	if len(data) > MaxRequestBytes {
 		return Errorf(TooLarge, "", "the input is %d bytes long; the limit is 32 MiB", len(data))
+	}
+	if len(data) > smallInput {
+		size, err := decodedSize(data, reflect.TypeOf(v))
+		if err == nil {
+			err = reserve(len(data) + size)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	err := json.Unmarshal(data, v, json.RejectUnknownMembers(true))
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

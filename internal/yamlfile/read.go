@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/allot/allot/engine"
 )
@@ -70,22 +71,33 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 func parse(data []byte) ([]*yaml.Node, error) {
 	// The YAML parser refuses some JSON, such as the escapes with which Python writes an emoji.
 	if text := bytes.TrimPrefix(data, []byte("\ufeff")); jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
+		if err := countJSONCollections(text); err != nil {
+			return nil, err
+		}
 		root, err := parseJSON(text)
 		return []*yaml.Node{root}, err
 	}
-	var roots []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	counter := &collectionCounter{Plugin: loaderlimits.New()}
+	loader, err := yaml.NewLoader(bytes.NewReader(data), yaml.WithV3Defaults(), yaml.WithPlugin(counter))
+	if err != nil {
+		return nil, err
+	}
+	for roots := []*yaml.Node(nil); ; {
 		var doc yaml.Node
-		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+		if err := loader.Load(&doc); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, err
+			return nil, counter.cause(err)
 		}
 		roots = append(roots, doc.Content...)
 	}
 }
 
 func syntaxError(name string, data []byte, err error) error {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		refusal.File = name
+		return refusal
+	}
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return Node{file: name}.Errorf("not valid YAML: %v", err)
