@@ -16,6 +16,7 @@ import (
 const (
 	// maxSmallBody holds the largest ticket with the largest input, every byte of them escaped.
 	maxSmallBody      = 2 << 20
+	firstRead         = 16 << 10
 	discardFor        = 5 * time.Second
 	maxIdempotencyKey = 255
 	idempotencyHeader = "Idempotency-Key"
@@ -39,16 +40,16 @@ func (c *call) readWrite(limit int64, into any) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}
-	if err := checkLists(body); err != nil {
-		return err
-	}
-	if err = engine.Decode(body, into); err != nil && !jsontext.Value(body).IsValid() {
+	err = engine.DecodeWithin(body, into, func(bytes int) error { return c.reserve(int64(bytes)) })
+	if engine.CodeOf(err) == engine.Invalid && !jsontext.Value(body).IsValid() {
 		return withStatus(http.StatusBadRequest, err)
 	}
 	return err
 }
 
-// readBody charges the budget before it reads: a declared length at once, and any other as it grows.
+// readBody counts a body against the budget before it reads it. A bulk body's declared length counts at
+// once, so that it is refused unread. Any other body counts as it arrives, so that to declare one
+// takes next to nothing from other callers.
 func (c *call) readBody(limit int64) ([]byte, error) {
 	tooLarge := func() error {
 		return engine.Errorf(engine.TooLarge, "", "the body is longer than the limit of %d MiB for this call", limit>>20)
@@ -58,13 +59,17 @@ func (c *call) readBody(limit int64) ([]byte, error) {
 		return nil, tooLarge()
 	}
 	if declared == 0 {
-		return nil, nil
+		return nil, c.reserve(0)
 	}
 	control := http.NewResponseController(c.w)
 	_ = control.SetReadDeadline(time.Now().Add(transferTimeout)) // not every writer has one
 
 	var body []byte
-	for more := max(declared, 0); ; more = min(max(int64(len(body)), 4096), limit-int64(len(body))) {
+	for {
+		more := min(max(int64(len(body)), firstRead), limit-int64(len(body)))
+		if left := declared - int64(len(body)); declared > maxSmallBody || declared > 0 && left < more {
+			more = left
+		}
 		if err := c.reserve(more); err != nil {
 			return nil, err
 		}
@@ -104,40 +109,4 @@ func fill(r io.Reader, buffer []byte) (filled int, err error) {
 		filled += n
 	}
 	return filled, err
-}
-
-// checkLists refuses an overlong list before it is decoded, when three bytes of "{}," would each
-// become hundreds. It leaves broken JSON for engine.Decode to describe.
-func checkLists(body []byte) error {
-	if bytes.Count(body, []byte(",")) < engine.MaxBatch {
-		return nil
-	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true))
-	if token, _ := dec.ReadToken(); token.Kind() != '{' {
-		return nil
-	}
-	for dec.PeekKind() == '"' {
-		key, _ := dec.ReadToken()
-		name := key.String()
-		limit := listLimits[name]
-		if limit == 0 || dec.PeekKind() != '[' {
-			if dec.SkipValue() != nil {
-				break
-			}
-			continue
-		}
-		_, _ = dec.ReadToken()
-		for length := 1; dec.PeekKind() != ']' && dec.SkipValue() == nil; length++ {
-			if length > limit {
-				return engine.Errorf(engine.TooLarge, name, "has more than %d entries, which is the limit", limit)
-			}
-		}
-		_, _ = dec.ReadToken()
-	}
-	return nil
-}
-
-var listLimits = map[string]int{
-	"tickets": engine.MaxBatch, "rules": engine.MaxRules, "people": engine.MaxPeople,
-	"types": engine.MaxPeople, "agents": engine.MaxPeople, "webhooks": engine.MaxPeople,
 }

@@ -3,6 +3,8 @@ package api
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"sync"
@@ -14,8 +16,11 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// transferTimeout is how long a client may take to send a body or to take an answer.
-const transferTimeout = time.Minute
+const (
+	// transferTimeout is how long a client may take to send a body or to take an answer.
+	transferTimeout = time.Minute
+	jsonType        = "application/json"
+)
 
 // call is one request in progress.
 type call struct {
@@ -28,7 +33,7 @@ type call struct {
 	id, stage      string // from the path
 	idempotencyKey string
 
-	reserved int64
+	reserved reservation
 	bodyRead bool
 	begun    bool // the status has been sent
 }
@@ -69,7 +74,26 @@ func (c *call) item(cmd engine.Command) (*engine.Item, error) {
 
 // read returns what look finds on the caller's board, which holds those tickets whole.
 func read[T any](c *call, look func(*engine.Board) (T, error), tickets ...string) (found T, err error) {
+	if err := c.reserve(0); err != nil { // which counts the call itself, if nothing has yet
+		return found, err
+	}
 	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, tickets, func(b *engine.Board) (err error) {
+		found, err = look(b)
+		return err
+	})
+	return found, err
+}
+
+// readItem is read for a look at one item. It loads no other stage's input or output.
+func readItem[T any](c *call, ref engine.Ref, look func(*engine.Board) (T, error)) (found T, err error) {
+	var payloads int64
+	if ref.Stage != "" {
+		payloads = 2 * engine.MaxPayloadBytes
+	}
+	if err := c.reserve(payloads); err != nil {
+		return found, err
+	}
+	err = c.config.Dispatcher.ReadItems(c.ctx(), c.caller.Workspace, []engine.Ref{ref}, func(b *engine.Board) (err error) {
 		found, err = look(b)
 		return err
 	})
@@ -95,15 +119,55 @@ func (c *call) answer(status int, contentType string, body any) error {
 			buffers.Put(buffer)
 		}
 	}()
-	if err := json.MarshalWrite(buffer, body, encoding); err != nil {
-		return withStatus(http.StatusInternalServerError, engine.Errorf("", "", "the answer cannot be written as JSON: %v", err))
+	// A read can still be refused, so its answer is counted as it grows. That of a write cannot be.
+	var out io.Writer = buffer
+	refusable := c.r.Method == http.MethodGet && status == http.StatusOK
+	if refusable {
+		out = &meteredBuffer{call: c, buffer: buffer, room: readBytes / 2}
+	}
+	if err := json.MarshalWrite(out, body, encoding); errors.Is(err, errOverloaded) {
+		return errOverloaded
+	} else if err != nil {
+		return notEncoded(err)
 	}
 	buffer.WriteByte('\n')
-	c.w.Header()["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
-	c.charge(int64(buffer.Len()))
-	c.begin(status, contentType)
-	_ = c.send(buffer.Bytes()) // a client that has left needs no word
+	if !refusable {
+		c.charge(int64(buffer.Len()))
+	}
+	c.sendWhole(status, contentType, buffer.Bytes())
 	return nil
+}
+
+// meteredBuffer reserves memory before it lets a buffer grow.
+type meteredBuffer struct {
+	call   *call
+	buffer *bytes.Buffer
+	room   int
+}
+
+func (m *meteredBuffer) Write(data []byte) (int, error) {
+	if length := m.buffer.Len() + len(data); length > m.room {
+		more := max(length-m.room, m.room) // a buffer doubles
+		if err := m.call.reserve(int64(more)); err != nil {
+			return 0, err
+		}
+		m.room += more
+	}
+	return m.buffer.Write(data)
+}
+
+// notEncoded returns the failure of an answer that cannot be written. It passes nil through.
+func notEncoded(err error) error {
+	if err == nil {
+		return nil
+	}
+	return withStatus(http.StatusInternalServerError, engine.Errorf("", "", "the answer cannot be written as JSON: %v", err))
+}
+
+func (c *call) sendWhole(status int, contentType string, data []byte) {
+	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(data))}
+	c.begin(status, contentType)
+	_ = c.send(data) // a client that has left needs no word
 }
 
 func (c *call) begin(status int, contentType string) {

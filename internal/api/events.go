@@ -1,10 +1,7 @@
 package api
 
 import (
-	"net/http"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/store"
@@ -36,49 +33,48 @@ func (c *call) events(filter wire.EventFilter, subscriber string) (wire.Events, 
 	if strings.Contains(c.r.Header.Get("Accept"), streamType) {
 		return wire.Events{}, c.stream(query)
 	}
-	return c.page(query)
+	l := c.newList("events")
+	next, err := l.addEvents(query)
+	switch {
+	case err != nil:
+		return wire.Events{}, err
+	case next == 0:
+		return wire.Events{}, l.finish("", nil)
+	}
+	return wire.Events{}, l.finish("next", next)
 }
 
-// page reads the events that a query picks, as the caller may see them.
-func (c *call) page(query store.EventQuery) (page wire.Events, err error) {
-	limit := query.Limit
-	query.Limit++
-	page.Events, err = c.config.Store.Events(c.ctx(), c.caller.Workspace, query)
-	if len(page.Events) > limit {
-		page.Events = page.Events[:limit]
-		page.Next = page.Events[limit-1].Seq
+// addEvents adds a page of the events that a query picks, as the caller may see them.
+func (l *list) addEvents(query store.EventQuery) (next int64, err error) {
+	if err := l.reserve(0); err != nil {
+		return 0, err
 	}
-	for i, event := range page.Events {
-		page.Events[i] = c.caller.Event(event)
+	page, err := l.config.Store.MeasureEvents(l.ctx(), l.caller.Workspace, query)
+	if err != nil {
+		return 0, err
 	}
-	return page, err
+	if err := l.makeRoom(eventCopies * page.Bytes); err != nil {
+		return 0, err
+	}
+	return page.Next, page.Each(l.ctx(), func(event engine.Event) error { return l.add(new(l.caller.Event(event))) })
 }
+
+// eventCopies is how many times its size a page of events takes, in a buffer that doubles.
+const eventCopies = 2
 
 // timeline sends a long timeline page by page in one answer, so that it is never all in memory.
-func timeline(c *call, _, _ none) (wire.Events, error) {
-	query := store.EventQuery{Ticket: c.id, Limit: wire.MaxLimit}
-	page, err := c.page(query)
-	if err == nil && len(page.Events) == 0 {
-		_, err = getItem(c, none{}, none{})
-	}
-	if err != nil || page.Next == 0 {
-		return page, err
-	}
-	c.begin(http.StatusOK, "application/json")
-	for opening := `{"events":[`; ; opening = "," {
-		list, err := json.Marshal(page.Events, encoding)
-		if err != nil {
-			return page, err
-		}
-		if err := c.send(append([]byte(opening), list[1:len(list)-1]...)); err != nil {
-			return page, err
-		}
-		if query.After = page.Next; page.Next == 0 {
+func timeline(c *call, _, _ none) (_ wire.Events, err error) {
+	l := c.newList("events")
+	for query := (store.EventQuery{Ticket: c.id}); err == nil; err = l.flush() {
+		if query.After, err = l.addEvents(query); err != nil || query.After == 0 {
 			break
 		}
-		if page, err = c.page(query); err != nil {
-			return page, err
-		}
 	}
-	return page, c.send([]byte("]}\n"))
+	if err == nil && l.entries == 0 {
+		_, err = getItem(c, none{}, none{})
+	}
+	if err != nil {
+		return wire.Events{}, err
+	}
+	return wire.Events{}, l.finish("", nil)
 }

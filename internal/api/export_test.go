@@ -6,4 +6,7 @@ import "github.com/danielgtaylor/huma/v2"
 func Document() *huma.OpenAPI { return openAPI(routes(), "") }
 
 // BudgetTaken returns the bytes that requests in flight have taken.
-func (a *API) BudgetTaken() int64 { return a.budget.taken.Load() }
+func (a *API) BudgetTaken() (bytes int64) {
+	a.budget.bytes.take("", 0, 1<<62, func(own, others int64) bool { bytes = own + others; return false })
+	return bytes
+}

@@ -17,8 +17,19 @@ func endStage(cancel bool) func(*call, none, wire.Ending) (*engine.Item, error) 
 }
 
 func listStages(c *call, _, _ none) (wire.Stages, error) {
-	return read(c, func(b *engine.Board) (wire.Stages, error) {
-		_, err := b.Item(c.ref(""))
-		return wire.Stages{Stages: b.Stages(c.id)}, err
-	}, c.id)
+	refs, err := readItem(c, c.ref(""), func(b *engine.Board) (refs []engine.Ref, err error) {
+		for _, stage := range b.Stages(c.id) {
+			refs = append(refs, stage.Ref())
+		}
+		_, err = b.Item(c.ref(""))
+		return refs, err
+	})
+	l := c.newList("stages")
+	if err == nil {
+		err = l.addAllItems(refs)
+	}
+	if err != nil {
+		return wire.Stages{}, err
+	}
+	return wire.Stages{}, l.finish("", nil)
 }

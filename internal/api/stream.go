@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -17,7 +18,6 @@ const (
 	streamType      = "text/event-stream"
 	lastEventHeader = "Last-Event-ID"
 
-	maxStreams = 1000
 	// pollEvery is how soon a stream sees what another process committed.
 	pollEvery = 500 * time.Millisecond
 	// gatherFor keeps a busy workspace from costing each stream a query for each commit.
@@ -37,10 +37,10 @@ func (c *call) stream(query store.EventQuery) (err error) {
 			return engine.Errorf(engine.Invalid, lastEventHeader, "must be the seq of an event, not %.100q", last)
 		}
 	}
-	defer c.streams.Add(-1)
-	if c.streams.Add(1) > maxStreams || c.stopping.Err() != nil {
+	if c.stopping.Err() != nil || !c.budget.streams.takeShare(c.caller.Workspace, 1, workspaceStreams) {
 		return errOverloaded
 	}
+	defer c.budget.streams.add(c.caller.Workspace, -1)
 	c.release()
 	c.w.Header().Set("X-Accel-Buffering", "no")
 	c.begin(http.StatusOK, streamType)
@@ -49,7 +49,7 @@ func (c *call) stream(query store.EventQuery) (err error) {
 	for c.authenticate() == nil {
 		committed := c.config.Dispatcher.Committed(c.caller.Workspace)
 		messages, behind, err := c.nextMessages(&query)
-		if err != nil {
+		if err != nil && !errors.Is(err, errOverloaded) { // under overload the page is tried again later
 			break
 		}
 		if len(messages) == 0 && time.Since(sent) >= keepAliveEvery {
@@ -61,6 +61,7 @@ func (c *call) stream(query store.EventQuery) (err error) {
 			}
 			sent = time.Now()
 		}
+		c.release()
 		if !c.pause(behind, committed) {
 			break
 		}
@@ -75,17 +76,21 @@ func (c *call) nextMessages(query *store.EventQuery) (messages []byte, behind bo
 		return nil, false, err
 	}
 	query.Before = last + 1
-	page, err := c.page(*query)
+	page, err := c.config.Store.MeasureEvents(c.ctx(), c.caller.Workspace, *query)
+	if err == nil {
+		err = c.reserve(eventCopies * page.Bytes)
+	}
 	if err != nil {
 		return nil, false, err
 	}
 	var buffer bytes.Buffer
-	for _, event := range page.Events {
-		data, err := json.Marshal(event, encoding)
-		if err != nil {
-			return nil, false, err
-		}
-		fmt.Fprintf(&buffer, "id: %d\ndata: %s\n\n", event.Seq, data)
+	err = page.Each(c.ctx(), func(event engine.Event) error {
+		fmt.Fprintf(&buffer, "id: %d\ndata: ", event.Seq)
+		defer buffer.WriteString("\n\n")
+		return json.MarshalWrite(&buffer, new(c.caller.Event(event)), encoding)
+	})
+	if err != nil {
+		return nil, false, err
 	}
 	if query.After = page.Next; page.Next == 0 {
 		query.After = last

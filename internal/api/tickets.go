@@ -49,7 +49,8 @@ func deleteTicket(c *call, query deletion, _ none) (none, error) {
 }
 
 func getItem(c *call, _, _ none) (engine.Item, error) {
-	return read(c, func(b *engine.Board) (engine.Item, error) { return b.Item(c.ref(c.stage)) }, c.id)
+	ref := c.ref(c.stage)
+	return readItem(c, ref, func(b *engine.Board) (engine.Item, error) { return b.Item(ref) })
 }
 
 func listTickets(c *call, filter wire.TicketFilter, _ none) (page wire.Tickets, err error) {
@@ -61,16 +62,19 @@ func listTickets(c *call, filter wire.TicketFilter, _ none) (page wire.Tickets, 
 	if err != nil {
 		return page, err
 	}
-	if len(ids) > filter.Limit {
-		ids = ids[:filter.Limit]
-		page.Next = ids[len(ids)-1]
+	refs := make([]engine.Ref, min(len(ids), filter.Limit))
+	for i := range refs {
+		refs[i].Ticket = ids[i]
 	}
-	refs := make([]engine.Ref, len(ids))
-	for i, id := range ids {
-		refs[i].Ticket = id
+	l := c.newList("tickets")
+	rest, err := l.addItems(refs)
+	if err != nil {
+		return page, err
 	}
-	page.Tickets, err = c.config.Dispatcher.Items(c.ctx(), c.caller.Workspace, refs)
-	return page, err
+	if listed := len(refs) - len(rest); listed < len(ids) {
+		return page, l.finish("next", ids[listed-1])
+	}
+	return page, l.finish("", nil)
 }
 
 // ticketQuery spells the filter's names as they are stored. It asks for one ticket more than the

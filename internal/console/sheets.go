@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"net/http"
-	"slices"
+	"sync"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/console/ui"
@@ -18,6 +18,19 @@ type imported struct {
 	applied  *engine.Applied
 	preview  *preview
 	problems *sheet.Problems
+}
+
+// sheetTurn is held by the one request of the process that may have a sheet in memory, since one at
+// the limits takes some hundreds of megabytes.
+var sheetTurn = make(chan struct{}, 1)
+
+func (v *visit) awaitSheetTurn() (done func(), err error) {
+	select {
+	case sheetTurn <- struct{}{}:
+		return sync.OnceFunc(func() { <-sheetTurn }), nil
+	case <-v.ctx().Done():
+		return nil, v.ctx().Err()
+	}
 }
 
 func (v *visit) importSheet() error {
@@ -44,6 +57,11 @@ func (v *visit) runImport(d *draft) (outcome imported, err error) {
 		return outcome, engine.Errorf(engine.Invalid, "file", "choose a CSV or xlsx file")
 	}
 	defer func() { _ = file.Close() }()
+	done, err := v.awaitSheetTurn()
+	if err != nil {
+		return outcome, err
+	}
+	defer done()
 	workspace, err := v.export()
 	if err != nil {
 		return outcome, err
@@ -85,6 +103,11 @@ func (i imported) summary() string {
 }
 
 func (v *visit) exportSheet() error {
+	done, err := v.awaitSheetTurn()
+	if err != nil {
+		return err
+	}
+	defer done()
 	workspace, err := v.export()
 	if err != nil {
 		return err
@@ -112,10 +135,14 @@ func (v *visit) exportSheet() error {
 	if err := write(&content); err != nil {
 		return err
 	}
+	done() // a slow client must not keep the turn
 	return v.download(v.Workspace+"-"+string(table.Kind)+"."+format, contentType, content.Bytes())
 }
 
-// openTickets reads a few hundred at a time, so that no decision waits long for it.
+// maxExportBytes is the most that the tickets of one sheet may take as stored.
+const maxExportBytes = 256 << 20
+
+// openTickets reads a page at a time, so that no decision waits long for it.
 func (v *visit) openTickets() (tickets []engine.Item, err error) {
 	ids, err := v.Store.TicketIDs(v.ctx(), v.Workspace, store.TicketQuery{Open: new(true), Limit: sheet.MaxRows + 1})
 	if err != nil {
@@ -124,12 +151,20 @@ func (v *visit) openTickets() (tickets []engine.Item, err error) {
 	if len(ids) > sheet.MaxRows {
 		return nil, engine.Errorf(engine.TooLarge, "", "more tickets are open than the %s that a sheet may hold", ui.Number(sheet.MaxRows))
 	}
-	for some := range slices.Chunk(ids, 500) {
-		items, err := v.Dispatcher.Items(v.ctx(), v.Workspace, ticketRefs(some))
+	for refs, total := ticketRefs(ids), int64(0); len(refs) > 0; {
+		count, size, err := v.Store.MeasureItems(v.ctx(), v.Workspace, refs[:min(len(refs), 500)])
 		if err != nil {
 			return nil, err
 		}
-		tickets = append(tickets, items...)
+		if total += size; total > maxExportBytes {
+			return nil, engine.Errorf(engine.TooLarge, "",
+				"the open tickets come to more than the limit of %d MiB for a download; use allot export tickets", maxExportBytes>>20)
+		}
+		items, err := v.Dispatcher.Items(v.ctx(), v.Workspace, refs[:count])
+		if err != nil {
+			return nil, err
+		}
+		tickets, refs = append(tickets, items...), refs[count:]
 	}
 	return tickets, nil
 }

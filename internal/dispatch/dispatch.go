@@ -103,14 +103,17 @@ func (d *Dispatcher) Read(ctx context.Context, workspace string, tickets []strin
 	return d.submit(ctx, workspace, &job{tickets: tickets, view: view})
 }
 
-// Items returns whole items in the order of refs, without those that do not exist.
+// ReadItems is Read for a view that needs only some items whole. The other stages of their tickets
+// are on the board without their own fields, input and output.
+func (d *Dispatcher) ReadItems(ctx context.Context, workspace string, refs []engine.Ref, view func(*engine.Board) error) error {
+	return d.submit(ctx, workspace, &job{refs: refs, view: view})
+}
+
+// Items returns whole items in the order of refs, without those that do not exist. Items may be large,
+// so [store.Store.MeasureItems] says how many of a long list to ask for at a time.
 func (d *Dispatcher) Items(ctx context.Context, workspace string, refs []engine.Ref) ([]engine.Item, error) {
-	tickets := make([]string, len(refs))
-	for i, ref := range refs {
-		tickets[i] = ref.Ticket
-	}
 	items := make([]engine.Item, 0, len(refs))
-	err := d.Read(ctx, workspace, tickets, func(board *engine.Board) error {
+	err := d.ReadItems(ctx, workspace, refs, func(board *engine.Board) error {
 		for _, ref := range refs {
 			if item, err := board.Item(ref); err == nil {
 				items = append(items, item)

@@ -19,6 +19,7 @@ type job struct {
 	outcomes []Outcome
 
 	tickets []string
+	refs    []engine.Ref
 	view    func(*engine.Board) error
 
 	claimed atomic.Bool
@@ -58,9 +59,13 @@ func (j *job) finish(err error) {
 	close(j.done)
 }
 
+// readSize is what an item that is read counts for. A round holds all that it reads until it ends, so
+// this keeps it to one long page, or to some dozens of single items.
+const readSize = roundSize / 64
+
 // size is roughly how many tickets the job handles.
 func (j *job) size() int {
-	size := len(j.tickets)
+	size := readSize * (len(j.tickets) + len(j.refs))
 	for _, request := range j.requests {
 		size++
 		if put, ok := request.Command.(engine.Put); ok {
@@ -83,6 +88,7 @@ func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 	var wants store.Wants
 	for _, j := range jobs {
 		wants.Tickets = append(wants.Tickets, j.tickets...)
+		wants.Refs = append(wants.Refs, j.refs...)
 		for i, request := range j.requests {
 			w.enter(j, request.Command, false)
 			needs := board.Needs(request.Command)

@@ -24,33 +24,109 @@ type EventQuery struct {
 	Newest bool
 }
 
-// Events reads the event log.
+// Events returns every event that the query selects, however large they are. It suits kinds of event
+// that are always small; for any other, use [Store.EventPage].
 func (s *Store) Events(ctx context.Context, workspace string, q EventQuery) ([]engine.Event, error) {
-	f, err := s.filter(ctx, workspace)
+	f, order, err := s.filterEvents(ctx, workspace, q)
 	if err != nil {
 		return nil, err
 	}
+	return query(ctx, f, selectEvents, order, q.Limit, scanEvent)
+}
+
+// EventPage returns the first events that the query selects, up to its Limit or to PageBytes. Next is
+// the After of the next page, or with Newest its Before. Only a next of 0 means that there are no more.
+func (s *Store) EventPage(ctx context.Context, workspace string, q EventQuery) (events []engine.Event, next int64, err error) {
+	page, err := s.MeasureEvents(ctx, workspace, q)
+	if err == nil {
+		err = page.Each(ctx, func(event engine.Event) error {
+			events = append(events, event)
+			return nil
+		})
+	}
+	return events, page.Next, err
+}
+
+// MeasuredEvents is a page of events that has not been read yet.
+type MeasuredEvents struct {
+	// Bytes is the length of the events as JSON.
+	Bytes int64
+	// Next is as for [Store.EventPage].
+	Next int64
+
+	store     *Store
+	workspace string
+	query     EventQuery
+}
+
+// MeasureEvents finds the page that [Store.EventPage] would return, and takes no memory for it.
+func (s *Store) MeasureEvents(ctx context.Context, workspace string, q EventQuery) (MeasuredEvents, error) {
+	f, order, err := s.filterEvents(ctx, workspace, q)
+	if err != nil {
+		return MeasuredEvents{}, err
+	}
+	lookAhead, pageOrder := 0, "place"
+	if q.Limit > 0 {
+		lookAhead = q.Limit + 1
+	}
+	if q.Newest {
+		pageOrder += " DESC"
+	}
+	found, err := measure(ctx, f, f.sql("SELECT seq AS place, body FROM events", order, lookAhead), pageOrder, "octet_length(body::text)", q.Limit)
+	// Both ends are fixed, so that the page stays as it was measured while the log grows.
+	q.After, q.Before = min(found.First, found.Last)-1, max(found.First, found.Last)+1
+	page := MeasuredEvents{Bytes: found.Bytes, store: s, workspace: workspace, query: q}
+	if found.More {
+		page.Next = found.Last
+	}
+	return page, err
+}
+
+// Each reads the events one at a time. It holds a connection meanwhile, so yield must not wait.
+func (m MeasuredEvents) Each(ctx context.Context, yield func(engine.Event) error) error {
+	if m.Bytes == 0 {
+		return nil
+	}
+	f, order, err := m.store.filterEvents(ctx, m.workspace, m.query)
+	if err != nil {
+		return err
+	}
+	return f.each(ctx, f.sql(selectEvents, order, 0), func(row pgx.CollectableRow) error {
+		event, err := scanEvent(row)
+		if err != nil {
+			return err
+		}
+		return yield(event)
+	})
+}
+
+func (s *Store) filterEvents(ctx context.Context, workspace string, q EventQuery) (f *filter, order string, err error) {
+	f, err = s.filter(ctx, workspace)
 	f.and(q.After > 0, "seq > $%d", q.After)
 	f.and(q.Before > 0, "seq < $%d", q.Before)
 	f.text("ticket = $%d", q.Ticket)
 	f.text(`$%d = ANY (string_to_array(audience, E'\n'))`, q.Subscriber)
 	f.and(len(q.Kinds) > 0, "kind = ANY ($%d)", q.Kinds)
-	order := "seq"
+	order = "seq"
 	if q.Ticket != "" {
 		order = "seq + 0" // or a small limit would draw the planner to walk the whole log in order
 	}
 	if q.Newest {
 		order += " DESC"
 	}
-	return query(ctx, f, "SELECT body, audience FROM events", order, q.Limit, func(row pgx.CollectableRow) (event engine.Event, err error) {
-		var body []byte
-		var audience string
-		if err := row.Scan(&body, &audience); err != nil {
-			return event, err
-		}
-		event.Audience = strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })
-		return event, Decode(body, &event)
-	})
+	return f, order, err
+}
+
+const selectEvents = "SELECT body, audience FROM events"
+
+func scanEvent(row pgx.CollectableRow) (event engine.Event, err error) {
+	var body []byte
+	var audience string
+	if err := row.Scan(&body, &audience); err != nil {
+		return event, err
+	}
+	event.Audience = strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })
+	return event, Decode(body, &event)
 }
 
 // LastSeq returns the seq of the workspace's latest event.

@@ -38,22 +38,45 @@ func (f *filter) text(condition, arg string) {
 	f.and(arg != "", condition, arg)
 }
 
-// query is planned afresh each time, since the best plan depends on the arguments. It shuns sorting
-// where an index has the order: a table that has grown faster than its statistics would otherwise
-// be read whole for one page.
-func query[T any](ctx context.Context, f *filter, from, order string, limit int, scan pgx.RowToFunc[T]) (found []T, err error) {
+// arg adds an argument, and returns its placeholder.
+func (f *filter) arg(value any) string {
+	f.args = append(f.args, value)
+	return fmt.Sprintf("$%d", len(f.args))
+}
+
+// sql returns the whole query. A limit of 0 is none.
+func (f *filter) sql(from, order string, limit int) string {
 	sql := from + f.where + " ORDER BY " + order
 	if limit > 0 {
-		f.args = append(f.args, limit)
-		sql += fmt.Sprintf(" LIMIT $%d", len(f.args))
+		sql += " LIMIT " + f.arg(limit)
 	}
+	return sql
+}
+
+// each runs a query with the filter's arguments. It is planned afresh each time, since the best plan
+// depends on them. It shuns sorting where an index has the order: a table that has grown faster than
+// its statistics would otherwise be read whole for one page.
+func (f *filter) each(ctx context.Context, sql string, scan func(pgx.CollectableRow) error) error {
 	var batch pgx.Batch
 	batch.Queue(`SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`)
 	batch.Queue(sql, f.args...).Query(func(rows pgx.Rows) error {
-		found, err = pgx.CollectRows(rows, scan)
+		for rows.Next() {
+			if err := scan(rows); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
+	return f.store.pool.SendBatch(ctx, &batch).Close()
+}
+
+func query[T any](ctx context.Context, f *filter, from, order string, limit int, scan pgx.RowToFunc[T]) ([]T, error) {
+	found := []T{}
+	err := f.each(ctx, f.sql(from, order, limit), func(row pgx.CollectableRow) error {
+		value, err := scan(row)
+		found = append(found, value)
 		return err
 	})
-	err = f.store.pool.SendBatch(ctx, &batch).Close()
 	return found, err
 }
 

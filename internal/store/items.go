@@ -3,8 +3,8 @@ package store
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -39,19 +39,68 @@ func (s *Store) TicketIDs(ctx context.Context, workspace string, q TicketQuery) 
 	return query(ctx, f, "SELECT ticket FROM items", "ticket", q.Limit, pgx.RowTo[string])
 }
 
+// MeasureItems returns how many of the items make one page, and about how long those are as JSON.
+// A stage instance shows its ticket's title and fields, so those count each time.
+func (s *Store) MeasureItems(ctx context.Context, workspace string, refs []engine.Ref) (count int, bytes int64, err error) {
+	f, err := s.filter(ctx, workspace)
+	if err != nil || len(refs) == 0 {
+		return 0, 0, err
+	}
+	// No item is shorter than itemBytes, so no more than these can be on the page.
+	f.args = append(f.args, refColumns(refs[:min(len(refs), PageBytes/itemBytes)])...)
+	size := fmt.Sprintf(`%d + coalesce((SELECT %[2]s FROM items WHERE workspace = $1 AND ticket = r.ticket AND stage = ''), 0)
+		+ coalesce((SELECT %[2]s FROM (%[3]s) i), 0)`, itemBytes, "octet_length(state::text) + octet_length(body::text)", selectInstance)
+	page, err := measure(ctx, f, `SELECT * FROM `+refRows+` WITH ORDINALITY k(ticket, stage, instance, place)`, "place", size, 0)
+	return int(page.Last), page.Bytes, err
+}
+
+// itemBytes is about what an item's JSON takes besides its stored state and body.
+const itemBytes = 256
+
+// refColumns returns the arguments of refRows, with each stage as it is stored.
+func refColumns(refs []engine.Ref) []any {
+	text := func(text string) string {
+		if !storable(text) {
+			return " " // which no row has either
+		}
+		return text
+	}
+	return []any{
+		column(refs, func(r *engine.Ref) string { return text(r.Ticket) }),
+		column(refs, func(r *engine.Ref) string {
+			parts := strings.SplitN(r.Stage, ":", 2)
+			return text(strings.Join(column(parts, func(part *string) string { return engine.Fold(*part) }), ":"))
+		}),
+		column(refs, func(r *engine.Ref) int64 { return int64(r.Instance) }),
+	}
+}
+
 const (
-	itemColumns = `ticket, stage, instance, open, deleted, type, grp, status, assignee, agent, state, body`
+	stateColumns = `ticket, stage, instance, open, deleted, type, grp, status, assignee, agent, state`
+	itemColumns  = stateColumns + `, body`
+
+	refRows = `unnest($2::text[], $3::text[], $4::bigint[])`
+	// selectInstance finds the stage instance that the row r of refRows names, if it names one.
+	selectInstance = `SELECT ` + itemColumns + ` FROM items WHERE workspace = $1 AND ticket = r.ticket AND stage = r.stage AND r.stage <> ''
+		AND instance <= coalesce(nullif(r.instance, 0), 2147483647) ORDER BY instance DESC LIMIT 1`
+	selectInstances = `SELECT i.* FROM ` + refRows + ` r(ticket, stage, instance), LATERAL (` + selectInstance + `) i`
 
 	// OFFSET 0 keeps the planner from trading one index probe a ticket for a scan of the workspace.
-	selectTickets = `SELECT i.* FROM unnest($2::text[]) k, LATERAL (SELECT ` + itemColumns + ` FROM items
-		WHERE workspace = $1 AND ticket = k ORDER BY stage, instance OFFSET 0) i`
+	eachTicket    = `SELECT i.* FROM unnest($2::text[]) k, LATERAL (SELECT ` + stateColumns + `, `
+	ofThatTicket  = ` FROM items WHERE workspace = $1 AND ticket = k ORDER BY stage, instance OFFSET 0) i`
+	selectTickets = eachTicket + `body` + ofThatTicket
+	// selectOutlines leaves out the bodies of the tickets' stages, and selectChanged those of their closed stages.
+	selectOutlines = eachTicket + `CASE WHEN stage = '' THEN body END` + ofThatTicket
+	selectChanged  = eachTicket + `CASE WHEN stage = '' OR open THEN body END` + ofThatTicket
+
 	selectOpen   = `SELECT ` + itemColumns + ` FROM items WHERE workspace = $1 AND open ORDER BY ticket, stage`
 	selectClosed = `SELECT ` + itemColumns + ` FROM items
 		WHERE workspace = $1 AND stage = '' AND NOT open AND NOT deleted AND status = ANY ($2)`
 )
 
-// eachItem reads rows of itemColumns, which arrive in binary form, without the cost of Scan.
-func eachItem(rows pgx.Rows, yield func(engine.Record) error) error {
+// eachItem reads rows of itemColumns, which arrive in binary form, without the cost of Scan. It
+// yields each with its stored size. A record whose body was not selected has none.
+func eachItem(rows pgx.Rows, yield func(record engine.Record, bytes int) error) error {
 	defer rows.Close()
 	for rows.Next() {
 		raw := rows.RawValues()
@@ -61,12 +110,16 @@ func eachItem(rows pgx.Rows, yield func(engine.Record) error) error {
 				Open: raw[3][0] == 1, Deleted: raw[4][0] == 1, Type: string(raw[5]), Group: string(raw[6]),
 				Status: string(raw[7]), Assignee: string(raw[8]), Agent: string(raw[9]),
 			},
-			Body: &engine.Body{},
 		}
-		if err := errors.Join(Decode(raw[10], &record.State), Decode(raw[11], record.Body)); err != nil {
+		err := Decode(raw[10], &record.State)
+		if err == nil && raw[11] != nil {
+			record.Body = &engine.Body{}
+			err = Decode(raw[11], record.Body)
+		}
+		if err != nil {
 			return unreadable(fmt.Errorf("item %s: %w", record.Ref, err))
 		}
-		if err := yield(record); err != nil {
+		if err := yield(record, len(raw[10])+len(raw[11])); err != nil {
 			return err
 		}
 	}
@@ -75,7 +128,7 @@ func eachItem(rows pgx.Rows, yield func(engine.Record) error) error {
 
 func collectItems(into *[]engine.Record) func(pgx.Rows) error {
 	return func(rows pgx.Rows) error {
-		return eachItem(rows, func(record engine.Record) error {
+		return eachItem(rows, func(record engine.Record, _ int) error {
 			*into = append(*into, record)
 			return nil
 		})

@@ -24,8 +24,12 @@ func unreadable(err error) error {
 	return fmt.Errorf("%w: %w", ErrUnreadable, err)
 }
 
-// catchUpLimit is the most tickets, and the most rounds, that are caught up on under the lock.
-const catchUpLimit = 20_000
+const (
+	// catchUpLimit is the most tickets, and the most rounds, that are caught up on under the lock.
+	catchUpLimit = 20_000
+	// catchUpBytes is the most that their records may take.
+	catchUpBytes = 32 << 20
+)
 
 const (
 	selectPeople = `SELECT id, removed, state, profile FROM people WHERE workspace = $1`
@@ -59,10 +63,12 @@ func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version,
 		return err
 	}
 	batch.Queue(selectOpen, ws.Num).Query(func(rows pgx.Rows) error {
-		return eachItem(rows, func(record engine.Record) error {
-			if part.Items = append(part.Items, record); len(part.Items) < 4096 {
+		partBytes := 0
+		return eachItem(rows, func(record engine.Record, bytes int) error {
+			if part.Items, partBytes = append(part.Items, record), partBytes+bytes; partBytes < PageBytes && len(part.Items) < 4096 {
 				return nil
 			}
+			partBytes = 0
 			return restore()
 		})
 	})
@@ -104,7 +110,15 @@ func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
 	}
 
 	batch := &pgx.Batch{}
-	batch.Queue(selectTickets, r.workspace, all.Tickets).Query(collectItems(&snapshot.Items))
+	batch.Queue(selectChanged, r.workspace, all.Tickets).Query(func(rows pgx.Rows) error {
+		total := 0
+		return eachItem(rows, func(record engine.Record, bytes int) error {
+			if snapshot.Items, total = append(snapshot.Items, record), total+bytes; total > catchUpBytes {
+				return ErrTooFarBehind
+			}
+			return nil
+		})
+	})
 	if len(all.People) > 0 {
 		batch.Queue(`SELECT p.* FROM unnest($2::text[]) k, LATERAL (`+selectPeople+` AND id = k OFFSET 0) p`, r.workspace, distinct(all.People)).
 			Query(collectPeople(&snapshot.People))

@@ -20,6 +20,8 @@ type Version struct{ Revision, Token int64 }
 // Wants says what a round reads as it begins.
 type Wants struct {
 	engine.Needs
+	// Refs asks for those items whole, and for the other stages of their tickets without their bodies.
+	Refs []engine.Ref
 	Keys [][]byte
 	// Write locks the workspace. Without it the round reads from one snapshot and cannot commit.
 	Write bool
@@ -81,6 +83,9 @@ func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
 	if wants.Slow {
 		batch.Queue(`SET LOCAL idle_in_transaction_session_timeout = '2min'`)
 	}
+	if len(wants.Refs) > 0 {
+		r.queueRefs(batch, wants.Refs)
+	}
 	if wants.Open {
 		batch.Queue(selectOpen, r.workspace).Query(collectItems(&r.Items))
 	}
@@ -96,6 +101,19 @@ func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
 				r.Receipts, err = pgx.AppendRows(r.Receipts, rows, pgx.RowToStructByPos[Receipt])
 				return err
 			})
+	}
+}
+
+func (r *Round) queueRefs(batch *pgx.Batch, refs []engine.Ref) {
+	tickets := distinct(column(refs, func(ref *engine.Ref) string { return ref.Ticket }))
+	batch.Queue(selectOutlines, r.workspace, tickets).Query(func(rows pgx.Rows) error {
+		var outlines []engine.Record
+		err := collectItems(&outlines)(rows)
+		r.Items = append(outlines, r.Items...) // first, so that none replaces a whole record on the board
+		return err
+	})
+	if slices.ContainsFunc(refs, func(ref engine.Ref) bool { return ref.Stage != "" }) {
+		batch.Queue(selectInstances, append([]any{r.workspace}, refColumns(refs)...)...).Query(collectItems(&r.Items))
 	}
 }
 
