@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"go.temporal.io/sdk/activity"
 
 	"github.com/allot/allot/engine"
@@ -16,8 +17,9 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// assign passes a step's messages to the board and looks at the item, all in one round.
-func (a *activities) assign(ctx context.Context, step protocol.Step) (protocol.Seen, error) {
+// assign passes a step's messages to the board and looks at the item, all in one round. Its result
+// is a [protocol.Seen].
+func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error) {
 	info := activity.GetInfo(ctx)
 	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref}
 	var (
@@ -29,7 +31,13 @@ func (a *activities) assign(ctx context.Context, step protocol.Step) (protocol.S
 	} else {
 		seen, err = a.pass(ctx, r, step)
 	}
-	return seen, protocol.Failure(err)
+	if err != nil {
+		return nil, protocol.Failure(err)
+	}
+	item, _ := json.Marshal(seen.Item) // an item that cannot be written fails below
+	seen.Size = len(item)
+	result, err := protocol.Unescaped(seen)
+	return result, protocol.Failure(err)
 }
 
 // begin carries out a run's input, and finds the instance that the run serves from then on.

@@ -51,17 +51,19 @@ func (t *ticketType) stageBody(fields Fields, input json.RawMessage) (*Body, err
 	return &Body{Fields: nilIfEmpty(merged), Input: input}, cmp.Or(err, inputErr)
 }
 
-// checkPayload returns an input or output as it is stored: nil for none.
+// checkPayload returns an input or output as it is stored: nil for none, and otherwise without spare
+// white space or escapes, so that its size does not depend on how the sender writes JSON.
 func checkPayload(field string, payload json.RawMessage) (json.RawMessage, error) {
-	switch value := jsontext.Value(payload); {
-	case len(payload) == 0 || value.Kind() == 'n':
+	value := jsontext.Value(payload).Clone()
+	switch {
+	case len(value) == 0 || value.Kind() == 'n':
 		return nil, nil
-	case len(payload) > MaxPayloadBytes:
-		return nil, Errorf(TooLarge, field, "is %d bytes long; the limit is 256 KiB", len(payload))
-	case !value.IsValid():
+	case value.Format() != nil:
 		return nil, invalid(field, "must be valid JSON")
+	case len(value) > MaxPayloadBytes:
+		return nil, Errorf(TooLarge, field, "is %d bytes long; the limit is 256 KiB", len(value))
 	}
-	return payload, checkJSON(field, string(payload))
+	return json.RawMessage(value), checkJSON(field, string(value))
 }
 
 func (b *Board) activate(ticket *item, stage string, body *Body) *item {

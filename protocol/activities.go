@@ -37,6 +37,8 @@ type Message struct {
 type Seen struct {
 	Workspace string      `json:"workspace"`
 	Item      engine.Item `json:"item"`
+	// Size is the length of Item's JSON. It is recorded, so that a replay counts the same bytes.
+	Size int `json:"size,omitzero"`
 	// Mails and Call are the ids of errands.
 	Mails []string `json:"mails,omitzero"`
 	Call  string   `json:"call,omitzero"`
@@ -82,6 +84,17 @@ type Errand struct {
 	Failure string          `json:"failure,omitzero"`
 	// HandBack is set when that failure is the agent's reason for not doing the work.
 	HandBack bool `json:"hand_back,omitzero"`
+}
+
+// An errand that fails is tried again after FirstRetry, and then after twice as long each time, up to LongestRetry.
+const (
+	FirstRetry   = time.Second
+	LongestRetry = time.Minute
+)
+
+// RetryDelay returns how long Temporal waits after an errand's attempt fails. The first attempt is 1.
+func RetryDelay(attempt int32) time.Duration {
+	return min(FirstRetry<<min(max(attempt-1, 0), 16), LongestRetry)
 }
 
 // Delegation is the child workflow that a temporal agent is. It is zero for the other kinds.

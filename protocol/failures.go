@@ -11,8 +11,8 @@ import (
 
 // The types of failure besides the codes of a refusal, such as invalid and not_found.
 const (
-	// AskAgain fails an [AwaitAssignment] that this run cannot hold: it is continuing as new, or
-	// has too many waiting. The caller sends it again.
+	// AskAgain fails an update that this run cannot take: it is continuing as new, or too many
+	// callers await an assignment. The update has had no effect, and the caller sends it again.
 	AskAgain = "ask_again"
 	// StageCancelled is the failure of a pipeline's stage that was cancelled and not completed.
 	StageCancelled = "stage_cancelled"

@@ -37,9 +37,13 @@ func (c *Client) Start(ctx context.Context, start protocol.Start) (client.Workfl
 	if err := c.own(&start); err != nil {
 		return nil, err
 	}
+	input, err := protocol.Unescaped(start)
+	if err != nil {
+		return nil, err
+	}
 	reaching, options := c.options(ctx, start.Ref())
 	options.EnableEagerStart, options.WorkflowExecutionErrorWhenAlreadyStarted = true, true
-	run, err := c.temporal.ExecuteWorkflow(reaching, options, protocol.WorkflowType(start.Ref()), start)
+	run, err := c.temporal.ExecuteWorkflow(reaching, options, protocol.WorkflowType(start.Ref()), input)
 	if _, running := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); !running {
 		return run, err
 	}
@@ -71,8 +75,12 @@ func (c *Client) Send(ctx context.Context, ref engine.Ref, message string, paylo
 // Signal sends any message of package protocol as a signal. It returns once Temporal has it, even
 // while no worker runs; a refusal goes on the item's timeline.
 func (c *Client) Signal(ctx context.Context, ref engine.Ref, message string, payload any) error {
+	payload, err := protocol.Unescaped(payload)
+	if err != nil {
+		return err
+	}
 	ctx, options := c.options(ctx, ref)
-	_, err := c.temporal.SignalWithStartWorkflow(ctx, options.ID, message, payload, options,
+	_, err = c.temporal.SignalWithStartWorkflow(ctx, options.ID, message, payload, options,
 		protocol.WorkflowType(ref), protocol.Joining(c.workspace, ref))
 	return err
 }
@@ -92,12 +100,19 @@ func (c *Client) options(ctx context.Context, ref engine.Ref) (context.Context, 
 
 // update sends an update with a start, and again for as long as it meets a run that is ending.
 func (c *Client) update(ctx context.Context, start protocol.Start, name string, args ...any) (engine.Item, error) {
+	input, err := protocol.Unescaped(start)
+	for i := 0; err == nil && i < len(args); i++ {
+		args[i], err = protocol.Unescaped(args[i])
+	}
+	if err != nil {
+		return engine.Item{}, err
+	}
 	ctx, options := c.options(ctx, start.Ref())
 	options.WorkflowIDConflictPolicy = enumspb.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING
 	for attempt := 0; ; attempt++ {
 		var item engine.Item
 		handle, err := c.temporal.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{
-			StartWorkflowOperation: c.temporal.NewWithStartWorkflowOperation(options, protocol.WorkflowType(start.Ref()), start),
+			StartWorkflowOperation: c.temporal.NewWithStartWorkflowOperation(options, protocol.WorkflowType(start.Ref()), input),
 			UpdateOptions: client.UpdateWorkflowOptions{
 				UpdateName: name, Args: args, WaitForStage: client.WorkflowUpdateStageCompleted,
 			},

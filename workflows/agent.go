@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/allot/allot/engine"
 	"github.com/allot/allot/protocol"
 )
 
@@ -51,7 +52,10 @@ func callAgent(ctx workflow.Context, errand protocol.Errand) {
 	}
 	// An answer that comes too late is still recorded.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	_ = send(ctx, protocol.AnswerActivity, errand, nil)
+	if protocol.Is(send(ctx, protocol.AnswerActivity, errand, nil), string(engine.TooLarge)) {
+		errand.Output, errand.Failure = nil, "its workflow's result is longer than the limit of 256 KiB"
+		_ = send(ctx, protocol.AnswerActivity, errand, nil)
+	}
 }
 
 // delegate runs a temporal agent. An earlier run of this item may have left the same call running,
@@ -63,9 +67,13 @@ func delegate(ctx workflow.Context, errand protocol.Errand, child protocol.Deleg
 		ParentClosePolicy:   enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
 		WaitForCancellation: true,
 	})
+	input, err := encoded(child.Input)
+	if err != nil {
+		return nil, err
+	}
 	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
 		var result converter.RawValue
-		err := workflow.ExecuteChildWorkflow(ctx, child.Workflow, child.Input).Get(ctx, &result)
+		err := workflow.ExecuteChildWorkflow(ctx, child.Workflow, input).Get(ctx, &result)
 		if !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
 			return bytesOf(result), err
 		}

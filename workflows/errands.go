@@ -37,14 +37,18 @@ func (e *errands) keep(ctx workflow.Context, due []string, run func(ctx workflow
 	}
 }
 
-// send runs an errand's activity until it succeeds, and so fails only when it is cancelled. The
+// send runs an errand's activity until it succeeds, and so fails only when it is cancelled or too large. The
 // activities set their own time limits; the heartbeat is what notices a worker that has died.
 func send(ctx workflow.Context, activity string, errand protocol.Errand, result any) error {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: forever,
 		HeartbeatTimeout:    20 * time.Second,
 		WaitForCancellation: true,
-		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: time.Minute},
+		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: protocol.FirstRetry, MaximumInterval: protocol.LongestRetry},
 	})
-	return workflow.ExecuteActivity(ctx, activity, errand).Get(ctx, result)
+	input, err := encoded(errand)
+	if err != nil {
+		return err
+	}
+	return workflow.ExecuteActivity(ctx, activity, input).Get(ctx, result)
 }

@@ -7,7 +7,6 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/allot/allot/engine"
 	"github.com/allot/allot/protocol"
 )
 
@@ -21,59 +20,56 @@ func (w *item) handle(ctx workflow.Context) error {
 		workflow.SetUpdateHandlerWithOptions(ctx, protocol.AwaitAssignment, w.awaitAssignment, workflow.UpdateHandlerOptions{Validator: w.roomToAwait}),
 	)
 	for _, name := range messages {
-		err = errors.Join(err, workflow.SetUpdateHandler(ctx, name, w.update))
+		err = errors.Join(err, workflow.SetUpdateHandlerWithOptions(ctx, name, w.update, workflow.UpdateHandlerOptions{Validator: roomToUpdate}))
 	}
 	return err
 }
 
-func (w *item) state() (engine.Item, error) {
+func (w *item) state() (any, error) {
 	if w.looks == 0 {
-		return engine.Item{}, errors.New("this run has not read its item")
+		return nil, errors.New("this run has not read its item")
 	}
-	return w.seen.Item, nil
+	return encoded(w.seen.Item)
 }
 
+func roomToUpdate(ctx workflow.Context, _ converter.RawValue) error { return roomInHistory(ctx) }
+
 // update posts a letter, and answers with its reply.
-func (w *item) update(ctx workflow.Context, payload converter.RawValue) (engine.Item, error) {
+func (w *item) update(ctx workflow.Context, payload converter.RawValue) (any, error) {
 	w.collect(ctx) // signals that came first go first
 	update := workflow.GetCurrentUpdateInfo(ctx)
 	l := &letter{Message: protocol.Message{Name: update.Name, Payload: bytesOf(payload), ID: runID(ctx) + "/update/" + update.ID, Answered: true}}
 	w.letters = append(w.letters, l)
-	if err := w.until(ctx, func() bool { return l.reply != nil }); err != nil {
-		return engine.Item{}, err
-	}
-	if l.reply.Refusal != nil {
-		return engine.Item{}, protocol.Failure(l.reply.Refusal)
-	}
-	return *l.reply.Item, nil
+	w.written.add(ctx, len(l.Payload)) // accepting an update writes its payload again
+	return w.awaitReply(ctx, l)
 }
 
-func (w *item) roomToAwait() error {
-	if w.awaiting >= maxAwaiting && !w.seen.Item.Held() && w.looks > 0 {
+func (w *item) roomToAwait(ctx workflow.Context) error {
+	if len(w.awaiting) >= maxAwaiting && !w.seen.Item.Held() && w.looks > 0 {
 		return askAgain("too many callers are waiting on this item")
 	}
-	return nil
+	return roomInHistory(ctx)
 }
 
 // awaitAssignment looks first, since the item may have lost the holder that the run last saw.
-func (w *item) awaitAssignment(ctx workflow.Context) (engine.Item, error) {
-	w.awaiting++
-	defer func() { w.awaiting-- }()
-	w.stale = true
-	looks := w.looks
-	err := w.until(ctx, func() bool { return w.looks > looks && (w.seen.Item.Held() || !w.seen.Item.Open) })
-	return w.seen.Item, err
+func (w *item) awaitAssignment(ctx workflow.Context) (any, error) {
+	l := &letter{}
+	w.awaiting, w.stale = append(w.awaiting, l), true
+	return w.awaitReply(ctx, l)
 }
 
-// until rouses the run and waits for it to bring something about. It fails if the run ends first.
-func (w *item) until(ctx workflow.Context, done func() bool) error {
+// awaitReply wakes the run and waits for it to answer the letter. It fails if the run ends first.
+func (w *item) awaitReply(ctx workflow.Context, l *letter) (any, error) {
 	w.bell.SendAsync(nil)
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	_ = workflow.Await(ctx, func() bool { return done() || w.over != nil }) // ctx is never cancelled
-	if done() {
-		return nil
+	_ = workflow.Await(ctx, func() bool { return l.reply != nil || w.over != nil }) // ctx is never cancelled
+	switch {
+	case l.reply == nil:
+		return nil, w.over
+	case l.reply.Refusal != nil:
+		return nil, protocol.Failure(l.reply.Refusal)
 	}
-	return w.over
+	return encoded(*l.reply.Item)
 }
 
 func askAgain(why string) error {

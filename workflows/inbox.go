@@ -31,7 +31,7 @@ type inbox struct {
 	watchers  []string
 	stale     bool // the item has to be looked at again
 	cancelled bool
-	awaiting  int // updates that wait for a holder
+	awaiting  []*letter // updates that wait for a holder
 
 	root     workflow.Context
 	bell     workflow.Channel // rung by whatever is not a known signal

@@ -23,6 +23,7 @@ const (
 type item struct {
 	inbox
 	errands errands
+	written taskSize
 
 	seen   protocol.Seen
 	passed int   // how many messages it has passed on
@@ -32,12 +33,12 @@ type item struct {
 }
 
 // runItem is the workflow of tickets and stages alike.
-func runItem(ctx workflow.Context, input converter.RawValue) (engine.Item, error) {
+func runItem(ctx workflow.Context, input converter.RawValue) (any, error) {
 	w := &item{inbox: newInbox(ctx)}
 	// Cancelling is a message like the others, and the step that passes it on must not be cancelled.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	if err := w.handle(ctx); err != nil {
-		return engine.Item{}, err
+		return nil, err
 	}
 	err := w.run(ctx, input)
 
@@ -45,10 +46,19 @@ func runItem(ctx workflow.Context, input converter.RawValue) (engine.Item, error
 		w.over = askAgain("this run is ending")
 	}
 	_ = workflow.Await(ctx, func() bool { return workflow.AllHandlersFinished(ctx) }) // ctx is never cancelled
-	if err == nil && w.cancelled {
-		err = temporal.NewCanceledError(w.seen.Item)
+	if err != nil {
+		return nil, err
 	}
-	return w.seen.Item, err
+	return w.result(w.cancelled)
+}
+
+// result is how a run ends once its item has closed.
+func (w *item) result(cancelled bool) (any, error) {
+	item, err := encoded(w.seen.Item)
+	if err == nil && cancelled {
+		return nil, temporal.NewCanceledError(item)
+	}
+	return item, err
 }
 
 // run returns only with an empty inbox, since a signal that is unread when a run ends is lost.
@@ -104,11 +114,12 @@ func runID(ctx workflow.Context) string {
 
 // pass takes the oldest letters to the board.
 func (w *item) pass(ctx workflow.Context) error {
-	count := min(len(w.letters), maxStep)
+	count, bytes := nextStep(w.seen, w.letters)
+	w.written.reserve(ctx, bytes)
 	letters := slices.Clone(w.letters[:count])
 	w.letters = slices.Delete(w.letters, 0, count)
 
-	step := protocol.Step{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref(), Awaited: w.awaiting > 0}
+	step := protocol.Step{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref(), Awaited: len(w.awaiting) > 0}
 	for _, l := range letters {
 		step.Messages = append(step.Messages, l.Message)
 	}
@@ -134,13 +145,27 @@ func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter)
 	}
 	w.seen = seen
 	w.looks++
+	var awaiting []*letter
+	if seen.Item.Held() || !seen.Item.Open {
+		awaiting, w.awaiting = w.awaiting, nil
+	}
 	for _, l := range letters {
 		if l.Answered {
-			l.reply, seen.Replies = &seen.Replies[0], seen.Replies[1:]
-			l.reply.Expand(seen.Item)
+			w.answer(ctx, l, seen.Replies[0])
+			seen.Replies = seen.Replies[1:]
 		}
 	}
+	for _, l := range awaiting {
+		w.answer(ctx, l, protocol.Reply{})
+	}
 	return nil
+}
+
+// answer lets an update's handler return, once there is room for the item in a workflow task.
+func (w *item) answer(ctx workflow.Context, l *letter, reply protocol.Reply) {
+	w.written.reserve(ctx, w.seen.Size)
+	reply.Expand(w.seen.Item)
+	l.reply = &reply
 }
 
 func (w *item) startErrands(ctx workflow.Context) {

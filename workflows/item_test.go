@@ -232,7 +232,7 @@ func TestJoiningAFinishedStageDoesNotBringItBack(t *testing.T) {
 func TestALongDatabaseOutageFailsNoWorkflow(t *testing.T) {
 	s := newSuite(t)
 	down := engine.Errorf(engine.Unavailable, "", "the database is unavailable")
-	s.env.OnActivity(protocol.AssignActivity, mock.Anything, mock.Anything).Return(func(context.Context, protocol.Step) (protocol.Seen, error) {
+	s.env.OnActivity(protocol.AssignActivity, mock.Anything, mock.Anything).Return(func(context.Context, protocol.Step) (any, error) {
 		if s.env.Now().Sub(monday) < 2*time.Hour {
 			return protocol.Seen{}, protocol.Failure(down)
 		}

@@ -4,10 +4,8 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/converter"
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/allot/allot/engine"
 	"github.com/allot/allot/protocol"
 )
 
@@ -16,7 +14,7 @@ import (
 //
 // The stage's run says when it ends. One that is terminated cannot, and between two runs there is
 // nobody to ask, so the join also looks for itself, less often as time passes.
-func runJoin(root workflow.Context, input converter.RawValue) (engine.Item, error) {
+func runJoin(root workflow.Context, input converter.RawValue) (any, error) {
 	ctx, _ := workflow.NewDisconnectedContext(root)
 	w := &item{}
 	err := workflow.SetQueryHandler(ctx, protocol.State, w.state)
@@ -27,7 +25,7 @@ func runJoin(root workflow.Context, input converter.RawValue) (engine.Item, erro
 	stage, self := protocol.WorkflowID(step.Workspace, step.Ref), workflow.GetInfo(ctx).WorkflowExecution.ID
 	for pause := time.Second; err == nil && w.seen.Item.Open; pause = min(2*pause, 10*time.Minute) {
 		if root.Err() == nil && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
-			return engine.Item{}, workflow.NewContinueAsNewError(ctx, protocol.JoinWorkflow, protocol.Joining(step.Workspace, step.Ref))
+			return nil, workflow.NewContinueAsNewError(ctx, protocol.JoinWorkflow, protocol.Joining(step.Workspace, step.Ref))
 		}
 		_ = workflow.SignalExternalWorkflow(ctx, stage, "", protocol.Watch, self).Get(ctx, nil)
 		if err = w.step(ctx, step, nil); err != nil || !w.seen.Item.Open {
@@ -38,8 +36,8 @@ func runJoin(root workflow.Context, input converter.RawValue) (engine.Item, erro
 		}
 		err = w.step(ctx, step, nil)
 	}
-	if err == nil && root.Err() != nil {
-		err = temporal.NewCanceledError(w.seen.Item)
+	if err != nil {
+		return nil, err
 	}
-	return w.seen.Item, err
+	return w.result(root.Err() != nil)
 }

@@ -55,7 +55,11 @@ func runChild(ctx workflow.Context, workflowType, id string, start *protocol.Sta
 		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 		WaitForCancellation:   true,
 	})
-	child := workflow.ExecuteChildWorkflow(ctx, workflowType, *start)
+	input, err := encoded(*start)
+	if err != nil {
+		return item, err
+	}
+	child := workflow.ExecuteChildWorkflow(ctx, workflowType, input)
 	var run workflow.Execution
 	if child.GetChildWorkflowExecution().Get(ctx, &run) == nil {
 		start.RequestID = cmp.Or(start.RequestID, run.RunID)
