@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"time"
 
 	"go.temporal.io/sdk/worker"
 
@@ -14,9 +15,16 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
+const (
+	// lookEvery is how often a call in flight looks whether its item is still there.
+	lookEvery = 2 * time.Second
+	// lateAnswerWait is how long a call goes on after its agent has lost an item that is still open.
+	lateAnswerWait = 30 * time.Second
+)
+
 // callAgent makes one attempt at a call that is still due, and commits the answer. For a temporal
-// agent it returns the child workflow to run.
-func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (protocol.Delegation, error) {
+// agent it returns the child workflow to run, as a [protocol.Delegation].
+func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (any, error) {
 	defer beat(ctx)()
 	var (
 		work   engine.Work
@@ -34,10 +42,13 @@ func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (pro
 		input, err := json.Marshal(protocol.Job{
 			Workspace: errand.Workspace, Agent: agent.ID, Item: work.Item, Ticket: ticket, Input: work.Item.Input, Deadline: work.Call.Until,
 		})
-		return protocol.Delegation{Workflow: agent.Workflow, TaskQueue: agent.TaskQueue, Input: input}, err
+		if err != nil {
+			return nil, err
+		}
+		return protocol.Unescaped(protocol.Delegation{Workflow: agent.Workflow, TaskQueue: agent.TaskQueue, Input: input})
 	}
 
-	attempt, done := untilShutdown(ctx)
+	attempt, done := a.whileWanted(ctx, errand, work.Call.ID)
 	defer done()
 	answer, err := a.outside.Call(attempt, errand.Workspace, *work.Call, work.Item, ticket)
 	if answer == nil {
@@ -46,15 +57,38 @@ func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (pro
 	return protocol.Delegation{}, a.answer(ctx, errand.Workspace, *answer)
 }
 
-// untilShutdown lets an attempt run on when its activity is cancelled, so that the answer of an
-// agent that has lost the item is still recorded.
-func untilShutdown(ctx context.Context) (context.Context, context.CancelFunc) {
+// whileWanted returns the context of an attempt, which ends when the worker stops or the board has
+// no use for the answer. It does not end with its activity: that is also cancelled by an override,
+// whose late answer is still recorded, and hears of it only at its next heartbeat.
+func (a *activities) whileWanted(ctx context.Context, errand protocol.Errand, call int64) (context.Context, context.CancelFunc) {
 	attempt, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() {
 		if errors.Is(context.Cause(ctx), worker.ErrWorkerShutdown) {
 			cancel()
 		}
 	})
+	go func() {
+		defer cancel()
+		for wanted := time.Now(); time.Since(wanted) < lateAnswerWait; {
+			select {
+			// All calls look at the same moments, so that their reads share a round.
+			case <-time.After(time.Until(time.Now().Truncate(lookEvery).Add(lookEvery))):
+			case <-attempt.Done():
+				return
+			}
+			var work engine.Work
+			err := a.boards.Read(attempt, errand.Workspace, nil, func(board *engine.Board) error {
+				work, _ = board.Work(errand.Ref) // the board keeps no item that has closed
+				return nil
+			})
+			switch {
+			case err != nil || work.Call != nil && work.Call.ID == call:
+				wanted = time.Now()
+			case !work.Item.Open:
+				return
+			}
+		}
+	}()
 	return attempt, cancel
 }
 

@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -10,6 +11,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/internal/slots"
 )
 
 // beat tells Temporal that the activity is alive, until it is stopped.
@@ -33,7 +35,11 @@ func retry(err error) error {
 	if err == nil {
 		return nil
 	}
-	return temporal.NewApplicationErrorWithOptions(err.Error(), "", temporal.ApplicationErrorOptions{NextRetryDelay: outbound.RetryAfter(err)})
+	options := temporal.ApplicationErrorOptions{NextRetryDelay: outbound.RetryAfter(err)}
+	if errors.Is(err, slots.ErrFull) {
+		options.Category = temporal.ApplicationErrorCategoryBenign // keeps it out of the log
+	}
+	return temporal.NewApplicationErrorWithOptions(err.Error(), "", options)
 }
 
 // record commits what has happened outside. It outlasts a short outage of the database, and the

@@ -31,7 +31,7 @@ var workloads = []workload{
 	{"arrive", arrive}, {"burst", burst}, {"free", free}, {"surge", surge},
 	{"durable", durable}, {"start", start},
 	{"backlog", backlog}, {"people", people}, {"history", history}, {"wakes", wakes},
-	{"processes", processes}, {"idle", idle}, {"options", options}, {"simulate", simulation},
+	{"neighbours", quietNeighbour}, {"processes", processes}, {"idle", idle}, {"options", options}, {"simulate", simulation},
 	{"extras", extras},
 }
 

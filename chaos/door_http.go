@@ -140,7 +140,7 @@ func httpRelease(d draw) *command {
 }
 
 func httpRules(d draw) *command {
-	file := engine.Workspace{Rules: rules(d.Rand, d.plan.flood())}
+	file := engine.Workspace{Rules: rules(d.Rand, d.plan.digests())}
 	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
 		return noItem(api.Apply(ctx, file, wire.ApplyOptions{}))
 	})

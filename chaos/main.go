@@ -1,5 +1,6 @@
 // Command chaos sends seeded traffic through both doors of a real Allot deployment while it breaks
-// every part of it, and then checks the guarantees of docs/guarantees.md.
+// every part of it, and then checks the guarantees of docs/guarantees.md. Last, it floods the
+// workspace, and checks that a second one stays served.
 //
 //	go run ./chaos [-seed N] [-commands N] [-faults N]
 //
@@ -27,8 +28,8 @@ type plan struct {
 	logf func(format string, args ...any)
 }
 
-// flood reports whether the run is long enough to wait a minute for digests at its end.
-func (p plan) flood() bool { return p.commands > 10*orphanEvery }
+// digests reports whether the run is long enough to wait a minute for digests at its end.
+func (p plan) digests() bool { return p.commands > 10*orphanEvery }
 
 func main() {
 	log.SetFlags(log.Ltime)

@@ -35,7 +35,7 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 		httpDoor:     &door{menu: httpMenu, clients: 12, share: 0.9},
 		temporalDoor: &door{menu: temporalMenu, clients: 12, share: 0.1},
 	}
-	file := world(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.flood())
+	file := world(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.digests())
 	if _, err := t.servers[0].Apply(ctx, file, wire.ApplyOptions{}); err != nil {
 		return nil, fmt.Errorf("set up the workspace: %w", err)
 	}
@@ -45,6 +45,9 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 	evidence := &check.Evidence{Acks: t.acks, Seen: t.floor.seen, Quiet: time.Now()}
 	if err == nil {
 		err = converge(ctx, c, evidence)
+	}
+	if err == nil {
+		err = p.floodFirst(ctx, c)
 	}
 	if err != nil {
 		return evidence, errors.Join(err, keep(p, c, evidence))

@@ -37,8 +37,8 @@ func some(rng *rand.Rand, values ...string) []string {
 }
 
 // world is a help desk and a studio that share their people, with every routing option in use and
-// deadlines of a few seconds. With flood, busy rules notify as well, and mail turns into digests.
-func world(rng *rand.Rand, agentURL string, flood bool) engine.Workspace {
+// deadlines of a few seconds. With digests, busy rules notify as well, and mail turns into digests.
+func world(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 	fields := []engine.Field{
 		{ID: "language", Kind: engine.FieldDropdown, Options: languages},
 		{ID: "topics", Kind: engine.FieldMultiselect, Options: topics},
@@ -49,7 +49,7 @@ func world(rng *rand.Rand, agentURL string, flood bool) engine.Workspace {
 		Groups:      append([]string{"tier-2", "studio", "empty"}, desks...),
 		Agents:      []engine.Agent{{ID: "bot", Kind: engine.AgentWebhook, URL: agentURL, MaxActive: new(3), Timeout: seconds(6)}},
 		PresenceTTL: engine.Set(seconds(8)),
-		Rules:       rules(rng, flood),
+		Rules:       rules(rng, digests),
 	}
 	for _, id := range []string{"question", "incident", "film"} {
 		file.Types = append(file.Types, engine.Type{
@@ -95,11 +95,11 @@ func roster(rng *rand.Rand) (engine.Opt[string], engine.Opt[[]engine.Shift], eng
 }
 
 // rules differs a little each time, so that saving it again moves caps, orders and filters.
-func rules(rng *rand.Rand, flood bool) []engine.Rule {
+func rules(rng *rand.Rand, digests bool) []engine.Rule {
 	helpdesk, active := []string{"question", "incident"}, []string{"new", "working"}
 	var lead []string
 	var delay engine.Duration
-	if flood {
+	if digests {
 		lead, delay = []string{"lead"}, seconds(1)
 	}
 	return []engine.Rule{

@@ -140,10 +140,11 @@ func wakes(items []*item) []Wake {
 			}
 			stages[latest] = len(all)
 		}
-		all = append(all, Wake{
-			Ticket: it.id, Stage: it.stage, Open: latest.Open, Fresh: fresh, Attached: latest.Attached,
-			Due: latest.peek().Call != 0 || len(latest.dueMails()) > 0,
-		})
+		wake := Wake{Ticket: it.id, Stage: it.stage, Open: latest.Open, Fresh: fresh, Attached: latest.Attached, Due: len(latest.dueMails()) > 0}
+		if latest.peek().Call != 0 {
+			wake.Due, wake.Agent = true, latest.Agent
+		}
+		all = append(all, wake)
 	}
 	return slices.DeleteFunc(all, func(w Wake) bool { return w.Fresh && !w.Open && !w.Attached })
 }

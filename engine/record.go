@@ -140,6 +140,8 @@ type Wake struct {
 	Attached bool
 	// Due is whether a mail or an agent call waits for the workflow.
 	Due bool
+	// Agent is the one to be called, if a call is due.
+	Agent string
 }
 
 // Needs names the stored records that a command reads beyond what a trimmed board holds.

@@ -91,8 +91,9 @@ func Options() sdkworker.Options {
 		MaxConcurrentWorkflowTaskExecutionSize:  128,
 		MaxConcurrentLocalActivityExecutionSize: 128,
 		MaxConcurrentWorkflowTaskPollers:        16,
-		// An errand holds no connection while it waits for a mail server or an agent.
-		MaxConcurrentActivityExecutionSize: 512,
+		// Package slots bounds the calls that wait for the other side. This only has to stay above it.
+		MaxConcurrentActivityExecutionSize: 10_000,
+		MaxConcurrentActivityTaskPollers:   4,
 		// The SDK's 1s takes a busy machine for a deadlock.
 		DeadlockDetectionTimeout: 5 * time.Second,
 	}
@@ -107,6 +108,18 @@ func (w *Worker) Register(r sdkworker.Registry) {
 
 // Relay starts and wakes the workflows of items that change in the database, until ctx ends.
 func (w *Worker) Relay(ctx context.Context) { w.relay.Run(ctx) }
+
+// Saturated names what has more work than it can do: "calls" while a mail server, an agent or a
+// receiver has used up its share of this worker, and "relay" while wakes wait long for their turn.
+func (w *Worker) Saturated() (parts []string) {
+	if w.outside.slots.Saturated() {
+		parts = append(parts, "calls")
+	}
+	if w.relay.Behind() {
+		parts = append(parts, "relay")
+	}
+	return parts
+}
 
 // Close releases what [Open] opened. Call it once the worker and the relay have stopped.
 func (w *Worker) Close() { w.close() }

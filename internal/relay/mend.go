@@ -10,6 +10,7 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/protocol"
 )
 
@@ -109,7 +110,7 @@ func (r *Relay) revive(ctx context.Context, workspace string, ref engine.Ref) er
 		return unlessRefused(err)
 	}
 	r.metrics.revived.Inc()
-	return r.store.QueueWakes(ctx, ws, []engine.Ref{ref}, true)
+	return r.store.QueueWakes(ctx, ws, []engine.Ref{ref}, store.LostQueue)
 }
 
 func unlessRefused(err error) error {

@@ -29,6 +29,9 @@ func newMetrics(st *store.Store, registry prometheus.Registerer) *metrics {
 var (
 	pendingDesc = prometheus.NewDesc("allot_relay_pending", "Workflows that wait to be started or signalled.", nil, nil)
 	lagDesc     = prometheus.NewDesc("allot_relay_lag_seconds", "How long the oldest of them has waited.", nil, nil)
+
+	queuePendingDesc = prometheus.NewDesc("allot_relay_queue_pending", "Workflows that wait in one of a workspace's queues.", []string{"workspace", "queue"}, nil)
+	queueLagDesc     = prometheus.NewDesc("allot_relay_queue_lag_seconds", "How long the oldest of them has waited.", []string{"workspace", "queue"}, nil)
 )
 
 // backlog is read when scraped, and is left out while the database is away.
@@ -37,13 +40,23 @@ type backlog struct{ store *store.Store }
 func (backlog) Describe(descs chan<- *prometheus.Desc) {
 	descs <- pendingDesc
 	descs <- lagDesc
+	descs <- queuePendingDesc
+	descs <- queueLagDesc
 }
 
 func (b backlog) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
-	if pending, lag, err := b.store.WakeBacklog(ctx); err == nil {
-		metrics <- prometheus.MustNewConstMetric(pendingDesc, prometheus.GaugeValue, float64(pending))
-		metrics <- prometheus.MustNewConstMetric(lagDesc, prometheus.GaugeValue, lag.Seconds())
+	queues, err := b.store.WakeBacklog(ctx)
+	if err != nil {
+		return
 	}
+	var all store.WakeQueue
+	for _, queue := range queues {
+		all.Count, all.Lag = all.Count+queue.Count, max(all.Lag, queue.Lag)
+		metrics <- prometheus.MustNewConstMetric(queuePendingDesc, prometheus.GaugeValue, float64(queue.Count), queue.Workspace, queue.Name)
+		metrics <- prometheus.MustNewConstMetric(queueLagDesc, prometheus.GaugeValue, queue.Lag.Seconds(), queue.Workspace, queue.Name)
+	}
+	metrics <- prometheus.MustNewConstMetric(pendingDesc, prometheus.GaugeValue, float64(all.Count))
+	metrics <- prometheus.MustNewConstMetric(lagDesc, prometheus.GaugeValue, all.Lag.Seconds())
 }

@@ -4,23 +4,22 @@ package relay
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
-	"golang.org/x/time/rate"
 
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
 )
 
 const (
-	// concurrency is how many calls to Temporal are in flight at most.
-	concurrency = 16
 	callTimeout = 10 * time.Second
-	// stopTimeout is how long a relay that is stopping waits for them.
+	// stopTimeout is how long a relay that is stopping waits for its calls.
 	stopTimeout = 2 * time.Second
 	// leaseTime is how long the wakes of a relay that died stay with it.
 	leaseTime = callTimeout + 2*time.Second
@@ -29,11 +28,10 @@ const (
 	// gather lets a commit's answers leave before the relay competes for the processor, and lets
 	// wakes share a transaction.
 	gather = 2 * time.Millisecond
-
-	// A workflow costs some twenty times the CPU of a decision. So while decisions keep the process
-	// busy, the relay looks this seldom, and sends this many wakes a second that are not urgent.
+	// busyGather is added while decisions keep the process busy.
 	busyGather = 100 * time.Millisecond
-	trickle    = 4
+	// maxLag is how long a wake may be due before the relay counts as behind.
+	maxLag = 10 * time.Second
 )
 
 // Relay carries wakes to Temporal.
@@ -43,6 +41,7 @@ type Relay struct {
 	temporal client.Client
 	log      *zap.Logger
 	metrics  *metrics
+	behind   atomic.Bool
 }
 
 // New returns a relay. The registry may be nil.
@@ -60,76 +59,91 @@ func (r *Relay) Run(ctx context.Context) {
 	running.Wait()
 }
 
+// Behind reports whether some wake has been due for long, because they come faster than workers run them.
+func (r *Relay) Behind() bool { return r.behind.Load() }
+
 func (r *Relay) relay(ctx context.Context) {
 	var (
-		finished = make(chan store.Wake, concurrency)
-		inFlight int
-		window   = concurrency
+		plan     schedule
+		finished = make(chan store.Wake, maxCalls)
+		ran      = make(chan string, maxCalls)
 		sent     []store.Wake
-		others   = rate.NewLimiter(trickle, 1)
 		lasting  = context.WithoutCancel(ctx)
 	)
 	calls, abandon := context.WithCancel(lasting)
 	defer abandon()
-	// Calls that time out only add to the load of a Temporal that is slow, so each failure halves
-	// how many may be in flight, and each success allows one more.
 	take := func(wake store.Wake) {
-		sent, inFlight = append(sent, wake), inFlight-1
-		if wake.RetryIn > 0 {
-			window = max(window/2, 1)
-		} else {
-			window = min(window+1, concurrency)
+		plan.sent(wake)
+		sent = append(sent, wake)
+	}
+	send := func(wake store.Wake, endsBatch bool) {
+		wake = r.send(calls, wake, endsBatch)
+		if finished <- wake; !endsBatch {
+			return
+		}
+		if wake.RetryIn == 0 {
+			r.awaitRun(ctx, targetOfWake(wake).id)
+		}
+		select {
+		case ran <- wake.Workspace:
+		case <-ctx.Done():
 		}
 	}
 	for ctx.Err() == nil {
 		for len(finished) > 0 {
 			take(<-finished)
 		}
-		committed := r.boards.Committed("")
-		lease := store.Lease{Limit: max(window-inFlight, 0), Others: concurrency, For: leaseTime}
-		if r.boards.Busy() {
-			if lease.Others = 0; others.Allow() {
-				lease.Others = 1
-			}
+		for len(ran) > 0 {
+			plan.ran(<-ran)
 		}
-		leased, locked, err := r.trade(lasting, sent, lease)
+		committed := r.boards.Committed("")
+		leased, locked, err := r.exchange(lasting, sent, &plan)
 		if err != nil {
 			r.log.Warn("the relay cannot reach the database", zap.Error(err))
 			pause(ctx, time.Second)
 			continue
 		}
-		sent, inFlight = locked, inFlight+len(leased)
 		for _, wake := range leased {
-			go func() { finished <- r.send(calls, wake) }()
+			go send(wake, plan.sending(wake))
 		}
 
-		if inFlight >= window {
-			committed = nil
+		wait := poll
+		if len(sent) > 0 { // a wake that was handed back may be due again
+			wait = 0
 		}
-		if len(sent) == 0 {
-			select {
-			case wake := <-finished:
-				take(wake)
-			case <-committed:
-			case <-time.After(poll):
-			case <-ctx.Done():
-			}
+		sent = locked
+		select {
+		case workspace := <-ran:
+			plan.ran(workspace)
+		case wake := <-finished:
+			take(wake)
+		case <-committed:
+		case <-time.After(wait):
+		case <-ctx.Done():
 		}
 		if pause(ctx, gather); r.boards.Busy() {
 			pause(ctx, busyGather)
 		}
 	}
 	defer time.AfterFunc(stopTimeout, abandon).Stop()
-	for inFlight > 0 {
+	for plan.calls > 0 {
 		take(<-finished)
 	}
-	_, _, _ = r.trade(lasting, sent, store.Lease{}) // failing that, they are sent again when their lease ends
+	handBack, cancel := context.WithTimeout(lasting, callTimeout)
+	defer cancel()
+	_, _, _ = r.store.TradeWakes(handBack, sent, nil, 0) // failing that, they are sent again when their lease ends
 }
 
-func (r *Relay) trade(ctx context.Context, sent []store.Wake, lease store.Lease) (leased, locked []store.Wake, err error) {
+// exchange hands back the wakes that were sent, and leases those whose turn it is.
+func (r *Relay) exchange(ctx context.Context, sent []store.Wake, plan *schedule) (leased, locked []store.Wake, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	return r.store.TradeWakes(ctx, sent, lease)
+	due, err := r.store.DueWakes(ctx, workspaceCalls)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.behind.Store(slices.ContainsFunc(due, func(queue store.WakeQueue) bool { return queue.Lag > maxLag }))
+	return r.store.TradeWakes(ctx, sent, plan.share(due, r.boards.Busy()), leaseTime)
 }
 
 // pause sleeps, and reports whether ctx is still alive.

@@ -29,16 +29,25 @@ func targetOf(workspace string, ref engine.Ref) target {
 	return target{protocol.WebhooksID(workspace), protocol.WebhooksWorkflow, workspace}
 }
 
-func (t target) options() client.StartWorkflowOptions {
-	return client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue}
+func targetOfWake(wake store.Wake) target {
+	return targetOf(wake.Workspace, engine.Ref{Ticket: wake.Ticket, Stage: wake.Stage})
 }
 
-// send returns the wake, with the time to its next try if this one failed.
-func (r *Relay) send(ctx context.Context, wake store.Wake) store.Wake {
+func (t target) options() client.StartWorkflowOptions {
+	options := client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue}
+	if t.workflowType == protocol.ClockWorkflow {
+		options.Priority.PriorityKey = 1 // the first of Temporal's five, where the default is the third
+	}
+	return options
+}
+
+// send returns the wake, with the time to its next try if this one failed. One that is followed
+// goes through Temporal's queues, since it is to show how long those are.
+func (r *Relay) send(ctx context.Context, wake store.Wake, followed bool) store.Wake {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	to := targetOf(wake.Workspace, engine.Ref{Ticket: wake.Ticket, Stage: wake.Stage})
-	if err := r.wake(ctx, wake, to); err != nil {
+	to := targetOfWake(wake)
+	if err := r.wake(ctx, wake, to, !followed); err != nil {
 		r.metrics.failures.Inc()
 		r.log.Warn("a workflow could not be woken", zap.String("workflow", to.id), zap.Error(err))
 		wake.RetryIn = poll << min(wake.Attempts, 6)
@@ -46,7 +55,7 @@ func (r *Relay) send(ctx context.Context, wake store.Wake) store.Wake {
 	return wake
 }
 
-func (r *Relay) wake(ctx context.Context, wake store.Wake, to target) error {
+func (r *Relay) wake(ctx context.Context, wake store.Wake, to target, eager bool) error {
 	switch {
 	case to.id == sentinel.id:
 		// Starting it here would hide that it was missing, and the watch begins it with a tick.
@@ -57,7 +66,7 @@ func (r *Relay) wake(ctx context.Context, wake store.Wake, to target) error {
 	case wake.Fresh:
 		// Unlike a signal with a start, a plain start can hand its first task straight to this process.
 		options := to.options()
-		options.EnableEagerStart, options.WorkflowExecutionErrorWhenAlreadyStarted = true, true
+		options.EnableEagerStart, options.WorkflowExecutionErrorWhenAlreadyStarted = eager, true
 		_, err := r.temporal.ExecuteWorkflow(ctx, options, to.workflowType, to.input)
 		if err == nil {
 			r.metrics.starts.Inc()

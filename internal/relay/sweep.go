@@ -21,20 +21,30 @@ const (
 
 // sweep asks Temporal about every open item in turn, and wakes only those that have no workflow.
 // It finds what the watch cannot: a deleted workflow, or one that ended before the database was restored.
+// Workspaces take turns, a page each, so that a large one does not keep a small one waiting.
 func (r *Relay) sweep(ctx context.Context) {
-	for pause(ctx, 2*watchEvery) { // the watch goes first
+	after := map[string]engine.Ref{} // how far it is in each workspace whose pass has not ended
+	for pause(ctx, 2*watchEvery) {   // the watch goes first
 		err := r.eachWorkspace(ctx, func(ctx context.Context, ws store.Workspace) error {
-			return r.eachPage(ctx, ws, sweepPage, func(items []store.OpenItem) error { return r.check(ctx, ws, items) })
+			items, err := r.store.OpenItems(ctx, ws, after[ws.ID], sweepPage)
+			if err != nil {
+				return err
+			}
+			if delete(after, ws.ID); len(items) == sweepPage {
+				after[ws.ID] = items[sweepPage-1].Ref
+			}
+			return r.check(ctx, ws, items)
 		})
 		if err != nil && ctx.Err() == nil {
 			r.log.Warn("the sweep was cut short", zap.Error(err))
 		}
-		pause(ctx, sweepRest)
+		if len(after) == 0 {
+			pause(ctx, sweepRest)
+		}
 	}
 }
 
 func (r *Relay) check(ctx context.Context, ws store.Workspace, items []store.OpenItem) error {
-	pause(ctx, sweepGap)
 	for _, item := range items {
 		if item.Queued {
 			continue
@@ -60,17 +70,4 @@ func (r *Relay) eachWorkspace(ctx context.Context, visit func(context.Context, s
 		err = visit(ctx, all[i])
 	}
 	return err
-}
-
-func (r *Relay) eachPage(ctx context.Context, ws store.Workspace, size int, visit func([]store.OpenItem) error) error {
-	for after := (engine.Ref{}); ; {
-		items, err := r.store.OpenItems(ctx, ws, after, size)
-		if err != nil || len(items) == 0 {
-			return err
-		}
-		if err := visit(items); err != nil {
-			return err
-		}
-		after = items[len(items)-1].Ref
-	}
 }

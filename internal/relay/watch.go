@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -73,20 +72,29 @@ func (r *Relay) checkSentinel(ctx context.Context) error {
 }
 
 func (r *Relay) restore(ctx context.Context, ws store.Workspace) error {
-	return errors.Join(r.queueOwn(ctx, ws), r.eachPage(ctx, ws, restorePage, func(items []store.OpenItem) error {
+	if err := r.queueOwn(ctx, ws); err != nil {
+		return err
+	}
+	for after := (engine.Ref{}); ; {
+		items, err := r.store.OpenItems(ctx, ws, after, restorePage)
+		if err != nil || len(items) == 0 {
+			return err
+		}
 		var refs []engine.Ref
 		for _, item := range items {
-			if !item.Queued {
+			if after = item.Ref; !item.Queued {
 				refs = append(refs, item.Ref)
 			}
 		}
 		r.metrics.revived.Add(float64(len(refs)))
-		return r.store.QueueWakes(ctx, ws, refs, false)
-	}))
+		if err := r.store.QueueWakes(ctx, ws, refs, store.OtherQueue); err != nil {
+			return err
+		}
+	}
 }
 
 func (r *Relay) queueOwn(ctx context.Context, ws store.Workspace) error {
-	return r.store.QueueWakes(ctx, ws, ownWorkflows, true)
+	return r.store.QueueWakes(ctx, ws, ownWorkflows, store.LostQueue)
 }
 
 // mendEnded mends each run that has ended since then without finishing its work.

@@ -19,6 +19,8 @@ type readiness struct {
 	Status   string `json:"status"`
 	Postgres string `json:"postgres"`
 	Temporal string `json:"temporal,omitzero"`
+	// Saturated names the parts of the worker that have a backlog. The metrics say whose it is.
+	Saturated []string `json:"saturated,omitzero"`
 }
 
 func serveLiveness(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }
@@ -34,6 +36,8 @@ func (s *process) serveReadiness(w http.ResponseWriter, r *http.Request) {
 			if s.config.Doors {
 				answer.Status = "degraded"
 			}
+		} else if answer.Saturated = s.temporal.worker.Saturated(); answer.Saturated != nil {
+			answer.Status = "degraded"
 		}
 	}
 	if !s.postgresUp(r.Context()) {

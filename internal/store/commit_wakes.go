@@ -12,21 +12,48 @@ const (
 	WebhooksStage = "webhooks"
 )
 
-// An attached item's wake is urgent, since a pipeline may be waiting on its workflow.
-var wakesTable = newTable("wakes", "revision bigint, ticket text, stage text, open bool, fresh bool, urgent bool",
+// A workspace's wakes wait in queues, by what they are for. The clock and the webhook sender each
+// have one under the name of their stage, and each agent has one.
+const (
+	mailQueue     = "mail"
+	pipelineQueue = "pipeline" // a pipeline may be waiting on the workflow
+	// LostQueue has workflows that were found missing.
+	LostQueue = "lost"
+	// OtherQueue has workflows for which nothing is due, and on which nobody is known to wait.
+	OtherQueue = "other"
+
+	// mergeQueue keeps a wake out of OtherQueue once there has been a cause to.
+	mergeQueue = `queue = CASE WHEN excluded.queue = '` + OtherQueue + `' THEN wakes.queue ELSE excluded.queue END`
+)
+
+func queueOf(wake *engine.Wake) string {
+	switch {
+	case wake.Ticket == "":
+		return wake.Stage
+	case wake.Agent != "":
+		return "agent " + wake.Agent
+	case wake.Due:
+		return mailQueue
+	case wake.Attached:
+		return pipelineQueue
+	}
+	return OtherQueue
+}
+
+var wakesTable = newTable("wakes", "revision bigint, ticket text, stage text, open bool, fresh bool, queue text",
 	func(w *writer, wake *engine.Wake, into []any) []any {
-		return append(into, w.next.Revision, wake.Ticket, wake.Stage, wake.Open, wake.Fresh, wake.Due || wake.Attached)
+		return append(into, w.next.Revision, wake.Ticket, wake.Stage, wake.Open, wake.Fresh, queueOf(wake))
 	})
 
 func (w *writer) wakes(changes engine.Changes) {
 	const merge = ` ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = excluded.open,
-		fresh = wakes.fresh AND excluded.open, urgent = wakes.urgent OR excluded.urgent`
+		fresh = wakes.fresh AND excluded.open, ` + mergeQueue
 	wakes := slices.Clip(changes.Wakes)
 	if changes.WakeClock {
-		wakes = append(wakes, engine.Wake{Stage: ClockStage, Open: true, Due: true})
+		wakes = append(wakes, engine.Wake{Stage: ClockStage, Open: true})
 	}
 	if changes.WakeWebhooks {
-		wakes = append(wakes, engine.Wake{Stage: WebhooksStage, Open: true, Due: true})
+		wakes = append(wakes, engine.Wake{Stage: WebhooksStage, Open: true})
 	}
 	fresh, wakes := split(wakes, func(wake *engine.Wake) bool { return wake.Fresh })
 	needed, closed := split(wakes, func(wake *engine.Wake) bool { return wake.Open || wake.Attached })
@@ -37,8 +64,8 @@ func (w *writer) wakes(changes engine.Changes) {
 		w.queue(`WITH closed AS (SELECT unnest($3::text[]) AS ticket, unnest($4::text[]) AS stage),
 			unborn AS (DELETE FROM wakes WHERE ticket = ANY ($3) AND workspace = $1 AND fresh
 				AND ((ticket, stage) IN (TABLE closed)) IS TRUE RETURNING ticket, stage)
-			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, urgent)
-			SELECT $1, $2, ticket, stage, false, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
+			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh)
+			SELECT $1, $2, ticket, stage, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
 			w.next.Revision,
 			column(chunk, func(wake *engine.Wake) string { return wake.Ticket }),
 			column(chunk, func(wake *engine.Wake) string { return wake.Stage }))

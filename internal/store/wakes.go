@@ -28,13 +28,10 @@ type Wake struct {
 // order, so waiting for one while holding another could deadlock.
 const (
 	leaseWakes = `
-		WITH pressing AS (SELECT ticket, stage, workspace, fresh FROM wakes
-				WHERE urgent AND due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED),
-			other AS (SELECT ticket, stage, workspace, fresh FROM wakes
-				WHERE NOT urgent AND due_at <= now() ORDER BY due_at
-				LIMIT least($2, $1 - (SELECT count(*) FROM pressing)) FOR UPDATE SKIP LOCKED)
-		UPDATE wakes w SET fresh = false, due_at = now() + $3
-		FROM (TABLE pressing UNION ALL TABLE other) due
+		WITH due AS (SELECT w.* FROM unnest($1::int[], $2::text[], $3::int[]) AS s (workspace, queue, count),
+			LATERAL (SELECT ticket, stage, workspace, fresh FROM wakes WHERE (workspace, queue) = (s.workspace, s.queue)
+				AND due_at <= now() ORDER BY due_at LIMIT s.count FOR UPDATE SKIP LOCKED) w)
+		UPDATE wakes w SET fresh = false, due_at = now() + $4 FROM due
 		WHERE (w.ticket, w.stage, w.workspace) = (due.ticket, due.stage, due.workspace)
 		RETURNING (SELECT id FROM workspaces WHERE num = w.workspace), w.workspace, w.ticket, w.stage, w.revision, w.open, due.fresh, w.attempts`
 	finishWakes = `
@@ -51,17 +48,37 @@ const (
 			AND EXISTS (SELECT FROM wakes WHERE (ticket, stage, workspace) = (s.ticket, s.stage, s.workspace))`
 )
 
-// Lease says how many wakes a relay takes, and for how long no other may.
-type Lease struct {
-	// Limit counts all, and Others those of them that may be not urgent.
-	Limit, Others int
-	For           time.Duration
+// WakeQueue is some of the wakes in one of a workspace's queues.
+type WakeQueue struct {
+	Workspace string
+	Num       int32
+	Name      string
+	Count     int
+	// Lag is how long the oldest has waited.
+	Lag time.Duration
 }
 
-// TradeWakes hands back wakes that were sent and leases more, urgent ones first, in one transaction.
-// A wake that was sent is deleted, unless its item has changed again meanwhile. Those that a round
-// is changing right now come back as locked, to be handed back again.
-func (s *Store) TradeWakes(ctx context.Context, sent []Wake, lease Lease) (leased, locked []Wake, err error) {
+// DueWakes lists the queues that have wakes due, and counts up to limit in each. It steps through
+// the index from one queue to the next, so its cost does not follow their length.
+func (s *Store) DueWakes(ctx context.Context, limit int) ([]WakeQueue, error) {
+	rows, _ := s.rounds.Query(ctx, `
+		WITH RECURSIVE queues AS ((SELECT workspace, queue FROM wakes ORDER BY workspace, queue LIMIT 1)
+			UNION ALL SELECT next.* FROM queues q, LATERAL (SELECT workspace, queue FROM wakes
+				WHERE (workspace, queue) > (q.workspace, q.queue) ORDER BY workspace, queue LIMIT 1) next)
+		SELECT (SELECT id FROM workspaces WHERE num = q.workspace), q.workspace, q.queue, count(*), now() - min(due_at)
+		FROM queues q, LATERAL (SELECT due_at FROM wakes WHERE (workspace, queue) = (q.workspace, q.queue)
+			AND due_at <= now() ORDER BY due_at LIMIT $1) due
+		GROUP BY q.workspace, q.queue`, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[WakeQueue])
+}
+
+// TradeWakes hands back wakes that were sent and, in the same transaction, leases the oldest Count of
+// each share for a time. A wake that was sent is deleted, unless its item has changed again
+// meanwhile. Those that a round is changing right now come back as locked, to be handed back again.
+func (s *Store) TradeWakes(ctx context.Context, sent []Wake, shares []WakeQueue, lease time.Duration) (leased, locked []Wake, err error) {
+	if len(sent)+len(shares) == 0 {
+		return nil, nil, nil
+	}
 	var batch pgx.Batch
 	if len(sent) > 0 {
 		batch.Queue(finishWakes,
@@ -76,10 +93,16 @@ func (s *Store) TradeWakes(ctx context.Context, sent []Wake, lease Lease) (lease
 			return err
 		})
 	}
-	batch.Queue(leaseWakes, lease.Limit, lease.Others, lease.For).Query(func(rows pgx.Rows) (err error) {
-		leased, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Wake])
-		return err
-	})
+	if len(shares) > 0 {
+		batch.Queue(leaseWakes,
+			column(shares, func(q *WakeQueue) int32 { return q.Num }),
+			column(shares, func(q *WakeQueue) string { return q.Name }),
+			column(shares, func(q *WakeQueue) int { return q.Count }), lease,
+		).Query(func(rows pgx.Rows) (err error) {
+			leased, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Wake])
+			return err
+		})
+	}
 	// The rounds' connections keep prepared plans on their indexes, which a table that is empty one
 	// moment and huge the next needs.
 	if err := s.rounds.SendBatch(ctx, &batch).Close(); err != nil {
@@ -88,17 +111,18 @@ func (s *Store) TradeWakes(ctx context.Context, sent []Wake, lease Lease) (lease
 	return leased, locked, nil
 }
 
-// QueueWakes asks for workflows that may have been lost. A ref with no ticket has ClockStage or WebhooksStage.
-func (s *Store) QueueWakes(ctx context.Context, ws Workspace, refs []engine.Ref, urgent bool) error {
+// QueueWakes asks for workflows that may have been lost. A ref with no ticket has ClockStage or
+// WebhooksStage, and goes to the queue of that name.
+func (s *Store) QueueWakes(ctx context.Context, ws Workspace, refs []engine.Ref, queue string) error {
 	var batch pgx.Batch
 	batch.Queue(`SELECT FROM heads WHERE workspace = $1 FOR UPDATE`, ws.Num) // one at a time with the rounds
 	// No round has a revision below 0, so a relay that is sending the row now will not delete it.
-	batch.Queue(`INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, urgent)
-		SELECT $1, $2, unnest($3::text[]), unnest($4::text[]), true, false, $5
-		ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = true, urgent = wakes.urgent OR excluded.urgent`,
+	batch.Queue(`INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh, queue)
+		SELECT $1, $2, ticket, stage, true, false, CASE WHEN ticket = '' THEN stage ELSE $5 END FROM unnest($3::text[], $4::text[]) AS r (ticket, stage)
+		ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = true, `+mergeQueue,
 		ws.Num, -1-rand.Int64N(1<<62),
 		column(refs, func(r *engine.Ref) string { return r.Ticket }),
-		column(refs, func(r *engine.Ref) string { return r.Stage }), urgent)
+		column(refs, func(r *engine.Ref) string { return r.Stage }), queue)
 	return s.rounds.SendBatch(ctx, &batch).Close()
 }
 
@@ -117,8 +141,9 @@ func (s *Store) OpenItems(ctx context.Context, ws Workspace, after engine.Ref, l
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[OpenItem])
 }
 
-// WakeBacklog returns how many wakes are queued, and how long the oldest has been.
-func (s *Store) WakeBacklog(ctx context.Context) (pending int, lag time.Duration, err error) {
-	err = s.pool.QueryRow(ctx, `SELECT count(*), coalesce(now() - min(queued_at), '0') FROM wakes`).Scan(&pending, &lag)
-	return pending, lag, err
+// WakeBacklog lists every queue that has wakes, due or not, and counts them all.
+func (s *Store) WakeBacklog(ctx context.Context) ([]WakeQueue, error) {
+	rows, _ := s.pool.Query(ctx, `SELECT (SELECT id FROM workspaces WHERE num = workspace), workspace, queue, count(*), now() - min(queued_at)
+		FROM wakes GROUP BY workspace, queue`)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[WakeQueue])
 }

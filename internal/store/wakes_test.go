@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -36,51 +37,73 @@ func (w wakeTable) commit(wakes ...engine.Wake) error {
 	return err
 }
 
-func (w wakeTable) trade(limit, others int, sent ...store.Wake) []store.Wake {
-	leased, locked, err := w.TradeWakes(w.t.Context(), sent, store.Lease{Limit: limit, Others: others, For: time.Hour})
+// shares asks for up to limit wakes from each queue that has any due, or only from those named.
+func (w wakeTable) shares(limit int, queues ...string) []store.WakeQueue {
+	due, err := w.DueWakes(w.t.Context(), limit)
+	require.NoError(w.t, err)
+	return slices.DeleteFunc(due, func(q store.WakeQueue) bool { return queues != nil && !slices.Contains(queues, q.Name) })
+}
+
+// trade hands back what was sent, and then leases.
+func (w wakeTable) trade(limit int, sent ...store.Wake) []store.Wake {
+	w.lease(sent, nil)
+	return w.lease(nil, w.shares(limit))
+}
+
+func (w wakeTable) lease(sent []store.Wake, shares []store.WakeQueue) []store.Wake {
+	leased, locked, err := w.TradeWakes(w.t.Context(), sent, shares, time.Hour)
 	require.NoError(w.t, err)
 	require.Empty(w.t, locked)
 	return leased
 }
 
-func (w wakeTable) pending() int {
-	pending, _, err := w.WakeBacklog(w.t.Context())
+func (w wakeTable) pending() (pending int) {
+	queues, err := w.WakeBacklog(w.t.Context())
 	require.NoError(w.t, err)
+	for _, queue := range queues {
+		pending += queue.Count
+	}
 	return pending
 }
 
-func TestUrgentWakesAreLeasedFirstAndEachOnlyOnce(t *testing.T) {
+func TestWakesWaitInQueuesByWhatIsDueAndAreLeasedOnlyOnce(t *testing.T) {
 	w := newWakeTable(t)
 	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
-	require.NoError(t, w.commit(engine.Wake{Ticket: "mail", Open: true, Due: true}))
-	require.Equal(t, "mail", w.trade(1, 1)[0].Ticket)
-	require.Empty(t, w.trade(9, 0))
-	require.Len(t, w.trade(9, 1), 1)
-	require.Len(t, w.trade(9, 9), 1)
-	require.Empty(t, w.trade(9, 9))
+	require.NoError(t, w.commit(
+		engine.Wake{Ticket: "m", Open: true, Due: true}, engine.Wake{Ticket: "c", Open: true, Due: true, Agent: "bot"},
+		engine.Wake{Ticket: "p", Open: true, Attached: true}, engine.Wake{Stage: store.ClockStage, Open: true}))
+	require.NoError(t, w.commit(engine.Wake{Ticket: "m", Open: true}))
+	for queue, ticket := range map[string]string{"mail": "m", "agent bot": "c", "pipeline": "p", "clock": ""} {
+		leased := w.lease(nil, w.shares(9, queue))
+		require.Len(t, leased, 1, queue)
+		require.Equal(t, ticket, leased[0].Ticket)
+	}
+	require.Len(t, w.trade(1), 1)
+	require.Len(t, w.trade(9), 1)
+	require.Empty(t, w.trade(9))
 }
 
 func TestAnItemThatClosesIsSignalledOnlyIfAStartWasTried(t *testing.T) {
 	w := newWakeTable(t)
 	require.NoError(t, w.commit(engine.Wake{Ticket: "tried", Open: true, Fresh: true}))
-	first := w.trade(1, 1)
+	first := w.trade(1)
 	require.True(t, first[0].Fresh)
 	require.NoError(t, w.commit(engine.Wake{Ticket: "untried", Open: true, Fresh: true}))
 	require.NoError(t, w.commit(engine.Wake{Ticket: "tried"}, engine.Wake{Ticket: "untried"}))
 
-	second := w.trade(9, 9, first...)
+	second := w.trade(9, first...)
 	require.Len(t, second, 1)
 	require.Equal(t, store.Wake{Workspace: "default", Num: first[0].Num, Ticket: "tried", Revision: 3}, second[0])
-	require.Empty(t, w.trade(9, 9, second...))
+	require.Empty(t, w.trade(9, second...))
 	require.Zero(t, w.pending())
 }
 
 func TestAWakeThatFailedWaitsForItsNextTry(t *testing.T) {
 	w := newWakeTable(t)
 	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
-	failed := w.trade(9, 9)
+	failed := w.trade(9)
 	failed[0].RetryIn, failed[1].RetryIn = time.Hour, time.Microsecond
-	again := append(w.trade(9, 9, failed...), w.trade(9, 9)...)
+	again := append(w.trade(9, failed...), w.trade(9)...)
 	require.Len(t, again, 1)
 	require.Equal(t, failed[1].Ticket, again[0].Ticket)
 	require.EqualValues(t, 1, again[0].Attempts)
@@ -105,7 +128,7 @@ func TestRelaysAndRoundsNeitherDeadlockNorLoseTheLastChange(t *testing.T) {
 	deadline := time.Now().Add(time.Minute)
 	for latest := map[string]bool{}; len(latest) < items || len(sent) > 0; {
 		require.True(t, time.Now().Before(deadline), "only %d items were woken for their last change", len(latest))
-		leased, locked, err := w.TradeWakes(t.Context(), sent, store.Lease{Limit: 16, Others: 16, For: time.Hour})
+		leased, locked, err := w.TradeWakes(t.Context(), sent, w.shares(16), time.Hour)
 		require.NoError(t, err)
 		for _, wake := range leased {
 			if wake.Revision == rounds {

@@ -1,0 +1,97 @@
+package relay
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/allot/allot/internal/store"
+)
+
+func queue(workspace, name string, count int) store.WakeQueue {
+	return store.WakeQueue{Workspace: workspace, Name: name, Count: count}
+}
+
+// send starts a call for each wake of the shares, and returns the wakes and how many each queue got.
+func send(s *schedule, busy bool, due ...store.WakeQueue) (wakes []store.Wake, counts map[string]int) {
+	counts = map[string]int{}
+	for _, share := range s.share(due, busy) {
+		counts[share.Workspace+" "+share.Name] = share.Count
+		for range share.Count {
+			wake := store.Wake{Workspace: share.Workspace, Ticket: "t"}
+			if isOwn(share.Name) {
+				wake.Ticket = ""
+			}
+			s.sending(wake)
+			wakes = append(wakes, wake)
+		}
+	}
+	return wakes, counts
+}
+
+// sendAndFinish is send for calls that Temporal answers at once.
+func sendAndFinish(s *schedule, busy bool, due ...store.WakeQueue) map[string]int {
+	wakes, counts := send(s, busy, due...)
+	for _, wake := range wakes {
+		s.sent(wake)
+	}
+	return counts
+}
+
+func TestAWorkspacesQueuesShareItsCalls(t *testing.T) {
+	_, counts := send(&schedule{}, false, queue("a", "agent one", 16), queue("a", "agent two", 16), queue("a", "mail", 2), queue("b", "mail", 3))
+	assert.Equal(t, map[string]int{"a agent one": 7, "a agent two": 7, "a mail": 2, "b mail": 3}, counts)
+}
+
+func TestAWorkspaceGetsNoFurtherAheadOfTheWorkersThanTwoBatches(t *testing.T) {
+	s, flood := &schedule{}, queue("a", "agent one", 16)
+	assert.Equal(t, map[string]int{"a agent one": 16}, sendAndFinish(s, false, flood))
+	assert.Equal(t, map[string]int{"a agent one": 16}, sendAndFinish(s, false, flood))
+	assert.Equal(t, map[string]int{"a clock": 1, "b mail": 1}, sendAndFinish(s, false, flood, queue("a", store.ClockStage, 1), queue("b", "mail", 1)))
+	s.ran("a")
+	assert.Equal(t, map[string]int{"a agent one": 16}, sendAndFinish(s, false, flood))
+}
+
+func TestWhoeverHasWaitedLongestGetsTheLastCall(t *testing.T) {
+	s := &schedule{calls: maxCalls - 1}
+	var turns []map[string]int
+	for range 4 {
+		turns = append(turns, sendAndFinish(s, false, queue("a", "agent one", 16), queue("a", "mail", 16), queue("b", "mail", 16)))
+	}
+	assert.Equal(t, []map[string]int{{"a agent one": 1}, {"b mail": 1}, {"a mail": 1}, {"b mail": 1}}, turns)
+	assert.Equal(t, map[string]int{"c clock": 1}, sendAndFinish(s, false, queue("a", "mail", 16), queue("c", store.ClockStage, 1)))
+}
+
+func TestManyFloodedWorkspacesGetSmallerBatches(t *testing.T) {
+	s := &schedule{}
+	for range 100 {
+		var due []store.WakeQueue
+		for i := range 20 {
+			due = append(due, queue(fmt.Sprint("w", i), "mail", 16))
+		}
+		sendAndFinish(s, false, due...)
+	}
+	s.ran("w0")
+	assert.Equal(t, map[string]int{"w0 mail": minBatchSize}, sendAndFinish(s, false, queue("w0", "mail", 16), queue("w1", "mail", 16)))
+}
+
+func TestOnlyWakesWithNothingDueMakeWayForDecisions(t *testing.T) {
+	s := &schedule{}
+	s.workspace("a").trickle.SetLimit(0)
+	s.workspace("a").trickle.AllowN(time.Now(), workspaceCalls)
+	counts := sendAndFinish(s, true, queue("a", store.OtherQueue, 16), queue("a", "mail", 5), queue("b", store.OtherQueue, 9))
+	assert.Equal(t, map[string]int{"a mail": 5, "b other": 9}, counts)
+}
+
+func TestFailuresNarrowOnlyTheirOwnWorkspacesWindow(t *testing.T) {
+	s := &schedule{}
+	wakes, _ := send(s, false, queue("a", "mail", 3))
+	for _, wake := range wakes {
+		wake.RetryIn = time.Second
+		s.sent(wake)
+	}
+	_, counts := send(s, false, queue("a", "mail", 16), queue("b", "mail", 16))
+	assert.Equal(t, map[string]int{"a mail": 2, "b mail": 16}, counts)
+}
