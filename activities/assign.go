@@ -63,8 +63,8 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 	switch {
 	case refusal != nil:
 		return protocol.Seen{}, refusal
-	case err == nil && opened != nil && opened.Instance != seen.Item.Instance:
-		// The start is a repeat, and the stage has been activated again since.
+	case opened != nil && (engine.CodeOf(err) == engine.NotFound || err == nil && opened.Instance != seen.Item.Instance):
+		// The start is a repeat, and since then the stage has been activated again or its ticket made again.
 		look.Ref = opened.Ref()
 		seen, _, err = a.round(ctx, r, nil, look)
 	}

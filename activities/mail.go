@@ -49,7 +49,7 @@ func (a *activities) mail(ctx context.Context, errand protocol.Errand, tickets [
 	err := a.boards.Read(ctx, errand.Workspace, tickets, func(board *engine.Board) error {
 		var person string
 		if person, send = find(board); send != nil {
-			to, _ = board.Person(person) // mail to someone who was removed has no address, and fails for good
+			to, _ = board.Person(person) // mail is due only to people who exist
 		}
 		return nil
 	})

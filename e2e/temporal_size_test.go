@@ -163,3 +163,12 @@ func TestAnInputPastTheLimitIsRefusedWithItsTrueSize(t *testing.T) {
 		})
 	}
 }
+
+func TestAWebhookAgentsEscapesDoNotCountTowardsTheLimit(t *testing.T) {
+	d := openDoors(t)
+	answer, err := json.Marshal(map[string]string{"output": largest("<")})
+	require.NoError(t, err)
+	d.fallBackTo(engine.Agent{Kind: engine.AgentWebhook, URL: d.answering(string(answer))})
+	item := d.await(d.activate(d.stage("e1", "script")).Ref(), func(item engine.Item) bool { return item.Agent == "" || !item.Open })
+	assert.Equal(t, largest("<"), textOf(t, item.Output))
+}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/outbound"
 )
@@ -60,6 +62,7 @@ func (c *Caller) Call(ctx context.Context, job Job) (*engine.Answer, error) {
 
 // finished makes an answer of an output, unless the engine would refuse it.
 func finished(output json.RawMessage) (*engine.Answer, error) {
+	_ = (*jsontext.Value)(&output).Format() // it has been read as JSON, and its escapes do not count
 	if len(output) > engine.MaxPayloadBytes {
 		return nil, errTooLong
 	}

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// MaxResponseBytes is how much of an answer is read.
-	MaxResponseBytes = 1 << 20
+	// MaxResponseBytes is how much of an answer is read. It holds the largest output with every byte escaped.
+	MaxResponseBytes = 2 << 20
 
 	connectTimeout = 10 * time.Second
 )
