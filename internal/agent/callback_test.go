@@ -58,7 +58,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusGone, post(newToken(expired), draft))
 	assert.Equal(t, http.StatusUnprocessableEntity, post(newToken(job), `{"outptu":"FADE IN"}`))
-	assert.Equal(t, http.StatusRequestEntityTooLarge, post(newToken(job), strings.Repeat(" ", 2<<20)))
+	assert.Equal(t, http.StatusRequestEntityTooLarge, post(newToken(job), strings.Repeat(" ", outbound.MaxResponseBytes+1)))
 	require.True(t, do(engine.Look{Ref: ref}).Work.Item.Open, "no refusal uses the address up")
 
 	assert.Equal(t, http.StatusOK, post(newToken(job), draft))
