@@ -88,7 +88,12 @@ func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 	var wants store.Wants
 	for _, j := range jobs {
 		wants.Tickets = append(wants.Tickets, j.tickets...)
-		wants.Refs = append(wants.Refs, j.refs...)
+		for _, ref := range j.refs {
+			wants.Outlines = append(wants.Outlines, ref.Ticket)
+			if ref.Stage != "" {
+				wants.Instances = append(wants.Instances, ref)
+			}
+		}
 		for i, request := range j.requests {
 			w.enter(j, request.Command, false)
 			needs := board.Needs(request.Command)
@@ -97,7 +102,7 @@ func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 			wants.Write = true
 			wants.Slow = wants.Slow || applies || len(needs.Tickets) > 1000
 			wants.Open = wants.Open || needs.Open
-			wants.Tickets = append(wants.Tickets, needs.Tickets...)
+			wantTickets(&wants, request.Command, needs.Tickets)
 			wants.Statuses = append(wants.Statuses, needs.Statuses...)
 			if key := j.keys[i]; key.Stored != nil {
 				wants.Keys = append(wants.Keys, key.Stored, key.Unscoped)
@@ -105,6 +110,24 @@ func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 		}
 	}
 	return wants
+}
+
+// wantTickets asks for the tickets that a command needs. It spares the common commands the inputs and
+// outputs of closed stages, which they neither change nor answer with.
+func wantTickets(wants *store.Wants, command engine.Command, tickets []string) {
+	switch command := command.(type) {
+	case engine.AsHolder:
+		wantTickets(wants, command.Command, tickets)
+	case engine.Create, engine.Update, engine.Put, engine.Delete, engine.Activate, engine.End, engine.Override, engine.Respond:
+		wants.Live = append(wants.Live, tickets...)
+	case engine.Look:
+		wants.Live = append(wants.Live, tickets...)
+		if command.Ref.Stage != "" {
+			wants.Instances = append(wants.Instances, command.Ref)
+		}
+	default:
+		wants.Tickets = append(wants.Tickets, tickets...)
+	}
 }
 
 // last reports whether the job ends its round. What a workspace file needs read depends on the

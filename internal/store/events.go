@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -45,6 +46,33 @@ func (s *Store) EventPage(ctx context.Context, workspace string, q EventQuery) (
 		})
 	}
 	return events, page.Next, err
+}
+
+// AllEvents yields every event that the query selects, whatever its Limit, and holds one page of
+// them at a time. An error ends it.
+func (s *Store) AllEvents(ctx context.Context, workspace string, q EventQuery) iter.Seq2[engine.Event, error] {
+	return func(yield func(engine.Event, error) bool) {
+		for q := q; ; {
+			events, next, err := s.EventPage(ctx, workspace, q)
+			if err != nil {
+				yield(engine.Event{}, err)
+				return
+			}
+			for _, event := range events {
+				if !yield(event, nil) {
+					return
+				}
+			}
+			switch {
+			case next == 0:
+				return
+			case q.Newest:
+				q.Before = next
+			default:
+				q.After = next
+			}
+		}
+	}
 }
 
 // MeasuredEvents is a page of events that has not been read yet.

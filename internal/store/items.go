@@ -89,9 +89,9 @@ const (
 	eachTicket    = `SELECT i.* FROM unnest($2::text[]) k, LATERAL (SELECT ` + stateColumns + `, `
 	ofThatTicket  = ` FROM items WHERE workspace = $1 AND ticket = k ORDER BY stage, instance OFFSET 0) i`
 	selectTickets = eachTicket + `body` + ofThatTicket
-	// selectOutlines leaves out the bodies of the tickets' stages, and selectChanged those of their closed stages.
+	// selectOutlines leaves out the bodies of the tickets' stages, and selectLive those of their closed stages.
 	selectOutlines = eachTicket + `CASE WHEN stage = '' THEN body END` + ofThatTicket
-	selectChanged  = eachTicket + `CASE WHEN stage = '' OR open THEN body END` + ofThatTicket
+	selectLive     = eachTicket + `CASE WHEN stage = '' OR open THEN body END` + ofThatTicket
 
 	selectOpen   = `SELECT ` + itemColumns + ` FROM items WHERE workspace = $1 AND open ORDER BY ticket, stage`
 	selectClosed = `SELECT ` + itemColumns + ` FROM items

@@ -110,7 +110,7 @@ func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
 	}
 
 	batch := &pgx.Batch{}
-	batch.Queue(selectChanged, r.workspace, all.Tickets).Query(func(rows pgx.Rows) error {
+	batch.Queue(selectLive, r.workspace, all.Tickets).Query(func(rows pgx.Rows) error {
 		total := 0
 		return eachItem(rows, func(record engine.Record, bytes int) error {
 			if snapshot.Items, total = append(snapshot.Items, record), total+bytes; total > catchUpBytes {

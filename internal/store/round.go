@@ -20,9 +20,12 @@ type Version struct{ Revision, Token int64 }
 // Wants says what a round reads as it begins.
 type Wants struct {
 	engine.Needs
-	// Refs asks for those items whole, and for the other stages of their tickets without their bodies.
-	Refs []engine.Ref
-	Keys [][]byte
+	// A ticket may have any number of stage instances, each with a large input and output. So Live asks
+	// for tickets as Needs does but without the bodies of their closed stages, and Outlines without
+	// those of any stage. Instances then asks for single instances of those tickets whole.
+	Live, Outlines []string
+	Instances      []engine.Ref
+	Keys           [][]byte
 	// Write locks the workspace. Without it the round reads from one snapshot and cannot commit.
 	Write bool
 	// Slow gives the round longer than a few seconds to decide before it is taken for frozen.
@@ -61,8 +64,7 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 		QueryRow(func(row pgx.Row) error {
 			return row.Scan(&r.Version.Revision, &r.Version.Token, &r.seq, &r.clock, &r.Now)
 		})
-	r.queueReads(batch, wants)
-	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
+	if err := r.read(ctx, batch, wants); err != nil {
 		r.End(ctx)
 		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
 			_, _ = s.pool.Exec(ctx, endFrozenHolder, ws.Num)
@@ -74,17 +76,31 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 
 // Read adds to what the round read as it began.
 func (r *Round) Read(ctx context.Context, wants Wants) error {
-	batch := &pgx.Batch{}
+	return r.read(ctx, &pgx.Batch{}, wants)
+}
+
+func (r *Round) read(ctx context.Context, batch *pgx.Batch, wants Wants) error {
 	r.queueReads(batch, wants)
-	return r.conn.SendBatch(ctx, batch).Close()
+	err := r.conn.SendBatch(ctx, batch).Close()
+	shareBodies(r.Items)
+	return err
+}
+
+// shareBodies gives a stage that was read twice its body both times, since a board keeps the later record.
+func shareBodies(records []engine.Record) {
+	bodies := map[engine.Ref]*engine.Body{}
+	for i := range records {
+		if record := &records[i]; record.Body == nil {
+			record.Body = bodies[record.Ref]
+		} else if record.Stage != "" {
+			bodies[record.Ref] = record.Body
+		}
+	}
 }
 
 func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
 	if wants.Slow {
 		batch.Queue(`SET LOCAL idle_in_transaction_session_timeout = '2min'`)
-	}
-	if len(wants.Refs) > 0 {
-		r.queueRefs(batch, wants.Refs)
 	}
 	if wants.Open {
 		batch.Queue(selectOpen, r.workspace).Query(collectItems(&r.Items))
@@ -92,8 +108,11 @@ func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
 	if len(wants.Statuses) > 0 {
 		batch.Queue(selectClosed, r.workspace, wants.Statuses).Query(collectItems(&r.Items))
 	}
-	if tickets := distinct(wants.Tickets); len(tickets) > 0 {
-		batch.Queue(selectTickets, r.workspace, tickets).Query(collectItems(&r.Items))
+	r.queueTickets(batch, selectTickets, wants.Tickets)
+	r.queueTickets(batch, selectLive, wants.Live)
+	r.queueTickets(batch, selectOutlines, wants.Outlines)
+	if len(wants.Instances) > 0 {
+		batch.Queue(selectInstances, append([]any{r.workspace}, refColumns(wants.Instances)...)...).Query(collectItems(&r.Items))
 	}
 	if len(wants.Keys) > 0 {
 		batch.Queue(`SELECT key, fingerprint, result FROM requests WHERE key = ANY ($2) AND workspace = $1`, r.workspace, wants.Keys).
@@ -104,16 +123,9 @@ func (r *Round) queueReads(batch *pgx.Batch, wants Wants) {
 	}
 }
 
-func (r *Round) queueRefs(batch *pgx.Batch, refs []engine.Ref) {
-	tickets := distinct(column(refs, func(ref *engine.Ref) string { return ref.Ticket }))
-	batch.Queue(selectOutlines, r.workspace, tickets).Query(func(rows pgx.Rows) error {
-		var outlines []engine.Record
-		err := collectItems(&outlines)(rows)
-		r.Items = append(outlines, r.Items...) // first, so that none replaces a whole record on the board
-		return err
-	})
-	if slices.ContainsFunc(refs, func(ref engine.Ref) bool { return ref.Stage != "" }) {
-		batch.Queue(selectInstances, append([]any{r.workspace}, refColumns(refs)...)...).Query(collectItems(&r.Items))
+func (r *Round) queueTickets(batch *pgx.Batch, sql string, tickets []string) {
+	if tickets = distinct(tickets); len(tickets) > 0 {
+		batch.Queue(sql, r.workspace, tickets).Query(collectItems(&r.Items))
 	}
 }
 
