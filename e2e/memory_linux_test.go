@@ -30,7 +30,8 @@ const underCap = `ulimit -d 1048576 && exec "$0" "$@"`
 // cappedServer is an allot serve that has 1 GiB of memory.
 type cappedServer struct {
 	*harness.Allot
-	t *testing.T
+	t   *testing.T
+	key string
 }
 
 func startCapped(t *testing.T) cappedServer {
@@ -39,7 +40,7 @@ func startCapped(t *testing.T) cappedServer {
 	a.Path, a.Args = "/bin/sh", append([]string{"-c", underCap, a.Path}, a.Args...)
 	t.Cleanup(a.Close)
 	require.NoError(t, a.Restart(t.Context()))
-	s := cappedServer{a, t}
+	s := cappedServer{a, t, a.Key}
 	require.Equal(t, 200, s.status("POST /v1/apply", `{"groups": ["g"],
 		"types": [{"id": "job", "statuses": ["new"], "stages": ["dub"], "fields": [{"id": "language", "kind": "text"}]}]}`))
 	return s
@@ -50,7 +51,7 @@ func (s cappedServer) status(call, body string) int {
 	method, path, _ := strings.Cut(call, " ")
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
 	require.NoError(s.t, err)
-	request.Header.Set("Authorization", "Bearer "+s.Key)
+	request.Header.Set("Authorization", "Bearer "+s.key)
 	response, err := http.DefaultClient.Do(request)
 	if err == nil {
 		defer response.Body.Close()
@@ -148,12 +149,31 @@ func TestBodiesThatWouldFillMemoryAreRefusedUnderAMemoryCap(t *testing.T) {
 		require.Equal(t, 413, s.status(c.call, c.body), "%.60s", c.body)
 	}
 	s.wantPeakBelow(400)
+}
 
-	// This one is just within the limits, so it is decoded, and only one at a time.
-	within := `{"people": [` + repeated(`{"id": "a", "shifts": [`+repeated(`{}`, 2_700_000)+`]}`, 5_500_000) + `]}`
-	statuses := s.atOnce(8, "POST /v1/apply", within)
-	assert.Equal(t, 8, statuses[422]+statuses[503], statuses)
-	s.wantPeakBelow(800)
+func TestInvalidBodiesJustWithinTheLimitsAreDecodedInTurnUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
+	s := startCapped(t)
+	_, other := s.Workspace(t)
+	servers := []cappedServer{s, {s.Allot, t, other.Key}}
+	levels := make([]string, 1000)
+	for i := range levels {
+		levels[i] = fmt.Sprintf(`"%d":{"x":1}`, i)
+	}
+	for _, body := range []string{
+		`{"people": [` + repeated(`{"id": "a", "shifts": [`+repeated(`{}`, 2_350_000)+`]}`, 2_400_000) + `]}`,
+		`{"people": [` + strings.Repeat(`{"id": "a", "levels": {`+strings.Join(levels, ",")+`}},`, 1590) + `{}]}`,
+	} {
+		var workspaces sync.WaitGroup
+		for _, s := range servers {
+			workspaces.Go(func() {
+				statuses := s.atOnce(4, "POST /v1/apply", body)
+				assert.Equal(t, 4, statuses[422]+statuses[503], statuses)
+			})
+		}
+		workspaces.Wait()
+	}
+	s.wantPeakBelow(1024)
 }
 
 func TestTheLargestStatedInputLoadsUnderAMemoryCap(t *testing.T) {

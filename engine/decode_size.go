@@ -14,6 +14,10 @@ import (
 // densest export takes less than six times its own length, so every export fits.
 const maxDecodedBytes = 6 * MaxRequestBytes
 
+// maxObjects is the most objects in one input. An export has fewer, since each of its objects comes
+// with 22 bytes or more.
+const maxObjects = 1_600_000
+
 // maxLength bounds any one list or map, which takes over twice its size while it is being decoded.
 const maxLength = 1_000_000
 
@@ -41,18 +45,24 @@ func decodedSize(data []byte, t reflect.Type) (int, error) {
 	if err := s.value(t); CodeOf(err) != "" {
 		return 0, err
 	}
-	return s.bytes, nil
+	return s.bytes + s.mapBytes, nil
 }
 
 type sizer struct {
-	dec   *jsontext.Decoder
-	bytes int
-	key   []byte
+	dec *jsontext.Decoder
+	// bytes is held against maxDecodedBytes. It leaves out what maps of a declared type take besides
+	// their entries, which is mapBytes, or an export with many levels would not fit.
+	bytes, mapBytes int
+	objects         int
+	key             []byte
 }
 
 // value sizes the next value. One that does not fit its type is sized as a value of any type.
 func (s *sizer) value(t reflect.Type) error {
 	kind := s.dec.PeekKind()
+	if kind == '{' || kind == 'n' && t.Kind() == reflect.Struct {
+		s.objects++
+	}
 	if kind != '[' && kind != '{' {
 		if t == anyType {
 			s.bytes += boxBytes
@@ -69,7 +79,7 @@ func (s *sizer) value(t reflect.Type) error {
 	if _, err := s.dec.ReadToken(); err != nil {
 		return err
 	}
-	s.bytes += l.emptyBytes
+	s.bytes, s.mapBytes = s.bytes+l.emptyBytes, s.mapBytes+l.mapBytes
 	for n := 1; s.dec.PeekKind() != ']' && s.dec.PeekKind() != '}'; n++ {
 		if err := s.entry(l, n); err != nil {
 			return err
@@ -84,16 +94,13 @@ func (s *sizer) entry(l *layout, n int) error {
 	if s.bytes += l.entryBytes; n == 1 {
 		s.bytes += l.firstBytes
 	}
-	if tooMany := l.maxEntries > 0 && n > l.maxEntries; tooMany || s.bytes > maxDecodedBytes {
-		pointer := s.dec.StackPointer()
-		if n > 1 {
-			pointer = pointer.Parent() // it was that of the entry before
-		}
-		if tooMany {
-			return Errorf(TooLarge, placeOf(pointer), "has more than %d entries, which is the limit", l.maxEntries)
-		}
-		return Errorf(TooLarge, placeOf(pointer),
-			"the lists and maps up to here would take more than the limit of %d MiB of memory; send fewer entries at a time", maxDecodedBytes>>20)
+	switch {
+	case l.maxEntries > 0 && n > l.maxEntries:
+		return s.refuse(n, "has more than %d entries, which is the limit", l.maxEntries)
+	case s.objects > maxObjects:
+		return s.refuse(n, "the input has more than the limit of %d objects by here; send fewer at a time", maxObjects)
+	case s.bytes > maxDecodedBytes:
+		return s.refuse(n, "the lists and maps up to here would take more than the limit of %d MiB of memory; send fewer entries at a time", maxDecodedBytes>>20)
 	}
 	if l.opening == '[' {
 		return s.value(l.entry)
@@ -109,6 +116,15 @@ func (s *sizer) entry(l *layout, n int) error {
 	return s.value(l.entry)
 }
 
+// refuse names the list or map whose nth entry is next.
+func (s *sizer) refuse(n int, format string, limit int) error {
+	pointer := s.dec.StackPointer()
+	if n > 1 {
+		pointer = pointer.Parent() // it was that of the entry before
+	}
+	return Errorf(TooLarge, placeOf(pointer), format, limit)
+}
+
 // layout says what a list or an object costs as one Go type.
 type layout struct {
 	// opening is the bracket that the type takes. A raw type takes any value, and keeps it as text.
@@ -118,8 +134,8 @@ type layout struct {
 	entry  reflect.Type
 	fields map[string]reflect.Type
 
-	emptyBytes, firstBytes, entryBytes int
-	maxEntries                         int
+	emptyBytes, firstBytes, entryBytes, mapBytes int
+	maxEntries                                   int
 }
 
 var (
@@ -158,9 +174,10 @@ func newLayout(t reflect.Type) *layout {
 		return l
 	case kind == reflect.Map:
 		l := &layout{opening: '{', entry: t.Elem(), entryBytes: int(t.Key().Size() + t.Elem().Size()), maxEntries: maxLength}
-		// Only a ticket's fields pay for the map itself, or an export with many levels would not fit.
 		if l.entry == anyType {
 			l.emptyBytes, l.firstBytes, l.entryBytes = emptyMapBytes, mapGroupBytes, mapEntryBytes
+		} else {
+			l.mapBytes = emptyMapBytes + 8*l.entryBytes
 		}
 		return l
 	}

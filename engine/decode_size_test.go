@@ -36,6 +36,8 @@ func TestInputThatWouldFillMemoryIsRefusedBeforeItIsBuilt(t *testing.T) {
 		{`{"people": [{"shifts": [{"days": [`, `""`, `]}]}]}`, "people[0].shifts[0].days", &engine.Workspace{}},
 		{`{"people": [`, `{"leave": [` + strings.Repeat("{},", 999) + `{}]}`, `]}`, "people[", &engine.Workspace{}},
 		{`{"\u0070eople": [`, `{}`, `]}`, "people", &engine.Workspace{}},
+		{`{"people": [`, `{"levels": {` + strings.Repeat(`"ab":{"c":1},`, 999) + `"z":{}}}`, `]}`, "people[", &engine.Workspace{}},
+		{`{"people": [`, `{"shifts": [` + strings.Repeat("null,", 999) + `{}]}`, `]}`, "people[", &engine.Workspace{}},
 		{`{"types": [{"fields": [`, `null`, `]}]}`, "types[0].fields", &engine.Workspace{}},
 		{`{"rules": [{"order": [`, `{}`, `]}]}`, "rules[0].order", &engine.Workspace{}},
 		{`{"fields": {"x": [`, `{"a":0}`, `]}}`, "fields.x", &engine.Ticket{}},

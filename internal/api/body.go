@@ -40,7 +40,7 @@ func (c *call) readWrite(limit int64, into any) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}
-	err = engine.DecodeWithin(body, into, func(bytes int) error { return c.reserve(int64(bytes)) })
+	err = engine.DecodeWithin(body, into, c.reserveDecoded)
 	if engine.CodeOf(err) == engine.Invalid && !jsontext.Value(body).IsValid() {
 		return withStatus(http.StatusBadRequest, err)
 	}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"runtime"
 	"sync"
 
 	"github.com/allot/allot/engine"
@@ -22,7 +23,11 @@ const (
 var errOverloaded = engine.Errorf(engine.Unavailable, "", "too many requests are in flight; try again in a moment")
 
 // budget bounds memory under overload. It refuses at once, since a queue would only hide the load.
-type budget struct{ bytes, streams pool }
+type budget struct {
+	bytes, streams pool
+	// oversized is held by the one call of the process whose decoded body takes more than it counts for.
+	oversized sync.Mutex
+}
 
 // pool counts what each workspace has taken of something.
 type pool struct {
@@ -86,7 +91,8 @@ type reservation struct {
 	workspace string
 	bytes     int64
 	// owed is what was asked for before the caller was known.
-	owed int64
+	owed      int64
+	oversized bool // whether the call holds budget.oversized
 }
 
 // reserve counts memory that the call is about to take, or refuses the call. Nothing is counted until
@@ -118,6 +124,27 @@ func (c *call) reserve(bytes int64) error {
 	return nil
 }
 
+// reserveDecoded is reserve for what a body decodes to. If that is more than a call counts for, it
+// also waits for its turn. The body has arrived by now, so no slow client can keep the turn.
+func (c *call) reserveDecoded(bytes int) error {
+	oversized := c.reserved.bytes+int64(bytes) > callBytes
+	if err := c.reserve(int64(bytes)); err != nil || !oversized {
+		return err
+	}
+	c.budget.oversized.Lock()
+	c.reserved.oversized = true
+	runtime.GC() // or the last such body could still be in memory as this one is built
+	return nil
+}
+
+// dropDecoded ends the call's turn, if it has one.
+func (c *call) dropDecoded() {
+	if c.reserved.oversized {
+		c.reserved.oversized = false
+		c.budget.oversized.Unlock()
+	}
+}
+
 // charge counts memory that can no longer be refused, such as the answer to a write that has committed.
 // A negative number gives memory back.
 func (c *call) charge(bytes int64) {
@@ -131,6 +158,7 @@ func (c *call) charge(bytes int64) {
 }
 
 func (c *call) release() {
+	c.dropDecoded()
 	c.charge(-c.reserved.bytes)
 	c.reserved = reservation{}
 }

@@ -171,6 +171,7 @@ func (c *call) sendWhole(status int, contentType string, data []byte) {
 }
 
 func (c *call) begin(status int, contentType string) {
+	c.dropDecoded()
 	header := c.w.Header()
 	header["Content-Type"] = []string{contentType}
 	header["Cache-Control"] = []string{"no-store"}

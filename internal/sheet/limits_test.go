@@ -52,11 +52,16 @@ func TestOnlyTheFirstProblemsAreListed(t *testing.T) {
 	assert.Equal(t, 800, problems.More)
 }
 
-func TestMoreTicketsThanABatchAreRefused(t *testing.T) {
-	var file strings.Builder
-	file.WriteString("id\n")
-	for i := range engine.MaxBatch + 1 {
-		file.WriteString(strconv.Itoa(i) + "\n")
+func TestMoreTicketsThanABatchOrPeopleThanAWorkspaceAreRefused(t *testing.T) {
+	ids := func(rows int) string {
+		var file strings.Builder
+		file.WriteString("id\n")
+		for i := range rows {
+			file.WriteString(strconv.Itoa(i) + "\n")
+		}
+		return file.String()
 	}
-	assert.Equal(t, "row 10002: one import takes at most 10000 tickets; split the sheet here", newWorkspace(t).command(sheet.Tickets, file.String()))
+	w := newWorkspace(t)
+	assert.Equal(t, "row 10002: one import takes at most 10000 tickets; split the sheet here", w.command(sheet.Tickets, ids(engine.MaxBatch+1)))
+	assert.Equal(t, "row 50002: a workspace holds at most 50000 people, and the sheet goes on past that here", w.command(sheet.People, ids(engine.MaxPeople+1)))
 }

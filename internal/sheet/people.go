@@ -29,6 +29,10 @@ func peopleLayout(workspace engine.Workspace) layout {
 }
 
 func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
+	if len(t.rows) > engine.MaxPeople {
+		t.rows[engine.MaxPeople].fail("", "a workspace holds at most %d people, and the sheet goes on past that here", engine.MaxPeople)
+		return nil, nil
+	}
 	stored := byID(workspace.People)
 	groups, roles := t.names("group", workspace.Groups), t.names("role", rolesOf(workspace))
 	skills := skillColumns(t, workspace)
