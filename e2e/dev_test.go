@@ -41,7 +41,7 @@ func TestWhatStopsAStartIsSaidInOneLine(t *testing.T) {
 		"a bad network":            {"dev", "ALLOT_ALLOW_NETWORKS=privat", `--allow-networks: "privat"`},
 		"no database":              {"serve", "", "DATABASE_URL is not set"},
 		"a database that is away":  {"serve", "DATABASE_URL=postgres://allot:hunter2@" + nowhere + "/allot", "connect to PostgreSQL.*refused"},
-		"a bad database URL":       {"migrate", "DATABASE_URL=postgres://allot:hunter2@127.0.0.1:port", "not of the form postgres://"},
+		"a bad database URL":       {"migrate", "DATABASE_URL=postgres://allot:hunter2@127.0.0.1:port", "cannot be used: invalid port"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

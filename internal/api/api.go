@@ -52,7 +52,7 @@ type API struct {
 func New(config Config) *API {
 	a := &API{config: config, routes: routes(), keyring: access.NewKeyring(config.Store, config.RootKey), onceTurn: make(chan struct{}, 1)}
 	a.gate = access.Gate{Store: config.Store, Dispatcher: config.Dispatcher, PublicURL: config.PublicURL}
-	a.document = sync.OnceValues(func() ([]byte, error) { return openAPI(a.routes, config.Version).MarshalJSON() })
+	a.document = sync.OnceValues(func() ([]byte, error) { return openAPI(a.routes, config).MarshalJSON() })
 	a.stopping, a.endStreams = context.WithCancel(context.Background())
 	return a
 }

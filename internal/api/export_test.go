@@ -3,7 +3,7 @@ package api
 import "github.com/danielgtaylor/huma/v2"
 
 // Document returns the OpenAPI document, which lists every route.
-func Document() *huma.OpenAPI { return openAPI(routes(), "") }
+func Document() *huma.OpenAPI { return openAPI(routes(), Config{}) }
 
 // BudgetTaken returns the bytes that requests in flight have taken.
 func (a *API) BudgetTaken() (bytes int64) {

@@ -23,7 +23,7 @@ func (c *call) serveDocument() error {
 	if c.r.Method != http.MethodGet {
 		return c.wrongMethod(http.MethodGet)
 	}
-	document, err := fullDocument(c.routes, c.config).MarshalJSON()
+	document, err := c.document()
 	if err != nil {
 		return err
 	}
@@ -31,21 +31,14 @@ func (c *call) serveDocument() error {
 	return c.send(document)
 }
 
-// fullDocument describes the routes, the agents' callback and where they are served.
-func fullDocument(routes []route, config Config) *huma.OpenAPI {
-	document := openAPI(routes, config.Version)
-	document.AddOperation(callbackOperation(document.Components.Schemas))
-	document.Servers = []*huma.Server{{URL: cmp.Or(config.PublicURL, "/")}}
-	return document
-}
-
-func openAPI(routes []route, version string) *huma.OpenAPI {
+// openAPI describes the routes, the agents' callback and where they are served.
+func openAPI(routes []route, config Config) *huma.OpenAPI {
 	registry := schema.NewRegistry(schemaPrefix)
 	document := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
 			Title:       "Allot",
-			Version:     cmp.Or(version, "dev"),
+			Version:     cmp.Or(config.Version, "dev"),
 			Description: "A write answers after it has committed and settled, so a new ticket's answer already names its assignee.",
 		},
 		Security: []map[string][]string{{"key": {}}},
@@ -58,6 +51,8 @@ func openAPI(routes []route, version string) *huma.OpenAPI {
 		document.AddOperation(route.operation(registry))
 	}
 	requireIDs(document, registry)
+	document.AddOperation(callbackOperation(document.Components.Schemas))
+	document.Servers = []*huma.Server{{URL: cmp.Or(config.PublicURL, "/")}}
 	return document
 }
 
