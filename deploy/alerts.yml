@@ -44,6 +44,12 @@ groups:
         annotations:
           summary: Calls were refused with 503, because a workspace's queue of commands was full.
 
+      - alert: AllotInternalErrors
+        expr: sum(increase(allot_internal_errors_total[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A command hit a fault in Allot. The log has its stack.
+
       - alert: AllotRelayBehind
         expr: max(allot_relay_lag_seconds) > 120 or absent(allot_relay_lag_seconds)
         for: 5m

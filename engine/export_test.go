@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,4 +46,14 @@ func TestRemovingAFieldTakesItOutOfTheOrder(t *testing.T) {
 
 	_, err = d.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(``)+`}`)})
 	assert.ErrorContains(t, err, `this would break rule "r", so change or remove that rule first or in the same file: language: unknown field`)
+}
+
+func TestEditsCannotGrowAListPastWhatAnExportMayHold(t *testing.T) {
+	t.Parallel()
+	d, types := newDesk(t, oneSlot), make([]engine.Type, engine.MaxPeople)
+	for i := range types {
+		types[i] = engine.Type{ID: strconv.Itoa(i), Statuses: []string{"new"}}
+	}
+	_, err := d.try(engine.Apply{File: engine.Workspace{Types: types}})
+	assert.EqualError(t, err, "types: would come to 50001; the limit is 50,000 in a workspace")
 }

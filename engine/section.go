@@ -52,6 +52,8 @@ func (s section[T]) merge(p *proposal, stored, listed []T, remove []string, prun
 	})
 	if len(merged) == 0 {
 		merged = nil
+	} else if len(merged) > max(MaxPeople, len(stored)) { // or its export would be refused
+		return nil, Errorf(TooLarge, s.key, "would come to %d; the limit is 50,000 in a workspace", len(merged))
 	}
 	return merged, err
 }

@@ -76,7 +76,9 @@ func (c callbacks) take(w http.ResponseWriter, r *http.Request) error {
 	answer.Ref, answer.Call = t.Ref, t.Call
 	request := dispatch.Request{Command: *answer, Sender: engine.Sender{Actor: engine.System}, Key: "callback " + t.signature}
 	outcomes, err := c.dispatcher.DoAll(r.Context(), t.Workspace, []dispatch.Request{request})
-	if err != nil {
+	if errors.Is(err, dispatch.ErrInternal) {
+		return refusal{http.StatusInternalServerError, err.Error()}
+	} else if err != nil {
 		return err
 	}
 	switch outcome := outcomes[0]; {

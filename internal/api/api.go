@@ -9,7 +9,6 @@ import (
 	"errors"
 	"net/http"
 	"sync"
-	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -43,7 +42,6 @@ type API struct {
 	// onceTurn is held by the one call that may be inside [once].
 	onceTurn chan struct{}
 
-	streams    atomic.Int64
 	stopping   context.Context
 	endStreams context.CancelFunc
 }
@@ -96,5 +94,5 @@ func (c *call) serve() error {
 	if err != nil || c.begun {
 		return err
 	}
-	return c.answer(route.status, "application/json", answer)
+	return c.answer(route.status, jsonType, answer)
 }

@@ -81,7 +81,7 @@ func TestLargeReadsAreRefusedUnderOverloadAndSmallOnesServed(t *testing.T) {
 
 	stall(u, server, 3, engine.MaxRequestBytes, 0)
 	stall(u, server, 1, 3<<20, 0)
-	for _, path := range []string{"events", "people/asha/feed", "tickets", "tickets/t000/timeline", "tickets/t000/stages", "people", "export"} {
+	for _, path := range []string{"events", "people/asha/feed", "tickets", "queues/support", "tickets/t000/timeline", "tickets/t000/stages", "people", "export"} {
 		assert.Equal(t, "unavailable", u.want(503, "GET /v1/"+path, "")["code"])
 	}
 	for _, path := range []string{"events?limit=5", "tickets?limit=5", "tickets/t000", "tickets/t000/stages/dub", "stats"} {

@@ -72,12 +72,12 @@ func (c *call) item(cmd engine.Command) (*engine.Item, error) {
 	return result.Item, err
 }
 
-// read returns what look finds on the caller's board, which holds those tickets whole.
-func read[T any](c *call, look func(*engine.Board) (T, error), tickets ...string) (found T, err error) {
+// read returns what look finds on the caller's board.
+func read[T any](c *call, look func(*engine.Board) (T, error)) (found T, err error) {
 	if err := c.reserve(0); err != nil { // which counts the call itself, if nothing has yet
 		return found, err
 	}
-	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, tickets, func(b *engine.Board) (err error) {
+	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, nil, func(b *engine.Board) (err error) {
 		found, err = look(b)
 		return err
 	})

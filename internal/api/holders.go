@@ -36,6 +36,7 @@ type stageQuery struct {
 }
 
 func explain(c *call, query stageQuery, _ none) (engine.Explanation, error) {
-	why, err := read(c, func(b *engine.Board) (engine.Explanation, error) { return b.Explain(c.ref(query.Stage)) }, c.id)
+	ref := c.ref(query.Stage)
+	why, err := readItem(c, ref, func(b *engine.Board) (engine.Explanation, error) { return b.Explain(ref) })
 	return c.caller.Explanation(why), err
 }

@@ -70,10 +70,14 @@ func (c *call) items(list func(*engine.Board) (page []engine.Ref, total int, err
 		refs, answer.Total, err = list(b)
 		return refs, err
 	})
+	l := c.newList("items")
 	if err == nil {
-		answer.Items, err = c.config.Dispatcher.Items(c.ctx(), c.caller.Workspace, refs)
+		err = l.addAllItems(refs)
 	}
-	return answer, err
+	if err != nil {
+		return answer, err
+	}
+	return answer, l.finish("total", answer.Total)
 }
 
 func cut[T any](all []T, page wire.Page) []T {

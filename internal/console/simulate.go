@@ -3,7 +3,6 @@ package console
 import (
 	"context"
 	"errors"
-	"iter"
 	"net/http"
 	"strings"
 	"time"
@@ -139,7 +138,7 @@ func (v *visit) traffic(ctx context.Context, s scenario) (simulate.Traffic, erro
 	if last > mostSimulated {
 		return nil, tooMuch("traffic", "the record has over "+ui.Number(mostSimulated)+" events")
 	}
-	return simulate.Record(v.allEvents(ctx, last), simulate.RecordOptions{From: v.now.Add(-time.Duration(back))})
+	return simulate.Record(v.Store.AllEvents(ctx, v.Workspace, store.EventQuery{Before: last + 1}), simulate.RecordOptions{From: v.now.Add(-time.Duration(back))})
 }
 
 func (s scenario) rates(zone *time.Location) (simulate.Traffic, error) {
@@ -157,25 +156,4 @@ func (s scenario) rates(zone *time.Location) (simulate.Traffic, error) {
 		return nil, tooMuch("arrivals", "these rates make over "+ui.Number(mostSimulated)+" tickets")
 	}
 	return rates, nil
-}
-
-// allEvents yields the event log up to the seq last.
-func (v *visit) allEvents(ctx context.Context, last int64) iter.Seq2[engine.Event, error] {
-	return func(yield func(engine.Event, error) bool) {
-		for query := (store.EventQuery{Before: last + 1, Limit: 5000}); ; {
-			events, err := v.Store.Events(ctx, v.Workspace, query)
-			if err != nil {
-				yield(engine.Event{}, err)
-				return
-			}
-			for _, event := range events {
-				if query.After = event.Seq; !yield(event, nil) {
-					return
-				}
-			}
-			if len(events) < query.Limit {
-				return
-			}
-		}
-	}
 }

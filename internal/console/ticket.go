@@ -140,12 +140,13 @@ func (v *visit) readHistory(t *ticket, id string) (err error) {
 		return v.notFound()
 	}
 	before, _ := strconv.ParseInt(v.param("before"), 10, 64)
-	if t.timeline, err = v.events(store.EventQuery{Ticket: id, Before: before, Newest: true, Limit: pageSize + 1}); err != nil {
+	timeline, next, err := v.events(store.EventQuery{Ticket: id, Before: before, Newest: true, Limit: pageSize})
+	if err != nil {
 		return err
 	}
-	t.earlier, t.timeline = len(t.timeline) > pageSize, t.timeline[:min(len(t.timeline), pageSize)]
+	t.timeline, t.earlier = timeline, next != 0
 	slices.Reverse(t.timeline)
-	changes, err := v.events(store.EventQuery{Ticket: id, Newest: true, Limit: holdEvents, Kinds: []engine.EventKind{
+	changes, err := v.eventsWithoutOutputs(store.EventQuery{Ticket: id, Newest: true, Limit: holdEvents, Kinds: []engine.EventKind{
 		engine.EventAssigned, engine.EventUnassigned, engine.EventClosed, engine.EventReopened,
 		engine.EventDeleted, engine.EventCompleted, engine.EventCancelled,
 	}})

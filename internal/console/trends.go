@@ -52,7 +52,7 @@ func (v *visit) recentTrends(waiting int) (trends, error) {
 	if seq < cache.seq || seq-cache.seq > trendEvents { // a restore, or more than is worth catching up on
 		cache.seq, cache.moves = max(seq-trendEvents, 0), nil
 	}
-	events, err := v.Store.Events(v.ctx(), v.Workspace, store.EventQuery{After: cache.seq, Before: seq + 1, Kinds: moveKinds})
+	events, err := v.eventsWithoutOutputs(store.EventQuery{After: cache.seq, Before: seq + 1, Kinds: moveKinds})
 	if err != nil {
 		return trends{}, err
 	}

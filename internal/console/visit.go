@@ -168,13 +168,28 @@ func (v *visit) meet(b *engine.Board, ids ...string) {
 	}
 }
 
-// events reads the event log as the visitor may see it.
-func (v *visit) events(query store.EventQuery) ([]engine.Event, error) {
-	events, err := v.Store.Events(v.ctx(), v.Workspace, query)
+// events reads a page of the event log as the visitor may see it. Next is 0 if it is the last.
+func (v *visit) events(query store.EventQuery) (events []engine.Event, next int64, err error) {
+	events, next, err = v.Store.EventPage(v.ctx(), v.Workspace, query)
 	for i, event := range events {
 		events[i] = v.Event(event)
 	}
-	return events, err
+	return events, next, err
+}
+
+// eventsWithoutOutputs reads as many events as the query's Limit, or without one all. They must be of
+// kinds that are small but for their outputs.
+func (v *visit) eventsWithoutOutputs(query store.EventQuery) (events []engine.Event, err error) {
+	for event, err := range v.Store.AllEvents(v.ctx(), v.Workspace, query) {
+		if err != nil {
+			return nil, err
+		}
+		event.Output = nil
+		if events = append(events, v.Event(event)); len(events) == query.Limit {
+			break
+		}
+	}
+	return events, nil
 }
 
 // name is what a person is called, if they were met and have a name, and otherwise their id.
@@ -185,11 +200,7 @@ func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
-	tickets := make([]string, len(refs))
-	for i, ref := range refs {
-		tickets[i] = ref.Ticket
-	}
-	err = v.read(func(b *engine.Board) error {
+	err = v.Dispatcher.ReadItems(v.ctx(), v.workspace.ID, refs, func(b *engine.Board) error {
 		for _, ref := range refs {
 			if item, err := b.Item(ref); err == nil {
 				items = append(items, item)
@@ -197,7 +208,7 @@ func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 			}
 		}
 		return nil
-	}, tickets...)
+	})
 	return items, err
 }
 

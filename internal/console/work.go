@@ -87,9 +87,9 @@ func (v *visit) readFeed(w *work) error {
 		before = last + 1
 	}
 	w.older = max(before-feedReach, 0)
-	w.feed, err = v.events(store.EventQuery{Subscriber: w.ID, After: w.older - 1, Before: before, Newest: true, Limit: feedSize})
-	if len(w.feed) == feedSize {
-		w.older = w.feed[feedSize-1].Seq
+	feed, next, err := v.events(store.EventQuery{Subscriber: w.ID, After: w.older - 1, Before: before, Newest: true, Limit: feedSize})
+	if w.feed = feed; next != 0 {
+		w.older = next
 	}
 	return err
 }

@@ -63,7 +63,7 @@ func (s *Sender) Deliver(ctx context.Context, workspace string, hook engine.Webh
 
 // sendPage moves the cursor towards the seq end.
 func (s *Sender) sendPage(ctx context.Context, hook engine.Webhook, cursor *store.WebhookCursor, end int64, until time.Time) error {
-	events, err := s.store.Events(ctx, cursor.Workspace.ID, store.EventQuery{After: cursor.Seq, Before: end + 1, Kinds: hook.Kinds, Limit: page})
+	events, next, err := s.store.EventPage(ctx, cursor.Workspace.ID, store.EventQuery{After: cursor.Seq, Before: end + 1, Kinds: hook.Kinds, Limit: page})
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s *Sender) sendPage(ctx context.Context, hook engine.Webhook, cursor *stor
 			return nil
 		}
 	}
-	if len(events) < page {
+	if next == 0 {
 		cursor.Seq = end
 		cursor.Failures, cursor.FailingSince, cursor.LastError = 0, time.Time{}, ""
 	}

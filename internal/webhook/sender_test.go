@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,6 +130,20 @@ func TestAWebhookIsSignedOnlyWithItsOwnWorkspacesSecret(t *testing.T) {
 	_, err = sender.Deliver(t.Context(), "acme-eu", hook)
 	require.NoError(t, err)
 	receiver.Received()[0].RequireSigned(t, own)
+}
+
+func TestAPageThatEndsByBytesIsNotTheEndOfTheLog(t *testing.T) {
+	f, receiver := newFixture(t), outboundtest.Start(t, ok)
+	hook := engine.Webhook{ID: "tracker", URL: receiver.URL, Kinds: []engine.EventKind{engine.EventCreated}}
+	f.add(hook)
+	var batch engine.Put
+	title := engine.Set(strings.Repeat("x", 60_000))
+	for i := range 2 * store.PageBytes / len(title.Value) {
+		batch.Tickets = append(batch.Tickets, engine.Ticket{ID: strconv.Itoa(i), Type: engine.Set("request"), Title: title})
+	}
+	f.do(batch)
+	require.NoError(t, f.deliver(hook))
+	assert.Len(t, receiver.Received(), len(batch.Tickets))
 }
 
 func TestADeliveryEndsWithItsContext(t *testing.T) {
