@@ -57,12 +57,12 @@ groups:
         annotations:
           summary: Workflows, mail and agents lag behind the decisions, or no worker is running.
 
-      - alert: AllotDestinationSaturated
-        expr: max by (workspace, destination) (allot_calls_saturated) == 1
+      - alert: AllotSaturated
+        expr: allot_saturated{part="calls"} == 1
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "In {{ $labels.workspace }}, {{ $labels.destination }} has more calls to take than it answers. The rest of its calls wait."
+          summary: An agent, a receiver or the mail server has more calls to take than it answers. The metric of saturated calls names it.
 
       - alert: AllotManyFallbacks
         expr: sum(rate(allot_assignments_total{how="fallback"}[1h])) / sum(rate(allot_assignments_total[1h])) > 0.25

@@ -179,6 +179,7 @@ func TestEveryRouteAgainstEveryRoleAndAnotherWorkspace(t *testing.T) {
 			}
 		})
 	}
+	tested = append(tested, "POST /v1/callbacks/{token}") // It takes no key, and package agent serves it.
 	slices.Sort(tested)
 	require.Equal(t, slices.Sorted(maps.Keys(operations(document))), slices.Compact(tested), "every route needs a row in the table")
 }

@@ -117,6 +117,7 @@ func (d *desk) attempt(w *work) error {
 	ctx, cancel := context.WithTimeout(context.Background(), roundTimeout)
 	defer cancel()
 	for len(w.jobs) > 0 {
+		began := time.Now()
 		err := d.guard(func() error { return d.round(ctx, w) })
 		if errors.Is(err, errLost) {
 			d.log.Warn("a round was lost", zap.String("workspace", d.workspace.ID), zap.Error(err))
@@ -130,7 +131,7 @@ func (d *desk) attempt(w *work) error {
 		}
 		cost := time.Duration(0)
 		if w.running.deciding {
-			d.board, cost = nil, d.loadTime
+			d.board, cost = nil, max(d.loadTime, time.Since(began))
 		}
 		d.quarantine.add(suspectOf(w.running.command), cost, d.leastPause)
 		w.leave()

@@ -57,7 +57,7 @@ type quarantine struct {
 	spent map[string]time.Duration
 }
 
-// add notes a panic, and how long the load that follows it will take.
+// add notes a panic, and what it costs: the load that follows it, or its round if that took longer.
 func (q *quarantine) add(s suspect, load, leastPause time.Duration) {
 	if q.known == nil || len(q.known) >= maxSuspects {
 		q.known = map[suspect]bool{}

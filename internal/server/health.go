@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -58,19 +59,28 @@ func (s *process) postgresUp(ctx context.Context) bool {
 }
 
 func (s *process) registerHealth() {
-	gauge := func(dependency string, up func() bool) {
-		promauto.With(s.registry).NewGaugeFunc(prometheus.GaugeOpts{
+	dependencyUp := func(dependency string) prometheus.GaugeOpts {
+		return prometheus.GaugeOpts{
 			Name: "allot_dependency_up", Help: "Whether this process can use PostgreSQL, or Temporal.",
 			ConstLabels: prometheus.Labels{"dependency": dependency},
-		}, func() float64 {
-			if up() {
+		}
+	}
+	gauge := func(options prometheus.GaugeOpts, holds func() bool) {
+		promauto.With(s.registry).NewGaugeFunc(options, func() float64 {
+			if holds() {
 				return 1
 			}
 			return 0
 		})
 	}
-	gauge("postgres", func() bool { return s.postgresUp(context.Background()) })
-	if s.temporal != nil {
-		gauge("temporal", s.temporal.up)
+	gauge(dependencyUp("postgres"), func() bool { return s.postgresUp(context.Background()) })
+	if s.temporal == nil {
+		return
+	}
+	gauge(dependencyUp("temporal"), s.temporal.up)
+	for _, part := range []string{"calls", "relay"} {
+		gauge(prometheus.GaugeOpts{
+			Name: "allot_saturated", Help: "Whether this part of the worker has more work than it can do.", ConstLabels: prometheus.Labels{"part": part},
+		}, func() bool { return slices.Contains(s.temporal.worker.Saturated(), part) })
 	}
 }
