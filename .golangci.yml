@@ -20,6 +20,8 @@ linters:
     rules:
       # Only the packages that others can import must document every name.
       - {path: ^(internal|cmd|e2e|bench|chaos|examples)/, linters: [revive], text: "^exported:"}
+      # The interfaces in engine/command.go document these for every command.
+      - {path: ^engine/, linters: [revive], text: 'exported method \w+\.(Name|Check|PersonID) '}
   settings:
     forbidigo:
       forbid:
@@ -40,7 +42,9 @@ linters:
     depguard:
       rules:
         engine-is-pure:
-          files: ["**/engine/*.go", "!$test"]
+          files: ["**/engine/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/allot/allot/engine, github.com/allot/allot/internal/parse]
           deny:
             - {pkg: github.com/allot/allot, desc: the engine is the bottom of the tree}
             - {pkg: go.temporal.io, desc: the engine knows nothing of Temporal}
@@ -49,7 +53,7 @@ linters:
             - {pkg: net/http, desc: the engine knows nothing of HTTP}
             - {pkg: os, desc: the engine does no I/O}
         pipelines-link-no-driver:
-          files: ["**/protocol/*.go", "**/workflows/*.go", "**/starter/*.go", "!$test"]
+          files: ["**/protocol/*.go", "**/workflows/*.go", "**/starter/*.go", "**/client/*.go", "!$test"]
           deny:
             - {pkg: github.com/allot/allot/internal, desc: a pipeline that imports this must link no database driver}
             - {pkg: github.com/allot/allot/activities, desc: workflows call activities by name}

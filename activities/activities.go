@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/protocol"
 )
@@ -21,15 +22,15 @@ type Boards interface {
 	// has no second effect.
 	DoAll(ctx context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error)
 	// Read calls view with the committed board, on which the named tickets are whole.
-	Read(ctx context.Context, workspace string, tickets []string, view func(*engine.Board) error) error
+	Read(ctx context.Context, workspace string, tickets []string, view func(*scheduler.Board) error) error
 }
 
 // Outside is the mail server, the agents and the webhooks' receivers. Each method makes one attempt.
 type Outside interface {
-	Mail(ctx context.Context, workspace, address string, due engine.Mail, item engine.Item) error
-	Digest(ctx context.Context, workspace, address string, due engine.Digest) error
+	Mail(ctx context.Context, workspace, address string, due scheduler.Mail, item engine.Item) error
+	Digest(ctx context.Context, workspace, address string, due scheduler.Digest) error
 	// Call returns no answer if the agent will give it later.
-	Call(ctx context.Context, workspace string, call engine.Call, item, ticket engine.Item) (*engine.Answer, error)
+	Call(ctx context.Context, workspace string, call scheduler.Call, item, ticket engine.Item) (*engine.Answer, error)
 	// Deliver sends the next of the events that a webhook has not had.
 	Deliver(ctx context.Context, workspace string, hook engine.Webhook) (more bool, err error)
 }
@@ -62,7 +63,7 @@ type activities struct {
 }
 
 func (a *activities) tick(ctx context.Context, workspace string) (protocol.Alarm, error) {
-	outcomes, err := a.boards.DoAll(ctx, workspace, []dispatch.Request{{Command: engine.Tick{}, Sender: system}})
+	outcomes, err := a.boards.DoAll(ctx, workspace, []dispatch.Request{{Command: scheduler.Tick{}, Sender: system}})
 	if err == nil {
 		err = outcomes[0].Err
 	}
@@ -80,4 +81,4 @@ func (a *activities) tick(ctx context.Context, workspace string) (protocol.Alarm
 	return alarm, nil
 }
 
-var system = engine.Sender{Actor: engine.System}
+var system = scheduler.Sender{Actor: engine.System}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/allot/allot/activities"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/logging"
 	"github.com/allot/allot/internal/outbound"
@@ -62,7 +63,7 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) Call(ctx context.Context, _ string, call engine.Call, item, _ engine.Item) (*engine.Answer, error) {
+func (f *fixture) Call(ctx context.Context, _ string, call scheduler.Call, item, _ engine.Item) (*engine.Answer, error) {
 	output, err := f.agent(ctx)
 	if err != nil {
 		return nil, err
@@ -70,11 +71,11 @@ func (f *fixture) Call(ctx context.Context, _ string, call engine.Call, item, _ 
 	return &engine.Answer{Ref: item.Ref(), Call: call.ID, Output: output}, nil
 }
 
-func (f *fixture) Mail(_ context.Context, _, address string, _ engine.Mail, _ engine.Item) error {
+func (f *fixture) Mail(_ context.Context, _, address string, _ scheduler.Mail, _ engine.Item) error {
 	return f.mailer(address)
 }
 
-func (f *fixture) do(command engine.Command) engine.Result {
+func (f *fixture) do(command engine.Command) scheduler.Result {
 	result, err := f.boards.Do(f.t.Context(), protocol.DefaultWorkspace, dispatch.Request{Command: command})
 	assert.NoError(f.t, err)
 	return result
@@ -82,15 +83,15 @@ func (f *fixture) do(command engine.Command) engine.Result {
 
 // due returns what runs the activity that is now due for one of the two tickets.
 func (f *fixture) due(ticket string) (attempt func() error) {
-	work := f.do(engine.Look{Ref: engine.Ref{Ticket: ticket}}).Work
-	activity, errand := protocol.NotifyActivity, protocol.Errand{Workspace: protocol.DefaultWorkspace, Ref: work.Item.Ref()}
+	work := f.do(scheduler.Look{Ref: engine.Ref{Ticket: ticket}}).Work
+	activity, out := protocol.NotifyActivity, protocol.Outgoing{Workspace: protocol.DefaultWorkspace, Ref: work.Item.Ref()}
 	if work.Call != nil {
-		activity, errand.ID = protocol.AgentActivity, strconv.FormatInt(work.Call.ID, 10)
+		activity, out.ID = protocol.AgentActivity, strconv.FormatInt(work.Call.ID, 10)
 	} else {
-		errand.ID = work.Mails[0].ID
+		out.ID = work.Mails[0].ID
 	}
 	return func() error {
-		_, err := f.env.ExecuteActivity(activity, errand)
+		_, err := f.env.ExecuteActivity(activity, out)
 		return err
 	}
 }

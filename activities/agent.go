@@ -10,6 +10,7 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/protocol"
@@ -24,23 +25,23 @@ const (
 
 // callAgent makes one attempt at a call that is still due, and commits the answer. For a temporal
 // agent it returns the child workflow to run, as a [protocol.Delegation].
-func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (any, error) {
-	defer beat(ctx)()
+func (a *activities) callAgent(ctx context.Context, out protocol.Outgoing) (any, error) {
+	defer heartbeat(ctx)()
 	var (
-		work   engine.Work
+		work   scheduler.Work
 		ticket engine.Item
 	)
-	err := a.boards.Read(ctx, errand.Workspace, []string{errand.Ref.Ticket}, func(board *engine.Board) error {
-		work, _ = board.Work(errand.Ref) // nothing is due for an item that is gone
-		ticket, _ = board.Item(engine.Ref{Ticket: errand.Ref.Ticket})
+	err := a.boards.Read(ctx, out.Workspace, []string{out.Ref.Ticket}, func(board *scheduler.Board) error {
+		work, _ = board.Work(out.Ref) // nothing is due for an item that is gone
+		ticket, _ = board.Item(engine.Ref{Ticket: out.Ref.Ticket})
 		return nil
 	})
-	if err != nil || work.Call == nil || strconv.FormatInt(work.Call.ID, 10) != errand.ID {
+	if err != nil || work.Call == nil || strconv.FormatInt(work.Call.ID, 10) != out.ID {
 		return protocol.Delegation{}, err
 	}
 	if agent := work.Call.Agent; agent.Kind == engine.AgentTemporal {
 		input, err := json.Marshal(protocol.Job{
-			Workspace: errand.Workspace, Agent: agent.ID, Item: work.Item, Ticket: ticket, Input: work.Item.Input, Deadline: work.Call.Until,
+			Workspace: out.Workspace, Agent: agent.ID, Item: work.Item, Ticket: ticket, Input: work.Item.Input, Deadline: work.Call.Until,
 		})
 		if err != nil {
 			return nil, err
@@ -48,19 +49,19 @@ func (a *activities) callAgent(ctx context.Context, errand protocol.Errand) (any
 		return protocol.Unescaped(protocol.Delegation{Workflow: agent.Workflow, TaskQueue: agent.TaskQueue, Input: input})
 	}
 
-	attempt, done := a.whileWanted(ctx, errand, work.Call.ID)
+	attempt, done := a.whileWanted(ctx, out, work.Call.ID)
 	defer done()
-	answer, err := a.outside.Call(attempt, errand.Workspace, *work.Call, work.Item, ticket)
+	answer, err := a.outside.Call(attempt, out.Workspace, *work.Call, work.Item, ticket)
 	if answer == nil {
 		return protocol.Delegation{}, retry(err)
 	}
-	return protocol.Delegation{}, a.answer(ctx, errand.Workspace, *answer)
+	return protocol.Delegation{}, a.answer(ctx, out.Workspace, *answer)
 }
 
 // whileWanted returns the context of an attempt, which ends when the worker stops or the board has
 // no use for the answer. It does not end with its activity: that is also cancelled by an override,
 // whose late answer is still recorded, and hears of it only at its next heartbeat.
-func (a *activities) whileWanted(ctx context.Context, errand protocol.Errand, call int64) (context.Context, context.CancelFunc) {
+func (a *activities) whileWanted(ctx context.Context, out protocol.Outgoing, call int64) (context.Context, context.CancelFunc) {
 	attempt, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() {
 		if errors.Is(context.Cause(ctx), worker.ErrWorkerShutdown) {
@@ -76,9 +77,9 @@ func (a *activities) whileWanted(ctx context.Context, errand protocol.Errand, ca
 			case <-attempt.Done():
 				return
 			}
-			var work engine.Work
-			err := a.boards.Read(attempt, errand.Workspace, nil, func(board *engine.Board) error {
-				work, _ = board.Work(errand.Ref) // the board keeps no item that has closed
+			var work scheduler.Work
+			err := a.boards.Read(attempt, out.Workspace, nil, func(board *scheduler.Board) error {
+				work, _ = board.Work(out.Ref) // the board keeps no item that has closed
 				return nil
 			})
 			switch {
@@ -93,19 +94,19 @@ func (a *activities) whileWanted(ctx context.Context, errand protocol.Errand, ca
 }
 
 // answerForAgent commits how a temporal agent ended.
-func (a *activities) answerForAgent(ctx context.Context, errand protocol.Errand) error {
-	defer beat(ctx)()
-	call, err := strconv.ParseInt(errand.ID, 10, 64)
+func (a *activities) answerForAgent(ctx context.Context, out protocol.Outgoing) error {
+	defer heartbeat(ctx)()
+	call, err := strconv.ParseInt(out.ID, 10, 64)
 	if err != nil {
 		return err
 	}
-	answer := engine.Answer{Ref: errand.Ref, Call: call, Output: errand.Output}
-	if why := outbound.Excerpt(errand.Failure); errand.HandBack {
+	answer := engine.Answer{Ref: out.Ref, Call: call, Output: out.Output}
+	if why := outbound.Excerpt(out.Failure); out.HandBack {
 		answer.HandBack = why
 	} else {
 		answer.Failure = why
 	}
-	return a.answer(ctx, errand.Workspace, answer)
+	return a.answer(ctx, out.Workspace, answer)
 }
 
 // answer commits an answer. One that the board refuses fails the call, which would otherwise hold

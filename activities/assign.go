@@ -12,6 +12,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/protocol"
@@ -47,7 +48,7 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 		return protocol.Seen{}, err
 	}
 	r.workspace, r.ref = protocol.Workspace(start.Workspace), start.Ref()
-	look := engine.Look{Ref: r.ref, Attach: !start.Resumed}
+	look := scheduler.Look{Ref: r.ref, Attach: !start.Resumed}
 	if start.Join {
 		seen, _, err := a.round(ctx, r, nil, look)
 		return seen, err
@@ -84,7 +85,7 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 			places[i], requests = len(requests), append(requests, r.request(message, read))
 		}
 	}
-	look := engine.Look{Ref: r.ref, Attach: step.Awaited}
+	look := scheduler.Look{Ref: r.ref, Attach: step.Awaited}
 	seen, outcomes, err := a.round(ctx, r, requests, look)
 	if err != nil {
 		return seen, err
@@ -103,7 +104,7 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 			replies = append(replies, reply)
 		} else if reply.Refusal != nil {
 			note := outbound.Excerpt(fmt.Sprintf("%s: %v", message.Name, reply.Refusal))
-			entries = append(entries, r.request(protocol.Message{ID: message.ID + "/refused"}, reading{command: engine.Refuse{Ref: r.ref, Note: note}}))
+			entries = append(entries, r.request(protocol.Message{ID: message.ID + "/refused"}, reading{command: scheduler.Refuse{Ref: r.ref, Note: note}}))
 		}
 	}
 	if len(entries) > 0 {
@@ -117,7 +118,7 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 }
 
 // round runs the requests and then the look. It returns their outcomes even if the look is refused.
-func (a *activities) round(ctx context.Context, r reader, requests []dispatch.Request, look engine.Look) (protocol.Seen, []dispatch.Outcome, error) {
+func (a *activities) round(ctx context.Context, r reader, requests []dispatch.Request, look scheduler.Look) (protocol.Seen, []dispatch.Outcome, error) {
 	outcomes, err := a.boards.DoAll(ctx, r.workspace, append(requests, dispatch.Request{Command: look, Sender: r.sender("")}))
 	if err != nil {
 		return protocol.Seen{}, nil, err

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/protocol"
 )
 
 func (a *activities) webhooks(ctx context.Context, workspace string) (hooks []engine.Webhook, err error) {
-	err = a.boards.Read(ctx, workspace, nil, func(board *engine.Board) error {
+	err = a.boards.Read(ctx, workspace, nil, func(board *scheduler.Board) error {
 		hooks = board.Config().Webhooks
 		return nil
 	})
@@ -28,13 +29,13 @@ func (a *activities) hooks(ctx context.Context, workspace string) ([]string, err
 
 // deliver sends one batch to a webhook as it is set now, so that mending its address takes effect
 // at the next attempt.
-func (a *activities) deliver(ctx context.Context, errand protocol.Errand) (more bool, err error) {
-	defer beat(ctx)()
-	hooks, err := a.webhooks(ctx, errand.Workspace)
-	i := slices.IndexFunc(hooks, func(hook engine.Webhook) bool { return hook.ID == errand.ID })
+func (a *activities) deliver(ctx context.Context, out protocol.Outgoing) (more bool, err error) {
+	defer heartbeat(ctx)()
+	hooks, err := a.webhooks(ctx, out.Workspace)
+	i := slices.IndexFunc(hooks, func(hook engine.Webhook) bool { return hook.ID == out.ID })
 	if i < 0 {
 		return false, err
 	}
-	more, err = a.outside.Deliver(ctx, errand.Workspace, hooks[i])
+	more, err = a.outside.Deliver(ctx, out.Workspace, hooks[i])
 	return more, retry(err)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/allot/allot/activities"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/yamlfile"
 	"github.com/allot/allot/workflows"
@@ -29,8 +30,8 @@ type Workspace struct {
 
 	mu      sync.Mutex
 	name    string
-	board   *engine.Board
-	results map[string]engine.Result // by idempotency key
+	board   *scheduler.Board
+	results map[string]scheduler.Result // by idempotency key
 	events  []engine.Event
 	alarm   time.Time // the deadline that the clock is set for
 	horizon time.Time // when the clock stops, so that a pipeline that is stuck does not run through shifts for ever
@@ -45,7 +46,7 @@ type Workspace struct {
 func New(t testing.TB, env *testsuite.TestWorkflowEnvironment, file engine.Workspace) *Workspace {
 	t.Helper()
 	w := &Workspace{
-		t: t, env: env, board: engine.NewBoard(), results: map[string]engine.Result{},
+		t: t, env: env, board: scheduler.NewBoard(), results: map[string]scheduler.Result{},
 		horizon: env.Now().AddDate(2, 0, 0), agents: map[string]func(engine.Item) (any, error){},
 	}
 	workflows.Register(env)
@@ -71,8 +72,8 @@ func ReadFile(t testing.TB, path string) (file engine.Workspace) {
 
 // Do runs a command as if it came over HTTP, and wakes the workflows that it concerns.
 func (w *Workspace) Do(command engine.Command) (engine.Result, error) {
-	outcome := w.run(dispatch.Request{Command: command, Sender: engine.Sender{Actor: "test"}})[0]
-	return outcome.Result, outcome.Err
+	outcome := w.run(dispatch.Request{Command: command, Sender: scheduler.Sender{Actor: "test"}})[0]
+	return outcome.Result.Result, outcome.Err
 }
 
 // People says how people work. Whenever one is given a stage, work returns how long they take and

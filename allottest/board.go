@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/protocol"
 )
@@ -19,7 +20,7 @@ func (b boards) DoAll(_ context.Context, workspace string, requests []dispatch.R
 	return b.run(requests...), nil
 }
 
-func (b boards) Read(_ context.Context, _ string, _ []string, view func(*engine.Board) error) error {
+func (b boards) Read(_ context.Context, _ string, _ []string, view func(*scheduler.Board) error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return view(b.board)
@@ -51,7 +52,7 @@ func (w *Workspace) run(requests ...dispatch.Request) []dispatch.Outcome {
 }
 
 // relay wakes the workflows that run in this test, and sets people to work.
-func (w *Workspace) relay(changes engine.Changes) {
+func (w *Workspace) relay(changes scheduler.Changes) {
 	w.mu.Lock()
 	name, people := w.name, w.people
 	w.mu.Unlock()
@@ -64,9 +65,9 @@ func (w *Workspace) relay(changes engine.Changes) {
 			continue
 		}
 		if takes, output := people(w.Item(event.Ref())); takes >= 0 {
-			complete := engine.AsHolder{Person: event.Assignee, Ref: event.Ref(), Command: engine.End{Ref: event.Ref(), Output: w.marshal(output)}}
+			complete := scheduler.AsHolder{Person: event.Assignee, Ref: event.Ref(), Command: engine.End{Ref: event.Ref(), Output: w.marshal(output)}}
 			w.env.RegisterDelayedCallback(func() {
-				w.run(dispatch.Request{Command: complete, Sender: engine.Sender{Actor: event.Assignee}})
+				w.run(dispatch.Request{Command: complete, Sender: scheduler.Sender{Actor: event.Assignee}})
 			}, takes)
 		}
 	}
@@ -89,12 +90,12 @@ func (w *Workspace) tick(due time.Time) {
 		w.alarm = time.Time{}
 	}
 	w.mu.Unlock()
-	system := engine.Sender{Actor: engine.System}
-	for _, digest := range w.run(dispatch.Request{Command: engine.Tick{}, Sender: system})[0].Clock.Digests {
+	system := scheduler.Sender{Actor: engine.System}
+	for _, digest := range w.run(dispatch.Request{Command: scheduler.Tick{}, Sender: system})[0].Clock.Digests {
 		w.mu.Lock()
 		to, _ := w.board.Person(digest.To)
 		w.mu.Unlock()
 		_ = outside{w}.Digest(context.Background(), "", to.Email, digest)
-		w.run(dispatch.Request{Command: engine.Mailed{ID: digest.ID}, Sender: system})
+		w.run(dispatch.Request{Command: scheduler.Mailed{ID: digest.ID}, Sender: system})
 	}
 }

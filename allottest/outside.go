@@ -4,17 +4,18 @@ import (
 	"context"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // outside keeps the mail, and asks the test for the agents' answers. Nothing leaves the process.
 type outside struct{ *Workspace }
 
-func (o outside) Mail(_ context.Context, _, address string, due engine.Mail, item engine.Item) error {
+func (o outside) Mail(_ context.Context, _, address string, due scheduler.Mail, item engine.Item) error {
 	o.keep(Mail{Address: address, About: item.Ref(), Reason: due.Reason, Count: 1})
 	return nil
 }
 
-func (o outside) Digest(_ context.Context, _, address string, due engine.Digest) error {
+func (o outside) Digest(_ context.Context, _, address string, due scheduler.Digest) error {
 	o.keep(Mail{Address: address, About: due.Items[0], Count: due.Count})
 	return nil
 }
@@ -26,7 +27,7 @@ func (o outside) keep(mail Mail) {
 	o.mails = append(o.mails, mail)
 }
 
-func (o outside) Call(_ context.Context, _ string, call engine.Call, item, _ engine.Item) (*engine.Answer, error) {
+func (o outside) Call(_ context.Context, _ string, call scheduler.Call, item, _ engine.Item) (*engine.Answer, error) {
 	o.mu.Lock()
 	agent := o.agents[engine.Fold(call.Agent.ID)]
 	o.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/client"
 )
 
 // conn is one kept-alive HTTP connection. The load shares the machine with what it measures, and
@@ -85,4 +85,4 @@ func decode[T any](data []byte) T {
 	return value
 }
 
-func (c *conn) stats() wire.Stats { return decode[wire.Stats](c.get("/v1/stats")) }
+func (c *conn) stats() client.Stats { return decode[client.Stats](c.get("/v1/stats")) }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/neighbours"
-	"github.com/allot/allot/internal/client"
 )
 
 // quietNeighbour times a quiet workspace's deadline, mail, agent call, webhook and pipeline while

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/wire"
 )
 
 // options times free with every routing option off, then on, then on with ten times the backlog.
@@ -25,11 +25,11 @@ func options(b *bench) {
 		team.seed(c, team.slots()+waiting)
 		offers := c.events("offered", 0)[:n]
 		for _, offer := range offers {
-			c.post("/v1/tickets/"+offer.Ticket+"/accept", wire.Response{Person: offer.Person})
+			c.post("/v1/tickets/"+offer.Ticket+"/accept", engine.Respond{Person: offer.Person})
 		}
 		p50 := b.sample(n, 0, func(i int) { check(c.resolve(offers[i].Ticket)) }).p50()
 		// Work of weight 2 may leave one place free, but no more.
-		for _, person := range decode[wire.People](c.get("/v1/people?limit=1000")).People {
+		for _, person := range decode[client.People](c.get("/v1/people?limit=1000")).People {
 			if person.Load > capacity || person.Load < capacity-1 {
 				failf("%s has a load of %d under a cap of %d, with work waiting", person.ID, person.Load, capacity)
 			}

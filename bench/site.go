@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"go.temporal.io/sdk/client"
+	temporal "go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/internal/embedded/postgres"
 	"github.com/allot/allot/internal/logging"
-	"github.com/allot/allot/internal/wire"
 )
 
 // site is a running allot program with a database of its own.
@@ -83,8 +83,8 @@ func (b *bench) restart(s *site) *conn {
 
 func (b *bench) newWorkspace(s *site) workspace {
 	s.workspaces++
-	made := b.dial(s.workspace).post("/v1/workspaces", wire.NewWorkspace{ID: "w" + count(s.workspaces)})
-	return workspace{s.URL, decode[wire.CreatedWorkspace](made).Key}
+	made := b.dial(s.workspace).post("/v1/workspaces", client.NewWorkspace{ID: "w" + count(s.workspaces)})
+	return workspace{s.URL, decode[client.CreatedWorkspace](made).Key}
 }
 
 // staff applies the team's workspace file, and returns the connection that did so.
@@ -94,10 +94,10 @@ func (b *bench) staff(w workspace, t *team) *conn {
 	return c
 }
 
-func (b *bench) temporal(s *site) client.Client {
-	c := must(client.DialContext(b.ctx, client.Options{
+func (b *bench) temporal(s *site) temporal.Client {
+	c := must(temporal.DialContext(b.ctx, temporal.Options{
 		HostPort: s.TemporalAddress, Logger: logging.Temporal(zap.NewNop()),
-		ConnectionOptions: client.ConnectionOptions{GrpcCompression: &client.GrpcCompressionNone{}}, // as allot's own, on loopback
+		ConnectionOptions: temporal.ConnectionOptions{GrpcCompression: &temporal.GrpcCompressionNone{}}, // as allot's own, on loopback
 	}))
 	b.later(c.Close)
 	return c

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
 )
 
 // command is one thing that a client does. It can be sent any number of times.

@@ -4,9 +4,8 @@ import (
 	"context"
 
 	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 var httpMenu = []choice{
@@ -32,13 +31,13 @@ func httpOrphan(d draw) *command {
 }
 
 func httpBatch(d draw) *command {
-	batch := wire.Batch{Tickets: []engine.Ticket{d.newTicket(), d.newTicket(), d.newTicket(), d.newTicket()}}
+	batch := engine.Put{Tickets: []engine.Ticket{d.newTicket(), d.newTicket(), d.newTicket(), d.newTicket()}}
 	return on(!d.crowded(), batch.Tickets[0].ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		result, err := api.Batch(ctx, batch)
+		result, err := api.Do(ctx, batch)
 		if err != nil {
 			return engine.Item{}, err
 		}
-		return result.Tickets[0], nil
+		return result.Items[0], nil
 	})
 }
 
@@ -62,14 +61,14 @@ func httpMirror(d draw) *command {
 func httpDelete(d draw) *command {
 	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
 	return on(ok, target.Ticket, check.Deletes, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return engine.Item{}, api.Delete(ctx, target.Ticket)
+		return api.Send(ctx, engine.Delete{Ticket: target.Ticket})
 	})
 }
 
 func httpActivate(d draw) *command {
 	ref, fields, ok := d.activation()
 	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Activate(ctx, ref, wire.Activation{Fields: fields})
+		return api.Send(ctx, engine.Activate{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage, Fields: fields})
 	})
 }
 
@@ -77,20 +76,20 @@ func httpEnd(d draw) *command {
 	target, ok := d.floor.any(d.Rand, &d.floor.stages)
 	if d.IntN(6) == 0 {
 		return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-			return api.Cancel(ctx, target.Ref())
+			return api.Send(ctx, engine.End{Ref: target.Ref(), Cancel: true})
 		})
 	}
-	// Without an instance, only the idempotency key keeps a repeat from ending the next round.
+	// Without an instance, only the idempotency key keeps a repeat from ending the next instance.
 	ref := engine.Ref{Ticket: target.Ticket, Stage: target.Stage}
 	return on(ok, ref.Ticket, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Complete(ctx, ref, d.output())
+		return api.Send(ctx, engine.End{Ref: ref, Output: d.output()})
 	})
 }
 
 func httpOverride(d draw) *command {
 	ref, person, ok := d.override()
 	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Override(ctx, ref, person, d.mark)
+		return api.Send(ctx, engine.Override{Ref: ref, Assignee: person, Note: d.mark})
 	})
 }
 
@@ -99,9 +98,9 @@ func httpRespond(d draw) *command {
 	accept := d.IntN(3) > 0
 	return on(ok, offer.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
 		if accept {
-			return api.Accept(ctx, offer.Ref(), offer.Person)
+			return api.Send(ctx, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Accept: true})
 		}
-		return api.Decline(ctx, offer.Ref(), offer.Person, d.mark)
+		return api.Send(ctx, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Note: d.mark})
 	})
 }
 
@@ -121,28 +120,28 @@ func httpPerson(d draw) *command {
 	}
 	person.Name = engine.Set(d.mark)
 	return on(true, "", check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.UpdatePerson(ctx, person))
+		return noItem(api.Do(ctx, engine.UpdatePerson{Person: person}))
 	})
 }
 
 func httpHeartbeat(d draw) *command {
 	person := d.person()
 	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Heartbeat(ctx, person))
+		return noItem(api.Do(ctx, engine.Heartbeat{Person: person}))
 	})
 }
 
 func httpRelease(d draw) *command {
 	person := d.person()
 	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Release(ctx, person, d.mark))
+		return noItem(api.Do(ctx, engine.Release{Person: person, Note: d.mark}))
 	})
 }
 
 func httpRules(d draw) *command {
 	file := engine.Workspace{Rules: rules(d.Rand, d.plan.digests())}
 	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Apply(ctx, file, wire.ApplyOptions{}))
+		return noItem(api.Apply(ctx, file, client.ApplyOptions{}))
 	})
 }
 

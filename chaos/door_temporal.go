@@ -9,8 +9,8 @@ import (
 	temporal "go.temporal.io/sdk/client"
 
 	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/protocol"
 )
 
@@ -27,8 +27,6 @@ func startOptions(ref engine.Ref) temporal.StartWorkflowOptions {
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}
 }
-
-func (d draw) request() protocol.Request { return protocol.Request{RequestID: d.mark} }
 
 func (d draw) start(input protocol.Start) sender {
 	input.RequestID = d.mark
@@ -57,6 +55,12 @@ func (d draw) update(ref engine.Ref, name string, payload any) sender {
 	}
 }
 
+// send sends a command through an item's workflow.
+func (d draw) send(ok bool, ref engine.Ref, effect check.Effect, cmd engine.Command, actor string) *command {
+	name, payload, err := protocol.WriteMessage(cmd, protocol.Envelope{Actor: actor, RequestID: d.mark})
+	return d.message(ok && err == nil, ref, effect, name, payload)
+}
+
 // message sends a payload as a signal or as an update.
 func (d draw) message(ok bool, ref engine.Ref, effect check.Effect, name string, payload any) *command {
 	if d.IntN(3) == 0 {
@@ -75,7 +79,7 @@ func temporalCreate(d draw) *command {
 
 func temporalUpdate(d draw) *command {
 	t, ok := d.change()
-	return d.message(ok, engine.Ref{Ticket: t.ID}, check.Sure, protocol.StatusChanged, protocol.TicketChange{Ticket: t, Request: d.request()})
+	return d.send(ok, engine.Ref{Ticket: t.ID}, check.Sure, engine.Update{Ticket: t}, "")
 }
 
 func temporalActivate(d draw) *command {
@@ -85,34 +89,27 @@ func temporalActivate(d draw) *command {
 
 func temporalEnd(d draw) *command {
 	target, ok := d.floor.any(d.Rand, &d.floor.stages)
-	return d.message(ok, target.Ref(), check.Sure, protocol.StatusChanged,
-		protocol.StageEnd{Status: engine.StageCompleted, Instance: target.Instance, Output: d.output(), Request: d.request()})
+	return d.send(ok, target.Ref(), check.Sure, engine.End{Ref: target.Ref(), Output: d.output()}, "")
 }
 
 func temporalOverride(d draw) *command {
 	ref, person, ok := d.override()
-	payload := protocol.Assignment{Assignee: engine.Null[string](), Actor: "lead", Note: d.mark, Request: d.request()}
-	if person != "" {
-		payload.Assignee = engine.Set(person)
-	}
-	return d.message(ok, ref, check.Maybe, protocol.Override, payload)
+	return d.send(ok, ref, check.Maybe, engine.Override{Ref: ref, Assignee: person, Note: d.mark}, "lead")
 }
 
 func temporalRespond(d draw) *command {
 	offer, ok := d.floor.any(d.Rand, &d.floor.offers)
-	return d.message(ok, offer.Ref(), check.Maybe, pick(d.Rand, protocol.AcceptOffer, protocol.DeclineOffer),
-		protocol.Response{Person: offer.Person, Note: d.mark, Request: d.request()})
+	return d.send(ok, offer.Ref(), check.Maybe, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Accept: d.IntN(2) == 0, Note: d.mark}, "")
 }
 
 func temporalPresence(d draw) *command {
 	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
-	payload := protocol.Presence{SetPresence: engine.SetPresence{Person: d.person(), Presence: d.presence()}, Request: d.request()}
-	return d.message(ok, target.Ref(), check.Maybe, protocol.PresenceChanged, payload)
+	return d.send(ok, target.Ref(), check.Maybe, engine.SetPresence{Person: d.person(), Presence: d.presence()}, "")
 }
 
 func temporalCapacity(d draw) *command {
 	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
-	return d.message(ok, target.Ref(), check.Maybe, protocol.CapacityFreed, protocol.Capacity{Person: d.person(), Request: d.request()})
+	return d.message(ok, target.Ref(), check.Maybe, protocol.CapacityFreed, map[string]string{"person": d.person(), "request_id": d.mark})
 }
 
 func temporalCancel(d draw) *command {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/neighbours"
-	"github.com/allot/allot/internal/client"
 )
 
 const (

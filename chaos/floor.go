@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 // floor is what the clients know of the workspace, from following its events. It is always a
@@ -28,7 +27,7 @@ func (f *floor) follow(ctx context.Context, servers []*client.Client) {
 	var after int64
 	for turn := 0; pause(ctx, 40*time.Millisecond); turn++ {
 		attempt, cancel := context.WithTimeout(ctx, time.Second)
-		page, _ := servers[turn%len(servers)].Events(attempt, wire.EventFilter{After: after}) // The next turn tries again.
+		page, _ := servers[turn%len(servers)].Events(attempt, client.EventFilter{After: after}) // The next turn tries again.
 		cancel()
 		for _, event := range page.Events {
 			f.note(event)

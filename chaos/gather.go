@@ -9,9 +9,8 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/allot/allot/chaos/check"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 )
 
@@ -44,7 +43,7 @@ func gather(ctx context.Context, c *cluster, e *check.Evidence) error {
 		if len(e.Log) > 0 {
 			after = e.Log[len(e.Log)-1].Seq
 		}
-		if err := api.Do(ctx, http.MethodGet, fmt.Sprint("/v1/events?after=", after), nil, &page); err != nil {
+		if err := api.Call(ctx, http.MethodGet, fmt.Sprint("/v1/events?after=", after), nil, &page); err != nil {
 			return err
 		}
 		e.Log, more = append(e.Log, page.Events...), page.Next != 0
@@ -59,7 +58,7 @@ func hold(item engine.Item) check.Hold {
 
 func openItems(ctx context.Context, api *client.Client) ([]check.Hold, error) {
 	var open []check.Hold
-	for filter := (wire.TicketFilter{State: "open", Limit: wire.MaxLimit}); ; {
+	for filter := (client.TicketFilter{State: "open", Limit: client.MaxLimit}); ; {
 		page, err := api.Tickets(ctx, filter)
 		if err != nil {
 			return nil, err

@@ -18,8 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/allot/allot/chaos/check"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/client"
 )
 
 // run returns what it saw, and an error if that breaks a guarantee or the run could not be made.
@@ -36,7 +35,7 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 		temporalDoor: &door{menu: temporalMenu, clients: 12, share: 0.1},
 	}
 	file := world(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.digests())
-	if _, err := t.servers[0].Apply(ctx, file, wire.ApplyOptions{}); err != nil {
+	if _, err := t.servers[0].Apply(ctx, file, client.ApplyOptions{}); err != nil {
 		return nil, fmt.Errorf("set up the workspace: %w", err)
 	}
 

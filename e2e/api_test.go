@@ -8,19 +8,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestTheProgramServesOddIDsEndsStreamsAndLogsNoKey(t *testing.T) {
 	t.Parallel()
 	a, ctx := harness.Dev(t, harness.Options{}), t.Context()
 	_, admin := a.Workspace(t)
-	_, err := admin.Apply(ctx, engine.Workspace{Types: []engine.Type{{ID: "request", Statuses: []string{"new"}}}}, wire.ApplyOptions{})
+	_, err := admin.Apply(ctx, engine.Workspace{Types: []engine.Type{{ID: "request", Statuses: []string{"new"}}}}, client.ApplyOptions{})
 	require.NoError(t, err)
-	key, err := admin.CreateKey(ctx, wire.NewKey{Role: access.Pipeline})
+	key, err := admin.CreateKey(ctx, client.NewKey{Role: "pipeline"})
 	require.NoError(t, err)
 	c := admin.WithKey(key.Key)
 
@@ -28,7 +27,7 @@ func TestTheProgramServesOddIDsEndsStreamsAndLogsNoKey(t *testing.T) {
 		_, err := c.Create(ctx, engine.Ticket{ID: id, Type: engine.Set("request")})
 		require.NoError(t, err)
 		var item engine.Item
-		require.NoError(t, c.Do(ctx, http.MethodGet, "/v1/tickets/"+path, nil, &item))
+		require.NoError(t, c.Call(ctx, http.MethodGet, "/v1/tickets/"+path, nil, &item))
 		assert.Equal(t, id, item.ID)
 	}
 

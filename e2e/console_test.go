@@ -10,9 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
-	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/wire"
 )
 
 // The console's pages are tested in their own package. This checks that the program serves them.
@@ -22,7 +21,7 @@ func TestALinkFromTheAPIOpensTheConsole(t *testing.T) {
 	workspace, c := a.Workspace(t)
 	openTwoDesks(t, c)
 	ticket := createAtDesk(t, c, "acme/app#12")
-	link, err := c.SignInLink(t.Context(), wire.NewSignIn{Role: access.Supervisor})
+	link, err := c.SignInLink(t.Context(), client.NewSignIn{Role: "supervisor"})
 	require.NoError(t, err)
 
 	jar, err := cookiejar.New(nil)

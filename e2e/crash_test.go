@@ -9,10 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
@@ -77,7 +76,7 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 func loadsNeverPastTheCap(t *testing.T, c *client.Client) map[string]int {
 	t.Helper()
 	holders, loads := map[string]string{}, map[string]int{}
-	for event, err := range c.AllEvents(t.Context(), wire.EventFilter{}) {
+	for event, err := range c.AllEvents(t.Context(), client.EventFilter{}) {
 		require.NoError(t, err)
 		switch holder := holders[event.Ticket]; {
 		case event.Kind == engine.EventAssigned:

@@ -9,10 +9,9 @@ import (
 	"go.temporal.io/api/enums/v1"
 	temporal "go.temporal.io/sdk/client"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 	"github.com/allot/allot/protocol"
 )
@@ -38,7 +37,7 @@ func openTwoDesks(t *testing.T, c *client.Client) {
 	require.NoError(t, err)
 	var file engine.Workspace
 	require.NoError(t, text.Decode(&file))
-	_, err = c.Apply(t.Context(), file, wire.ApplyOptions{})
+	_, err = c.Apply(t.Context(), file, client.ApplyOptions{})
 	require.NoError(t, err)
 }
 

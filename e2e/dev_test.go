@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/internal/devdir"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/e2e/neighbours"
-	"github.com/allot/allot/internal/client"
 )
 
 // The floods keep a whole machine busy, so these tests do not run beside the others.

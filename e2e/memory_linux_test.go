@@ -17,10 +17,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/embedded/pgtest"
-	"github.com/allot/allot/internal/wire"
 )
 
 // underCap is a shell script that runs its arguments with at most 1 GiB of data. Linux counts all
@@ -104,8 +104,8 @@ func TestReadsOfLargeOutputsStayWithinAMemoryCap(t *testing.T) {
 			ref := engine.Ref{Ticket: fmt.Sprint("t", i), Stage: "dub"}
 			_, err := c.Create(t.Context(), engine.Ticket{ID: ref.Ticket, Type: engine.Set("job")})
 			for round := 0; round < rounds && err == nil; round++ {
-				if _, err = c.Activate(t.Context(), ref, wire.Activation{}); err == nil {
-					_, err = c.Complete(t.Context(), ref, output)
+				if _, err = c.Send(t.Context(), engine.Activate{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage}); err == nil {
+					_, err = c.Send(t.Context(), engine.End{Ref: ref, Output: output})
 				}
 			}
 			assert.NoError(t, err)
@@ -122,7 +122,7 @@ func TestReadsOfLargeOutputsStayWithinAMemoryCap(t *testing.T) {
 	assert.Equal(t, 200, flood[200]+flood[503], flood)
 
 	read := 0
-	for event, err := range c.AllEvents(t.Context(), wire.EventFilter{Kinds: []string{"completed"}}) {
+	for event, err := range c.AllEvents(t.Context(), client.EventFilter{Kinds: []string{"completed"}}) {
 		require.NoError(t, err)
 		require.Len(t, event.Output, len(output))
 		read++
@@ -194,7 +194,7 @@ func TestTheLargestStatedInputLoadsUnderAMemoryCap(t *testing.T) {
 	require.Equal(t, 200, s.status("POST /v1/tickets/batch", `{"tickets": [`+strings.Join(tickets, ",")+`]}`))
 	export, err := s.Client().Export(t.Context())
 	require.NoError(t, err)
-	outcome, err := s.Client().Apply(t.Context(), export, wire.ApplyOptions{})
+	outcome, err := s.Client().Apply(t.Context(), export, client.ApplyOptions{})
 	require.NoError(t, err)
 	assert.Empty(t, outcome.Changes)
 	s.wantPeakBelow(1024)

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/embedded/postgres"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
 )
@@ -32,7 +32,7 @@ func serveOneSlot(t *testing.T, options harness.Options) *harness.Allot {
 		Types:  []engine.Type{{ID: "request", Statuses: []string{"new", "done"}, Done: []string{"done"}}},
 		People: []engine.Person{{ID: "asha", Groups: engine.Set([]string{"support"})}},
 		Rules:  []engine.Rule{{ID: "support", Type: "request", Groups: []string{"support"}, Statuses: []string{"new"}, MaxActive: new(1)}},
-	}, wire.ApplyOptions{})
+	}, client.ApplyOptions{})
 	require.NoError(t, err)
 	return server
 }
@@ -137,7 +137,7 @@ func TestWorkflowsWaitWhilePostgreSQLIsDown(t *testing.T) {
 	pipeline, first := starter.New(temporal, ""), engine.Ref{Ticket: "t1"}
 	firstRun, err := pipeline.Start(ctx, protocol.Start{Ticket: oneSlotTicket("t1")})
 	require.NoError(t, err)
-	_, err = pipeline.Send(ctx, first, protocol.CapacityFreed, protocol.Capacity{})
+	_, err = pipeline.Send(ctx, first, protocol.CapacityFreed, protocol.Envelope{})
 	require.NoError(t, err)
 
 	database.Stop()

@@ -8,10 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -51,7 +50,7 @@ func (s emptyStudio) apply(format string, args ...any) {
 	require.NoError(s, err)
 	var file engine.Workspace
 	require.NoError(s, doc.Decode(&file))
-	_, err = s.Apply(s.Context(), file, wire.ApplyOptions{})
+	_, err = s.Apply(s.Context(), file, client.ApplyOptions{})
 	require.NoError(s, err)
 }
 
@@ -60,7 +59,7 @@ func (s emptyStudio) needScript(id string) engine.Ref {
 	s.Helper()
 	_, err := s.Create(s.Context(), engine.Ticket{ID: id, Type: engine.Set("episode"), Group: engine.Set("studio"), Title: engine.Set("The pilot")})
 	require.NoError(s, err)
-	item, err := s.Activate(s.Context(), engine.Ref{Ticket: id, Stage: "script"}, wire.Activation{Input: []byte(`{"tone":"farce"}`)})
+	item, err := s.Send(s.Context(), engine.Activate{Ticket: engine.Ticket{ID: id}, Stage: "script", Input: []byte(`{"tone":"farce"}`)})
 	require.NoError(s, err)
 	return item.Ref()
 }
@@ -86,7 +85,7 @@ func (s emptyStudio) event(ref engine.Ref, kind engine.EventKind) (event engine.
 
 func (s emptyStudio) giveToLead(ref engine.Ref) {
 	s.Helper()
-	item, err := s.Override(s.Context(), ref, "lead", "")
+	item, err := s.Send(s.Context(), engine.Override{Ref: ref, Assignee: "lead"})
 	require.NoError(s, err)
 	require.EqualValues(s, "lead", item.Assignee)
 }

@@ -42,7 +42,7 @@ var lives = map[string]func(d doors) (id, run string){
 		d.must(d.http.Create(d.ctx, d.request("t0")))
 		ref := d.must(d.http.Create(d.ctx, d.request("t1"))).Ref()
 		d.running(ref)
-		time.AfterFunc(time.Second, func() { _ = d.http.Delete(d.ctx, "t0") })
+		time.AfterFunc(time.Second, func() { _, _ = d.http.Do(d.ctx, engine.Delete{Ticket: "t0"}) })
 		d.must(d.starter.AwaitAssignment(d.ctx, ref))
 		d.resolve("t1")
 		return d.ended(ref)

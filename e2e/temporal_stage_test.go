@@ -14,7 +14,6 @@ import (
 	"github.com/allot/allot/allottest"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/workflows"
 )
@@ -81,7 +80,7 @@ func TestRunStageJoinsAStageOpenedOverHTTP(t *testing.T) {
 	d.running(d.activate(start).Ref())
 	pipeline := d.runStage(start)
 	d.awaitChild(pipeline.GetID())
-	d.must(d.http.Complete(d.ctx, start.Ref(), json.RawMessage(`{"cut": 1}`)))
+	d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref(), Output: json.RawMessage(`{"cut": 1}`)}))
 
 	var item engine.Item
 	require.NoError(t, pipeline.Get(d.ctx, &item))
@@ -96,7 +95,7 @@ func TestRunStageOutlivesTheTerminationOfItsStagesWorkflow(t *testing.T) {
 	pipeline := d.runStage(start)
 	d.running(start.Ref())
 	require.NoError(t, d.temporal.TerminateWorkflow(d.ctx, d.id(start.Ref()), "", "by mistake"))
-	d.must(d.http.Complete(d.ctx, start.Ref(), json.RawMessage(`"cut"`)))
+	d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref(), Output: json.RawMessage(`"cut"`)}))
 
 	var item engine.Item
 	require.NoError(t, pipeline.Get(d.ctx, &item))
@@ -111,8 +110,8 @@ func TestAStageIsCompletedAndReactivatedBeforeItsWorkflowNotices(t *testing.T) {
 	first := d.running(start.Ref()).GetExecution().GetRunId()
 
 	require.NoError(t, worker.Stop())
-	d.must(d.http.Complete(d.ctx, start.Ref(), json.RawMessage(`"first cut"`)))
-	second := d.must(d.http.Activate(d.ctx, start.Ref(), wire.Activation{}))
+	d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref(), Output: json.RawMessage(`"first cut"`)}))
+	second := d.must(d.http.Send(d.ctx, engine.Activate{Ticket: engine.Ticket{ID: start.Ticket.ID}, Stage: start.Stage}))
 	require.NoError(t, worker.Restart(d.ctx))
 
 	var item engine.Item

@@ -15,11 +15,10 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/allot/allot/allottest"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/internal/embedded/pgtest"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
 	"github.com/allot/allot/workflows"
@@ -64,7 +63,7 @@ func doorsOf(t *testing.T, allot *harness.Allot) doors {
 }
 
 func (d doors) apply(file engine.Workspace) {
-	_, err := d.http.Apply(d.ctx, file, wire.ApplyOptions{})
+	_, err := d.http.Apply(d.ctx, file, client.ApplyOptions{})
 	require.NoError(d.t, err)
 }
 
@@ -86,9 +85,9 @@ func (d doors) stage(ticket, stage string) protocol.Start {
 
 // activate opens a stage over HTTP.
 func (d doors) activate(start protocol.Start) engine.Item {
-	_, err := d.http.Batch(d.ctx, wire.Batch{Tickets: []engine.Ticket{start.Ticket}})
+	_, err := d.http.Do(d.ctx, engine.Put{Tickets: []engine.Ticket{start.Ticket}})
 	require.NoError(d.t, err)
-	return d.must(d.http.Activate(d.ctx, start.Ref(), wire.Activation{}))
+	return d.must(d.http.Send(d.ctx, engine.Activate{Ticket: engine.Ticket{ID: start.Ticket.ID}, Stage: start.Stage}))
 }
 
 func (d doors) resolve(id string) {
@@ -144,7 +143,7 @@ func (d doors) result(ref engine.Ref) (item engine.Item) {
 }
 
 func (d doors) events(kind engine.EventKind) (events []engine.Event) {
-	for event, err := range d.http.AllEvents(d.ctx, wire.EventFilter{}) {
+	for event, err := range d.http.AllEvents(d.ctx, client.EventFilter{}) {
 		require.NoError(d.t, err)
 		events = append(events, event)
 	}

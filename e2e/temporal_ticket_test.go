@@ -21,7 +21,6 @@ import (
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/scenario"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
 )
@@ -123,7 +122,7 @@ func TestOneFreedSlotAmongAThousandWakesOnlyTheWinner(t *testing.T) {
 	}
 	const winner = 617
 	waiting[winner].CreatedAt = engine.Set(time.Now().Add(-time.Hour))
-	_, err := d.http.Batch(d.ctx, wire.Batch{Tickets: waiting})
+	_, err := d.http.Do(d.ctx, engine.Put{Tickets: waiting})
 	require.NoError(t, err)
 	lengths := func() (events []int64) {
 		for _, ticket := range waiting {

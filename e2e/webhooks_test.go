@@ -9,10 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/outbound/outboundtest"
-	"github.com/allot/allot/internal/webhook"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestWebhooksArriveInOrderThroughADeadSpell(t *testing.T) {
@@ -25,7 +24,7 @@ people: [{id: asha, roles: [writer]}]
 webhooks:
   - {id: flaky, url: %q, secret_env: ALLOT_SECRET_TEST, kinds: [activated, assigned]}
   - {id: sound, url: %q, secret_env: ALLOT_SECRET_TEST, kinds: [activated, assigned]}`, flaky.URL, sound.URL)
-	state := func() webhook.State {
+	state := func() client.WebhookState {
 		states, err := s.Webhooks(t.Context())
 		require.NoError(t, err)
 		return states.Webhooks[0]
@@ -41,7 +40,7 @@ webhooks:
 	for i := range 10 {
 		s.needScript("ep" + strconv.Itoa(i))
 	}
-	logged, err := s.Events(t.Context(), wire.EventFilter{Kinds: []string{"activated", "assigned"}})
+	logged, err := s.Events(t.Context(), client.EventFilter{Kinds: []string{"activated", "assigned"}})
 	require.NoError(t, err)
 	require.Len(t, logged.Events, 20)
 	var want []int64

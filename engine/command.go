@@ -1,234 +1,252 @@
 package engine
 
 import (
-	"encoding/json"
+	stdjson "encoding/json"
+	"reflect"
+	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Command is a change to a workspace: one of the types in this file.
+// Command is a change to a workspace. HTTP, Temporal, scenario files, the clients and the console
+// all carry these same values, and their JSON is the same everywhere.
 type Command interface {
-	// run validates the command against the board, and only then changes it. What it returns is
-	// called after the settle, to make the answer.
-	run(b *Board) (answer func() Result, err error)
-	// needs says which stored records the command reads.
-	needs(b *Board) Needs
+	// Name is the command's name in paths, scenario steps and idempotency records. It never changes.
+	Name() string
+	// Check refuses what is wrong with the command in any workspace.
+	Check() error
 }
 
-// Sender says who sends a command.
-type Sender struct {
-	// Actor is the name on the command's events.
-	Actor string
-	// Workflow is set when the item's own workflow sends the command, and will Look afterwards.
-	// It is then not woken for what the command does to it.
-	Workflow Ref
-	// Quiet leaves Item and Items out of the result, for a sender who reads only the events.
-	Quiet bool
+// ItemCommand is a command about one item, whose [Ref] it embeds. It answers with Item.
+type ItemCommand interface {
+	Command
+	Target() Ref
 }
 
-// Result is the answer to a command, made after the settle. Each command names the part it fills.
-type Result struct {
-	Item    *Item       `json:"item,omitzero"`
-	Items   []Item      `json:"items,omitzero"`
-	Refused []Refusal   `json:"refused,omitzero"`
-	Person  *PersonView `json:"person,omitzero"`
-	Applied *Applied    `json:"applied,omitzero"`
-	Work    *Work       `json:"work,omitzero"`
-	Clock   *Clock      `json:"clock,omitzero"`
+// PersonCommand is a command about one person, whose id is its field Person.
+type PersonCommand interface {
+	Command
+	PersonID() string
+}
+
+// Commands has a blank value of each command that users send.
+var Commands = []Command{
+	Apply{}, Create{}, Update{}, Put{}, Delete{}, Activate{}, End{}, End{Cancel: true},
+	Override{}, Respond{Accept: true}, Respond{}, UpdatePerson{}, SetPresence{}, Heartbeat{}, Release{},
+}
+
+// ReadCommand returns a copy of a blank command that decode has filled in through a pointer.
+func ReadCommand(blank Command, decode func(into any) error) (Command, error) {
+	into := reflect.New(reflect.TypeOf(blank))
+	into.Elem().Set(reflect.ValueOf(blank))
+	err := decode(into.Interface())
+	return into.Elem().Interface().(Command), err
 }
 
 // Apply applies a workspace file, all or nothing. It answers with Applied.
 type Apply struct {
-	File Workspace
+	File Workspace `json:"file"`
 	// Prune removes whatever File does not list.
-	Prune bool
-	// Remove names things to remove.
-	Remove Removal
+	Prune  bool    `json:"prune,omitzero"`
+	Remove Removal `json:"remove,omitzero"`
 }
 
-// Removal names parts of a workspace.
+// Removal names parts of a workspace to remove.
 type Removal struct {
-	Groups, Types, People, Agents, Rules, Webhooks []string
+	Groups   []string `json:"groups,omitzero"`
+	Types    []string `json:"types,omitzero"`
+	People   []string `json:"people,omitzero"`
+	Agents   []string `json:"agents,omitzero"`
+	Rules    []string `json:"rules,omitzero"`
+	Webhooks []string `json:"webhooks,omitzero"`
 }
 
-// Applied is what a workspace file changed.
-type Applied struct {
-	Changes  []Change `json:"changes"`
-	Warnings []string `json:"warnings" doc:"What is legal but likely wrong."`
-	Assigned int      `json:"assigned" doc:"How many items were assigned as a result."`
+func (Apply) Name() string { return "apply" }
+
+func (c Apply) Check() error {
+	return refuseIf(c.Prune && reflect.ValueOf(c.File).IsZero(), "prune", "the file is empty, so this would remove everything")
 }
-
-// Change is one thing that a workspace file changed.
-type Change struct {
-	Action string `json:"action" enum:"added,changed,removed,reordered"`
-	Kind   string `json:"kind" enum:"group,type,person,agent,rule,space,webhook,setting"`
-	ID     string `json:"id"`
-}
-
-// UpdatePerson changes a known person. It answers with Person.
-type UpdatePerson struct{ Person Person }
-
-// SetPresence changes a person's status, unless a later change is stored. It answers with Person.
-type SetPresence struct {
-	Person   string        `json:"person"`
-	Presence Opt[Presence] `json:"presence,omitzero"`
-	Ready    Opt[bool]     `json:"ready,omitzero"`
-	At       time.Time     `json:"at,omitzero"`
-}
-
-// Heartbeat keeps a person from becoming offline, and brings back the presence of one who did for
-// want of it. It answers with Person.
-type Heartbeat struct{ Person string }
 
 // Create creates a ticket whose id is not taken. It answers with Item.
-type Create struct{ Ticket Ticket }
+type Create struct{ Ticket }
+
+func (Create) Name() string { return "create" }
+func (Create) Check() error { return nil }
 
 // Update changes a known ticket. It answers with Item.
-type Update struct{ Ticket Ticket }
+type Update struct{ Ticket }
 
-// Put creates or updates each of its tickets, then settles once. It answers with Items.
+func (Update) Name() string { return "update" }
+func (Update) Check() error { return nil }
+
+// Put creates or updates each of its tickets, then settles once. It answers with Items and Refused.
 type Put struct {
-	Tickets []Ticket
-	// Partial keeps the good tickets and lists the others in Refused.
-	Partial bool
+	Tickets []Ticket `json:"tickets" maxItems:"10000"`
+	Partial bool     `json:"partial,omitzero" doc:"Keep the good tickets and list the others, in place of refusing all."`
 }
 
-// Refusal is a ticket of a partial batch that was refused.
-type Refusal struct {
-	Index   int    `json:"index"`
-	ID      string `json:"id"`
-	Field   string `json:"field,omitzero"`
-	Message string `json:"message"`
+func (Put) Name() string { return "batch" }
+
+func (c Put) Check() error {
+	if len(c.Tickets) > MaxBatch {
+		return Errorf(TooLarge, "tickets", "has %d tickets; the limit is 10,000 a batch", len(c.Tickets))
+	}
+	return nil
 }
 
 // Delete deletes a ticket and cancels its stages. Only its timeline and version pass to a later
 // ticket with the same id. It answers with Item.
 type Delete struct {
-	Ticket  string
-	Version Opt[uint64]
+	Ticket  string      `json:"id"`
+	Version Opt[uint64] `json:"version,omitzero"`
 }
+
+func (Delete) Name() string { return "delete" }
+func (Delete) Check() error { return nil }
 
 // Activate opens a stage, unless it is open. It answers with Item.
 type Activate struct {
-	// Ticket needs only the id of a known ticket. Any other keys create or update it first.
-	Ticket Ticket
-	Stage  string
-	Fields Fields
-	Input  json.RawMessage
+	Ticket Ticket             `json:"ticket,omitzero" doc:"The id of a known ticket is enough. Any other keys create or update it first."`
+	Stage  string             `json:"stage,omitzero"`
+	Fields Fields             `json:"fields,omitzero" doc:"Values that stand in for the ticket's."`
+	Input  stdjson.RawMessage `json:"input,omitzero" doc:"What whoever does the stage is given."`
 }
 
-// End completes a stage's open instance, or cancels it. It answers with Item.
+func (Activate) Name() string { return "activate" }
+func (Activate) Check() error { return nil }
+
+// End completes a stage's open instance, or cancels it.
 type End struct {
-	Ref    Ref
-	Cancel bool
-	Output json.RawMessage
+	Ref
+	Cancel bool               `json:"-"`
+	Output stdjson.RawMessage `json:"output,omitzero"`
+}
+
+func (c End) Name() string {
+	if c.Cancel {
+		return "cancel"
+	}
+	return "complete"
+}
+
+func (c End) Check() error {
+	return refuseIf(c.Stage == "", "stage", "the stage is missing; a ticket ends when it gets a done status")
 }
 
 // Override gives an open item to an active person past every filter and cap. Without an Assignee
-// it returns the item to the queue. It answers with Item.
+// it returns the item to the queue, which in JSON only null asks for.
 type Override struct {
-	Ref      Ref
-	Assignee string
-	Note     string
+	Ref
+	Assignee string `json:"assignee" nullable:"true" doc:"null returns the item to the queue."`
+	Note     string `json:"note,omitzero"`
 }
+
+func (Override) Name() string   { return "override" }
+func (c Override) Check() error { return CheckText("note", c.Note) }
+
+// overrideJSON is an Override whose assignee can be null or missing.
+type overrideJSON struct {
+	plainOverride
+	Assignee Opt[string] `json:"assignee"`
+}
+
+type plainOverride Override
+
+// MarshalJSON implements encoding/json.Marshaler.
+func (c Override) MarshalJSON() ([]byte, error) {
+	return json.Marshal(overrideJSON{plainOverride(c), Opt[string]{Value: c.Assignee, Given: true, Null: c.Assignee == ""}})
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (c *Override) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	var read overrideJSON
+	if err := json.UnmarshalDecode(dec, &read); err != nil {
+		return err
+	}
+	*c = Override(read.plainOverride)
+	c.Assignee = read.Assignee.Value
+	return refuseIf(!read.Assignee.Null && Fold(c.Assignee) == "", "assignee", "is missing; name a person, or null to return the item to the queue")
+}
+
+// Respond accepts or declines an offer.
+type Respond struct {
+	Ref
+	Person string `json:"person,omitzero" doc:"Who has the offer. Over HTTP, the key's person unless set."`
+	Accept bool   `json:"-"`
+	Note   string `json:"note,omitzero"`
+}
+
+func (c Respond) Name() string {
+	if c.Accept {
+		return "accept"
+	}
+	return "decline"
+}
+
+func (c Respond) Check() error {
+	if strings.TrimSpace(c.Person) == "" {
+		return invalid("person", "is missing; name the person who has the offer")
+	}
+	return CheckText("note", c.Note)
+}
+
+// Answer ends the call of an agent with its output, its reason for handing the item back, or its
+// failure. An answer to a call that is over is recorded and ignored.
+type Answer struct {
+	Ref
+	Call     int64              `json:"call,omitzero"`
+	Output   stdjson.RawMessage `json:"output,omitzero"`
+	HandBack string             `json:"hand_back,omitzero"`
+	Failure  string             `json:"failure,omitzero"`
+}
+
+func (Answer) Name() string { return "answer" }
+func (Answer) Check() error { return nil }
+
+// UpdatePerson changes a known person. It answers with Person.
+type UpdatePerson struct{ Person }
+
+func (UpdatePerson) Name() string { return "person" }
+func (UpdatePerson) Check() error { return nil }
+
+// SetPresence changes a person's status, unless a later change is stored. It answers with Person.
+type SetPresence struct {
+	Person   string        `json:"person,omitzero"`
+	Presence Opt[Presence] `json:"presence,omitzero" enum:"online,away,busy,invisible,offline"`
+	Ready    Opt[bool]     `json:"ready,omitzero"`
+	At       time.Time     `json:"at,omitzero" doc:"When it changed. Now unless set."`
+}
+
+func (SetPresence) Name() string       { return "presence" }
+func (SetPresence) Check() error       { return nil }
+func (c SetPresence) PersonID() string { return c.Person }
+
+// Heartbeat keeps a person from becoming offline, and brings back the presence of one who did for
+// want of it. It answers with Person.
+type Heartbeat struct {
+	Person string `json:"person,omitzero"`
+}
+
+func (Heartbeat) Name() string       { return "heartbeat" }
+func (Heartbeat) Check() error       { return nil }
+func (c Heartbeat) PersonID() string { return c.Person }
 
 // Release returns all that a person holds to the queue, for others to take. It answers with Items,
 // which lack titles and fields.
 type Release struct {
-	Person string
-	Note   string
+	Person string `json:"person,omitzero"`
+	Note   string `json:"note,omitzero"`
 }
 
-// Respond accepts or declines an offer. It answers with Item.
-type Respond struct {
-	Ref    Ref
-	Person string
-	Accept bool
-	Note   string
-}
+func (Release) Name() string       { return "release" }
+func (c Release) Check() error     { return CheckText("note", c.Note) }
+func (c Release) PersonID() string { return c.Person }
 
-// AsHolder runs Command only if Person holds the item.
-type AsHolder struct {
-	Person  string
-	Ref     Ref
-	Command Command
-}
-
-// Answer ends the call of an agent with its output, its reason for handing the item back, or its
-// failure. An answer to a call that is over is recorded and ignored. It answers with Item.
-type Answer struct {
-	Ref      Ref
-	Call     int64
-	Output   json.RawMessage
-	HandBack string
-	Failure  string
-}
-
-// Mailed records that a mail was sent or, with a Failure, refused for good. Without a Ref, the
-// mail is a digest. A repeat changes nothing.
-type Mailed struct {
-	Ref     Ref
-	ID      string
-	Failure string
-}
-
-// Refuse puts a refused signal on an item's timeline.
-type Refuse struct {
-	Ref  Ref
-	Note string
-}
-
-// Look reads an item for its workflow. It answers with Work.
-type Look struct {
-	Ref Ref
-	// Attach records that the item has a workflow which the relay did not start, so that its
-	// closing is always signalled.
-	Attach bool
-}
-
-// Work is an item and what is due for it.
-type Work struct {
-	Item  Item   `json:"item"`
-	Mails []Mail `json:"mails,omitzero"`
-	Call  *Call  `json:"call,omitzero"`
-}
-
-// Mail is a due mail about one waiting item.
-type Mail struct {
-	// ID is unique in the workspace, and the same on every attempt.
-	ID     string `json:"id"`
-	To     string `json:"to"`
-	Reason Reason `json:"reason"`
-	Funnel string `json:"funnel,omitzero"`
-	// Note says what an agent did, when that is the cause of the mail.
-	Note string `json:"note,omitzero"`
-	// Digest is when the digest that carries it is due, if it is not sent alone.
-	Digest Instant `json:"digest,omitzero"`
-}
-
-// Call is a due call of an agent.
-type Call struct {
-	// ID is unique in the workspace, and the same on every attempt.
-	ID    int64     `json:"id"`
-	Agent Agent     `json:"agent"`
-	Until time.Time `json:"until"`
-}
-
-// Tick only moves the clock and settles. It answers with Clock.
-type Tick struct{}
-
-// Clock is what the workspace's clock has to do.
-type Clock struct {
-	Now time.Time `json:"now"`
-	// Next is the earliest deadline after Now, or zero.
-	Next    time.Time `json:"next,omitzero"`
-	Digests []Digest  `json:"digests,omitzero"`
-}
-
-// Digest is one due mail in place of many.
-type Digest struct {
-	ID string `json:"id"`
-	To string `json:"to"`
-	// Count is how many items it is about. Items holds the oldest 20 of them.
-	Count int   `json:"count"`
-	Items []Ref `json:"items"`
+func refuseIf(wrong bool, field, message string) error {
+	if wrong {
+		return invalid(field, "%s", message)
+	}
+	return nil
 }

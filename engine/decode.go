@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/allot/allot/engine/internal/show"
 )
 
 // smallInput is a length at which no input takes enough memory to be worth measuring.
@@ -38,6 +40,9 @@ func DecodeWithin(data []byte, v any, reserve func(bytes int) error) error {
 		}
 	}
 	err := json.Unmarshal(data, v, json.RejectUnknownMembers(true))
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal
+	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return syntaxRefusal(syntax)
 	}
@@ -64,7 +69,7 @@ func valueRefusal(e *json.SemanticError) error {
 	place := placeOf(e.JSONPointer)
 	switch {
 	case errors.Is(e.Err, json.ErrUnknownName):
-		return unknown(place, "key", e.JSONPointer.LastToken(), slices.Values(keysOf(e.GoType)))
+		return Unknown(place, "key", e.JSONPointer.LastToken(), slices.Values(keysOf(e.GoType)))
 	case e.GoType == nil:
 		return invalid(place, "%v", e.Err)
 	case e.Err != nil && e.GoType != reflect.TypeFor[time.Time]() && readsText(e.GoType) && e.JSONKind == '"':
@@ -72,7 +77,7 @@ func valueRefusal(e *json.SemanticError) error {
 	}
 	found := map[jsontext.Kind]string{'"': "text", '0': "a number", 't': "true", 'f': "false", '{': "an object", '[': "a list"}[e.JSONKind]
 	if len(e.JSONValue) > 0 {
-		found = clip(string(e.JSONValue))
+		found = show.Clip(string(e.JSONValue))
 	}
 	if found == "" || e.JSONKind == '"' && readsText(e.GoType) {
 		return invalid(place, "must be %s", expected(e.GoType))
@@ -109,7 +114,7 @@ func expected(t reflect.Type) string {
 func keysOf(t reflect.Type) []string {
 	var keys []string
 	for _, field := range reflect.VisibleFields(t) {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
@@ -126,5 +131,5 @@ func placeOf(pointer jsontext.Pointer) string {
 			place.WriteString("." + token)
 		}
 	}
-	return clip(strings.TrimPrefix(place.String(), "."))
+	return show.Clip(strings.TrimPrefix(place.String(), "."))
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"time"
 )
@@ -34,20 +33,3 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	*d = Duration(parsed)
 	return nil
 }
-
-// Instant is a point in time as records keep it: microseconds since 1970, or 0 for none.
-type Instant int64
-
-const never = Instant(math.MaxInt64)
-
-func instant(t time.Time) Instant { return Instant(t.UnixMicro()) }
-
-// Time returns the instant in UTC, or the zero time for none.
-func (i Instant) Time() time.Time {
-	if i == 0 || i == never {
-		return time.Time{}
-	}
-	return time.UnixMicro(int64(i)).UTC()
-}
-
-func (i Instant) add(d Duration) Instant { return i + Instant(time.Duration(d).Microseconds()) }

@@ -50,8 +50,8 @@ func CodeOf(err error) Code {
 
 func invalid(field, format string, args ...any) error { return Errorf(Invalid, field, format, args...) }
 
-// within moves a refusal's place under the given one. It passes nil through.
-func within(place string, err error) error {
+// Within moves a refusal's place under the given one. It passes nil through.
+func Within(place string, err error) error {
 	refusal, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
@@ -60,14 +60,4 @@ func within(place string, err error) error {
 		place += "."
 	}
 	return &Error{Code: refusal.Code, Field: place + refusal.Field, Message: refusal.Message}
-}
-
-func at(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
-
-// unplaced drops a refusal's place. It passes nil through.
-func unplaced(err error) error {
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		return &Error{Code: refusal.Code, Message: refusal.Message}
-	}
-	return err
 }

@@ -1,220 +1,73 @@
 package engine
 
 import (
-	"maps"
-	"slices"
-	"strings"
+	"encoding/json"
+	"time"
 )
 
-// item is a ticket or a stage instance on a board.
-type item struct {
-	State
-	id       string
-	stage    string // with its key; blank for a ticket
-	instance int
-	ticket   *item   // itself, for a ticket
-	stages   []*item // of a ticket, in order of arrival
+// The statuses of a stage instance.
+const (
+	StageOpen      = "open"
+	StageCompleted = "completed"
+	StageCancelled = "cancelled"
+)
 
-	body   *Body // nil on a trimmed board. Replaced and never changed, since answers share it.
-	values []any // of the fields that rules use, by their slot in its type
-
-	spot
-	pending pending
-	// noticed is whether the agenda lists it; updated, whether a command changed it since the last settle.
-	noticed, updated bool
+// Ref names an item: a ticket, or with a Stage an instance of that stage.
+type Ref struct {
+	Ticket   string `json:"ticket" required:"false"`
+	Stage    string `json:"stage,omitzero" doc:"It may carry a key, as in dub:hindi."`
+	Instance int    `json:"instance,omitzero" doc:"The stage's latest instance unless set."`
 }
 
-func (b *Board) addTicket(id string) *item {
-	it := &item{id: id}
-	it.ticket = it
-	b.tickets[id] = it
-	return it
+// Target returns r, which makes a command that embeds a Ref an [ItemCommand].
+func (r Ref) Target() Ref { return r }
+
+// String returns t1 for a ticket and t1/dub for a stage.
+func (r Ref) String() string {
+	if r.Stage == "" {
+		return r.Ticket
+	}
+	return r.Ticket + "/" + r.Stage
 }
 
-func (it *item) addStage(stage string, instance int) *item {
-	added := &item{id: it.id, stage: stage, instance: instance, ticket: it}
-	it.stages = append(it.stages, added)
-	return added
+// Item is a ticket or a stage instance as it stands now. A stage instance shows its ticket's id,
+// type, title, group, priority and flags, and its own fields laid over the ticket's.
+// Its lists and maps are shared and must not be changed.
+type Item struct {
+	ID       string `json:"id" doc:"The ticket's id."`
+	Stage    string `json:"stage,omitzero"`
+	Instance int    `json:"instance,omitzero" doc:"1 the first time that a stage is done, 2 for its rework, and so on."`
+
+	Type      string    `json:"type"`
+	Title     string    `json:"title,omitzero"`
+	URL       string    `json:"url,omitzero"`
+	Group     Name      `json:"group"`
+	Status    string    `json:"status" doc:"For a stage: open, completed or cancelled."`
+	Priority  Priority  `json:"priority"`
+	Fields    Fields    `json:"fields"`
+	Locked    bool      `json:"locked"`
+	Test      bool      `json:"test"`
+	Weight    int       `json:"weight"`
+	CreatedAt time.Time `json:"created_at" doc:"For a stage: when it was activated."`
+	Version   *uint64   `json:"version,omitzero"`
+	Open      bool      `json:"open"`
+	Deleted   bool      `json:"deleted,omitzero"`
+
+	Assignee     Name      `json:"assignee"`
+	Agent        Name      `json:"agent"`
+	Reason       Reason    `json:"reason" doc:"Why it has no holder; null when it has one."`
+	HeldSince    time.Time `json:"held_since,omitzero"`
+	WaitingSince time.Time `json:"waiting_since,omitzero"`
+	OfferedTo    string    `json:"offered_to,omitzero"`
+	OfferEnds    time.Time `json:"offer_ends,omitzero"`
+	Subscribers  []string  `json:"subscribers"`
+
+	Input  json.RawMessage `json:"input,omitzero" doc:"What whoever does the stage is given."`
+	Output json.RawMessage `json:"output,omitzero" doc:"What the stage was completed with, or the agent's answer."`
 }
 
-// instanceOf returns an instance of one of the ticket's stages, or with 0 the latest.
-func (it *item) instanceOf(stage string, instance int) *item {
-	for _, s := range slices.Backward(it.stages) {
-		if s.stage == stage && (instance == 0 || s.instance == instance) {
-			return s
-		}
-	}
-	return nil
-}
+// Ref returns the item's name.
+func (i Item) Ref() Ref { return Ref{Ticket: i.ID, Stage: i.Stage, Instance: i.Instance} }
 
-func (it *item) isStage() bool { return it.stage != "" }
-func (it *item) ref() Ref      { return Ref{Ticket: it.id, Stage: it.stage, Instance: it.instance} }
-func (it *item) held() bool    { return it.Assignee != "" || it.Agent != "" }
-func (it *item) weight() int   { return max(int(it.ticket.Weight), 1) }
-
-// orphaned reports whether this is a stage instance of a ticket that was deleted and whose id a new
-// ticket has taken. It stays so that its workflow can see how it ended, and so that its number is
-// not used again, which would let a late completion end the new ticket's stage.
-func (it *item) orphaned() bool { return it.Arrival < it.ticket.Arrival }
-
-// stageName returns the stage without its key.
-func (it *item) stageName() string {
-	name, _, _ := strings.Cut(it.stage, ":")
-	return name
-}
-
-var noExtra Extra
-
-// peek returns the item's Extra for reading.
-func (s *State) peek() *Extra {
-	if s.Extra == nil {
-		return &noExtra
-	}
-	return s.Extra
-}
-
-// extra returns the item's Extra for writing.
-func (s *State) extra() *Extra {
-	if s.Extra == nil {
-		s.Extra = &Extra{}
-	}
-	return s.Extra
-}
-
-// foldStage returns the form in which a stage and its key are stored.
-func foldStage(stage string) string {
-	if name, key, keyed := strings.Cut(stage, ":"); keyed {
-		return Fold(name) + ":" + Fold(key)
-	}
-	return Fold(stage)
-}
-
-// lookUp finds an item, even one whose ticket was deleted. It finds an orphaned instance only by its number.
-func (b *Board) lookUp(ref Ref) (*item, error) {
-	ticket := b.tickets[ref.Ticket]
-	if ticket == nil {
-		return nil, noTicket(ref.Ticket)
-	}
-	if ref.Stage == "" {
-		return ticket, nil
-	}
-	stage := foldStage(ref.Stage)
-	if it := ticket.instanceOf(stage, ref.Instance); it != nil && (ref.Instance != 0 || !it.orphaned()) {
-		return it, nil
-	}
-	if latest := ticket.instanceOf(stage, 0); latest != nil && !latest.orphaned() {
-		return nil, Errorf(Conflict, "instance", "stage %q of ticket %q has no instance %d", stage, ref.Ticket, ref.Instance)
-	}
-	if t := b.types[Fold(ticket.Type)]; t != nil {
-		if _, err := t.stage(ref.Stage); err != nil {
-			return nil, err
-		}
-	}
-	return nil, Errorf(NotFound, "stage", "stage %q of ticket %q has not been activated", clip(stage), ref.Ticket)
-}
-
-// find is lookUp without what was deleted.
-func (b *Board) find(ref Ref) (*item, error) {
-	if ticket := b.tickets[ref.Ticket]; ticket != nil && ticket.Deleted {
-		return nil, noTicket(ref.Ticket)
-	}
-	it, err := b.lookUp(ref)
-	if err == nil && it.orphaned() {
-		return nil, Errorf(Conflict, "instance", "instance %d of stage %q ended before ticket %q was deleted and made again", it.instance, it.stage, it.id)
-	}
-	return it, err
-}
-
-func (b *Board) findOpen(ref Ref) (*item, error) {
-	it, err := b.find(ref)
-	switch {
-	case err != nil:
-		return nil, err
-	case !it.Open && it.isStage():
-		return nil, Errorf(Conflict, "", "instance %d of stage %q of ticket %q is already %s", it.instance, it.stage, it.id, it.Status)
-	case !it.Open:
-		return nil, Errorf(Conflict, "", "ticket %q is %s; reopen it first", it.id, it.Status)
-	}
-	return it, nil
-}
-
-func noTicket(id string) error { return Errorf(NotFound, "", "there is no ticket %q", clip(id)) }
-
-func needsTicket(id string) Needs { return Needs{Tickets: []string{id}} }
-
-// Item returns one item. On a trimmed board, an open item that is not lent lacks its title, URL,
-// fields, input and output, and a closed one is not found.
-func (b *Board) Item(ref Ref) (Item, error) {
-	it, err := b.find(ref)
-	if err != nil {
-		return Item{}, err
-	}
-	return b.view(it), nil
-}
-
-// Stages returns every instance of every stage of a ticket, oldest first.
-func (b *Board) Stages(ticket string) []Item {
-	it, err := b.find(Ref{Ticket: ticket})
-	if err != nil {
-		return nil
-	}
-	return b.views(slices.DeleteFunc(slices.Clone(it.stages), (*item).orphaned))
-}
-
-func (b *Board) view(it *item) Item {
-	t, extra := it.ticket, it.peek()
-	if it.orphaned() { // its own ticket is gone, and it must not show the new one's title or fields
-		t = &item{State: State{Type: t.Type, Deleted: true}}
-	}
-	view := Item{
-		ID: it.id, Stage: it.stage, Instance: it.instance,
-		Type: t.Type, Group: Name(t.Group), Status: it.Status, Priority: Priorities[t.Priority],
-		Locked: t.Locked, Test: t.Test, Weight: it.weight(), CreatedAt: it.CreatedAt.Time(), Version: it.Version,
-		Open: it.Open, Deleted: t.Deleted,
-		Assignee: Name(it.Assignee), Agent: Name(it.Agent), Reason: b.reason(it),
-		HeldSince: it.HeldSince.Time(), WaitingSince: it.WaitingSince.Time(),
-		OfferedTo: extra.Offered, OfferEnds: extra.OfferUntil.Time(), Subscribers: t.Subscribers,
-	}
-	if view.Subscribers == nil {
-		view.Subscribers = []string{}
-	}
-	if t.body != nil {
-		view.Title, view.URL, view.Fields = t.body.Title, t.body.URL, t.body.Fields
-	}
-	if it.body != nil {
-		view.Input, view.Output = it.body.Input, it.body.Output
-		if it.isStage() && len(it.body.Fields) > 0 {
-			view.Fields = Fields{}
-			if t.body != nil {
-				maps.Copy(view.Fields, t.body.Fields)
-			}
-			maps.Copy(view.Fields, it.body.Fields)
-		}
-	}
-	if view.Fields == nil {
-		view.Fields = Fields{}
-	}
-	return view
-}
-
-func (b *Board) answerWithAll(items []*item, refused []Refusal) func() Result {
-	if b.sender.Quiet {
-		items = nil
-	}
-	return func() Result { return Result{Items: b.views(items), Refused: refused} }
-}
-
-func (b *Board) views(items []*item) []Item {
-	views := make([]Item, len(items))
-	for i, it := range items {
-		views[i] = b.view(it)
-	}
-	return views
-}
-
-func (b *Board) answerWith(it *item) func() Result {
-	if b.sender.Quiet {
-		return noAnswer
-	}
-	return func() Result { return Result{Item: new(b.view(it))} }
-}
+// Held reports whether a person or an agent holds the item.
+func (i Item) Held() bool { return i.Assignee != "" || i.Agent != "" }

@@ -12,4 +12,5 @@ const (
 	MaxIDBytes      = 200       // a ticket's id
 	MaxNameBytes    = 100       // any other id
 	MaxWeight       = 100       // a ticket's weight
+	MaxLevel        = 5         // in a skill
 )

@@ -1,14 +1,16 @@
 package engine
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/allot/allot/engine/internal/show"
 )
 
 // Fold returns the form in which ids compare: lower case, with accents composed and without
@@ -22,100 +24,47 @@ func Fold(name string) string {
 	return name
 }
 
-// Nearest returns the known name that is the fewest edits from name, or "" if none is known.
+// Nearest returns the known name that is the fewest edits from name, or "" if none is near enough
+// to be a slip: one that begins with it or that it begins with, or within a third of its length.
 func Nearest(name string, known iter.Seq[string]) string {
-	name = Fold(clip(name))
+	name = Fold(show.Clip(name))
 	best, fewest := "", 0
 	for candidate := range known {
-		edits := levenshtein.ComputeDistance(name, Fold(candidate))
-		if best == "" || edits < fewest || edits == fewest && candidate < best {
+		folded := Fold(candidate)
+		edits := levenshtein.ComputeDistance(name, folded)
+		near := edits <= (utf8.RuneCountInString(name)+2)/3 ||
+			min(len(name), len(folded)) >= 3 && (strings.HasPrefix(folded, name) || strings.HasPrefix(name, folded))
+		if near && (best == "" || edits < fewest || edits == fewest && candidate < best) {
 			best, fewest = candidate, edits
 		}
 	}
 	return best
 }
 
-// clip shortens text that is quoted in a message.
-func clip(text string) string {
-	if len(text) <= MaxIDBytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:MaxIDBytes], "") + "…"
-}
-
-func unknown(field, what, name string, known iter.Seq[string]) error {
-	if nearest := Nearest(name, known); nearest != "" {
-		return invalid(field, "unknown %s %q; did you mean %q?", what, clip(name), nearest)
-	}
-	return invalid(field, "unknown %s %q; none is defined", what, clip(name))
-}
-
-// spelling returns the entry of known that name refers to.
-func spelling[T ~string](name T, known []T) (T, bool) {
-	folded := Fold(string(name))
-	for _, candidate := range known {
-		if candidate == name || Fold(string(candidate)) == folded {
-			return candidate, true
+// Unknown refuses a name that is not among the known ones. It suggests the nearest or, if none is
+// near, lists them when they are few.
+func Unknown(field, what, name string, known iter.Seq[string]) error {
+	const fewNames = 8
+	var few []string
+	for candidate := range known {
+		if few = append(few, candidate); len(few) > fewNames {
+			break
 		}
 	}
-	return name, false
-}
-
-// oneOf returns the entry of known that name refers to, or refuses it.
-func oneOf[T ~string](field, what string, name T, known []T) (T, error) {
-	if found, ok := spelling(name, known); ok {
-		return found, nil
+	hint := ""
+	switch nearest := Nearest(name, known); {
+	case nearest != "":
+		hint = fmt.Sprintf("; did you mean %q?", nearest)
+	case len(few) == 0:
+		hint = "; none is defined"
+	case len(few) <= fewNames && what != "person":
+		hint = "; choose from " + strings.Join(slices.Compact(slices.Sorted(slices.Values(few))), ", ")
 	}
-	if name == "" {
-		return "", invalid(field, "the %s is missing", what)
-	}
-	return "", unknown(field, what, string(name), func(yield func(string) bool) {
-		_ = slices.ContainsFunc(known, func(entry T) bool { return !yield(string(entry)) })
-	})
+	return invalid(field, "unknown %s %q%s", what, show.Clip(name), hint)
 }
 
-// resolveAll resolves each name of a list and drops repeats.
-func resolveAll[T ~string](field string, names []T, resolve func(field string, name T) (T, error)) ([]T, error) {
-	var resolved []T
-	seen := make(map[string]bool, len(names))
-	for i, name := range names {
-		found, err := resolve("", name)
-		if err != nil {
-			return nil, within(at(field, i), err)
-		}
-		if folded := Fold(string(found)); !seen[folded] {
-			seen[folded] = true
-			resolved = append(resolved, found)
-		}
-	}
-	return resolved, nil
-}
-
-// among makes a resolver for resolveAll.
-func among[T ~string](what string, known []T) func(string, T) (T, error) {
-	return func(field string, name T) (T, error) { return oneOf(field, what, name, known) }
-}
-
-// newName checks an id that is being defined, and trims it.
-func newName(field, name string) (string, error) {
-	name = strings.TrimSpace(name)
-	return name, checkID(field, name, MaxNameBytes)
-}
-
-func checkID(field, id string, limit int) error {
-	switch {
-	case strings.TrimSpace(id) == "":
-		return invalid(field, "must not be blank")
-	case len(id) > limit:
-		return invalid(field, "is %d bytes long; the limit is %d", len(id), limit)
-	case !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl):
-		return invalid(field, "%q must be printable text", id)
-	}
-	return nil
-}
-
-// checkText refuses free text that cannot be stored.
-func checkText(field, text string) error {
+// CheckText refuses free text that cannot be stored.
+func CheckText(field, text string) error {
 	switch {
 	case len(text) > MaxTicketBytes:
 		return Errorf(TooLarge, field, "is %d bytes long; the limit is 64 KiB", len(text))
@@ -127,11 +76,10 @@ func checkText(field, text string) error {
 	return nil
 }
 
-// tidy makes a note out of text that cannot be refused, such as another system's error message.
-func tidy(text string) string {
-	const limit = 2000
-	if len(text) > limit {
-		text = text[:limit] + "…"
+// FoldStage returns the form in which a stage and its key are stored.
+func FoldStage(stage string) string {
+	if name, key, keyed := strings.Cut(stage, ":"); keyed {
+		return Fold(name) + ":" + Fold(key)
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
+	return Fold(stage)
 }

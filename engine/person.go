@@ -1,7 +1,5 @@
 package engine
 
-import "time"
-
 // Person adds a person or changes one. A key left out keeps its value, a list or map is replaced,
 // and Attendance merges by date.
 type Person struct {
@@ -61,14 +59,6 @@ type Shift struct {
 type Leave struct {
 	From string `json:"from"`
 	To   string `json:"to,omitzero" doc:"The same as from unless set."`
-}
-
-// Span is a shift on one date, as instants.
-type Span struct {
-	Date     string // the date on which it starts, to which leave and attendance apply
-	From, To time.Time
-	OnLeave  bool
-	Mark     Mark
 }
 
 // Mark is a person's attendance on a date.

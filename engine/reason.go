@@ -78,13 +78,3 @@ func (r Reason) MarshalJSON() ([]byte, error) { return json.Marshal(r) }
 
 // MarshalJSONTo implements json.MarshalerTo.
 func (r Reason) MarshalJSONTo(enc *jsontext.Encoder) error { return writeOrNull(enc, string(r)) }
-
-// Filter returns the name of the filter that gives a waiting item this reason.
-func (r Reason) Filter() string {
-	for _, f := range chain {
-		if f.reason == r {
-			return f.name
-		}
-	}
-	return chain[0].name // with group_unavailable, it is the group that leaves out those who could
-}

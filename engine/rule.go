@@ -1,5 +1,9 @@
 package engine
 
+import (
+	"slices"
+)
+
 // Rule says which items it covers and who may take them. With a Stage it is a stage rule,
 // and otherwise a ticket rule.
 type Rule struct {
@@ -54,7 +58,7 @@ type Pace struct {
 
 // Prefer sends an item to the last holder of like work.
 type Prefer struct {
-	Same string   `json:"same" doc:"A field, or stage for the previous round of this stage."`
+	Same string   `json:"same" doc:"A field, or stage for the previous instance of this stage."`
 	Wait Duration `json:"wait,omitzero" doc:"How long the item waits for that person."`
 }
 
@@ -107,9 +111,22 @@ const (
 	DefaultSpace = "default"
 	// ByPriority is the order entry that sorts by priority and not by a field.
 	ByPriority = "priority"
-	// SameStage is the value of Prefer.Same that means the previous round of the stage.
+	// SameStage is the value of Prefer.Same that means the previous instance of the stage.
 	SameStage = "stage"
-
-	defaultTicketCap = 5
-	maxLevel         = 5
 )
+
+// TypeIDs returns the types that the rule covers.
+func (r Rule) TypeIDs() []string {
+	if r.Type != "" {
+		return []string{r.Type}
+	}
+	return r.Types
+}
+
+// SkillIDs returns the fields whose values a person needs.
+func (r Rule) SkillIDs() []string {
+	if r.Language == "" {
+		return r.Skills
+	}
+	return append(slices.Clip(r.Skills), r.Language)
+}

@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/allot/allot/engine/internal/show"
 )
 
 // Sentence says what happened in plain words, without the time, the ticket or the stage.
 func (e Event) Sentence() string {
-	text := e.gist()
+	text := e.summary()
 	if len(e.Overridden) > 0 {
 		text += ", past " + strings.Join(e.Overridden, " and ")
 	}
@@ -25,7 +27,7 @@ func (e Event) Sentence() string {
 	return text
 }
 
-func (e Event) gist() string {
+func (e Event) summary() string {
 	switch e.Kind {
 	case EventAssigned:
 		return e.assignment()
@@ -99,7 +101,7 @@ func keysSet(patch any) string {
 	delete(keys, "id")
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if value := cmp.Or(asText(keys[key]), "none"); len(value) <= 40 {
+		if value := cmp.Or(show.Text(keys[key]), "none"); len(value) <= 40 {
 			key += " to " + value
 		}
 		parts = append(parts, key)

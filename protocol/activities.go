@@ -73,9 +73,9 @@ func (r *Reply) Expand(seen engine.Item) {
 	}
 }
 
-// Errand names a mail, a digest, an agent call or a webhook. The activity reads the rest when it
+// Outgoing names a mail, a digest, an agent call or a webhook. The activity reads the rest when it
 // runs, so it does nothing that is no longer due, and no address or secret enters a history.
-type Errand struct {
+type Outgoing struct {
 	Workspace string     `json:"workspace"`
 	Ref       engine.Ref `json:"ref,omitzero"`
 	ID        string     `json:"id"`

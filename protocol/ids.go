@@ -20,12 +20,8 @@ func WorkflowID(workspace string, ref engine.Ref) string {
 	if ref.Stage == "" {
 		return fit(prefix(workspace) + "ticket/" + ref.Ticket)
 	}
-	stage, key, keyed := strings.Cut(ref.Stage, ":")
-	if stage = engine.Fold(stage); keyed {
-		stage += ":" + engine.Fold(key)
-	}
 	// With a slash in it, the stage could not be told from the ticket's id.
-	return fit(prefix(workspace) + "stage/" + strings.ReplaceAll(stage, "/", "%2F") + "/" + ref.Ticket)
+	return fit(prefix(workspace) + "stage/" + strings.ReplaceAll(engine.FoldStage(ref.Stage), "/", "%2F") + "/" + ref.Ticket)
 }
 
 // WorkflowType returns the type of an item's workflow.

@@ -27,25 +27,26 @@ const (
 	WebhooksWorkflow = "allot.Webhooks"
 )
 
-// The messages of a ticket's or a stage's workflow. Each is both a signal and an update. An update
+// The messages of a ticket's or a stage's workflow. Each is both a signal and an update, and its
+// payload is a command's JSON with an [Envelope]. An update
 // answers with the item or refuses; a refused signal goes on the timeline. A signal without a
 // payload, other than Cancel, only makes the workflow look at its item again.
 const (
-	// StatusChanged takes a [TicketChange] or, on a stage, a [StageEnd].
+	// StatusChanged takes an [engine.Update] or, on a stage, an [engine.End] with a status of completed or cancelled.
 	StatusChanged = "status-changed"
-	// PresenceChanged takes a [Presence].
+	// PresenceChanged takes an [engine.SetPresence].
 	PresenceChanged = "presence-changed"
-	// CapacityFreed takes a [Capacity].
+	// CapacityFreed may name a person, who must exist. The board frees a slot by itself, so it only causes a look.
 	CapacityFreed = "capacity-freed"
-	// Override takes an [Assignment].
+	// Override takes an [engine.Override].
 	Override = "override"
-	// AcceptOffer takes a [Response].
+	// AcceptOffer takes an [engine.Respond].
 	AcceptOffer = "accept-offer"
-	// DeclineOffer takes a [Response].
+	// DeclineOffer takes an [engine.Respond].
 	DeclineOffer = "decline-offer"
 	// Open takes the [Start] that a workflow which is already running would otherwise drop.
 	Open = "open"
-	// Cancel takes a [Request]. It deletes the ticket or cancels the stage, as cancelling the workflow does.
+	// Cancel deletes the ticket or cancels the stage, as cancelling the workflow does.
 	Cancel = "cancel"
 )
 

@@ -48,58 +48,6 @@ func (s Start) Ref() engine.Ref {
 	return engine.Ref{Ticket: s.Ticket.ID, Stage: s.Stage, Instance: s.Instance}
 }
 
-// Request is the part that every message may carry.
-type Request struct {
-	// RequestID makes a repeat of the message, to any run of the same workflow id, have no second effect.
-	RequestID string `json:"request_id,omitzero"`
-}
-
-// TicketChange is the payload of [StatusChanged] on a ticket: any of a ticket's keys.
-type TicketChange struct {
-	engine.Ticket
-	Request
-}
-
-// StageEnd is the payload of [StatusChanged] on a stage.
-type StageEnd struct {
-	// Status is completed or cancelled.
-	Status string `json:"status"`
-	// Instance is the one that the receiving run serves, unless set. Any but the open one is refused.
-	Instance int             `json:"instance,omitzero"`
-	Output   json.RawMessage `json:"output,omitzero"`
-	Request
-}
-
-// Presence is the payload of [PresenceChanged]. One older than what is stored is ignored.
-type Presence struct {
-	engine.SetPresence
-	Request
-}
-
-// Capacity is the payload of [CapacityFreed].
-type Capacity struct {
-	Person string `json:"person,omitzero"`
-	Request
-}
-
-// Assignment is the payload of [Override].
-type Assignment struct {
-	// Assignee is a person, or null to return the item to the queue.
-	Assignee engine.Opt[string] `json:"assignee,omitzero"`
-	// Actor is who overrides, for the timeline.
-	Actor string `json:"actor"`
-	Note  string `json:"note,omitzero"`
-	Request
-}
-
-// Response is the payload of [AcceptOffer] and [DeclineOffer].
-type Response struct {
-	// Person is the one who has the offer.
-	Person string `json:"person"`
-	Note   string `json:"note,omitzero"`
-	Request
-}
-
 // Job is the input of a temporal agent's workflow, whose result is the output.
 type Job struct {
 	Workspace string `json:"workspace"`

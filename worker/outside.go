@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/agent"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
@@ -53,19 +54,19 @@ func newOutside(parts Parts) *outside {
 	}
 }
 
-func (o *outside) Mail(ctx context.Context, workspace, address string, due engine.Mail, item engine.Item) error {
+func (o *outside) Mail(ctx context.Context, workspace, address string, due scheduler.Mail, item engine.Item) error {
 	return o.attempt(ctx, workspace, "mail", o.mailFailures, func(origin outbound.Origin) error {
 		return o.mailer.Notice(ctx, origin, address, due, item)
 	})
 }
 
-func (o *outside) Digest(ctx context.Context, workspace, address string, due engine.Digest) error {
+func (o *outside) Digest(ctx context.Context, workspace, address string, due scheduler.Digest) error {
 	return o.attempt(ctx, workspace, "mail", o.mailFailures, func(origin outbound.Origin) error {
 		return o.mailer.Digest(ctx, origin, address, due)
 	})
 }
 
-func (o *outside) Call(ctx context.Context, workspace string, call engine.Call, item, ticket engine.Item) (answer *engine.Answer, err error) {
+func (o *outside) Call(ctx context.Context, workspace string, call scheduler.Call, item, ticket engine.Item) (answer *engine.Answer, err error) {
 	err = o.attempt(ctx, workspace, "agent "+call.Agent.ID, o.agentFailures, func(origin outbound.Origin) (err error) {
 		answer, err = o.caller.Call(ctx, agent.Job{Workspace: origin, Call: call, Item: item, Ticket: ticket})
 		if answer != nil && answer.Failure != "" {

@@ -18,51 +18,51 @@ import (
 // callPrefix tells a call from the mails among an item's errands.
 const callPrefix = "call "
 
-func runItemErrand(ctx workflow.Context, errand protocol.Errand, id string) {
+func runOutgoing(ctx workflow.Context, out protocol.Outgoing, id string) {
 	var call bool
-	if errand.ID, call = strings.CutPrefix(id, callPrefix); call {
-		callAgent(ctx, errand)
+	if out.ID, call = strings.CutPrefix(id, callPrefix); call {
+		callAgent(ctx, out)
 	} else {
-		_ = send(ctx, protocol.NotifyActivity, errand, nil)
+		_ = send(ctx, protocol.NotifyActivity, out, nil)
 	}
 }
 
 // callAgent sets no timer: the board owns the timeout, and a call that it has ended is cancelled.
-func callAgent(ctx workflow.Context, errand protocol.Errand) {
+func callAgent(ctx workflow.Context, out protocol.Outgoing) {
 	var child protocol.Delegation
-	if send(ctx, protocol.AgentActivity, errand, &child) != nil || child.Workflow == "" {
+	if send(ctx, protocol.AgentActivity, out, &child) != nil || child.Workflow == "" {
 		return
 	}
-	output, err := delegate(ctx, errand, child)
+	output, err := delegate(ctx, out, child)
 	failure, failed := errors.AsType[*temporal.ApplicationError](err)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return
 	case failed:
-		errand.Failure, errand.HandBack = "its workflow failed: "+failure.Message(), failure.Type() == protocol.HandBack
-		if errand.HandBack && failure.Message() != "" {
-			errand.Failure = failure.Message()
+		out.Failure, out.HandBack = "its workflow failed: "+failure.Message(), failure.Type() == protocol.HandBack
+		if out.HandBack && failure.Message() != "" {
+			out.Failure = failure.Message()
 		}
 	case err != nil:
-		errand.Failure = "its workflow was cancelled, was terminated or timed out"
+		out.Failure = "its workflow was cancelled, was terminated or timed out"
 	case !json.Valid(output):
-		errand.Failure = "its workflow ended without a JSON result"
+		out.Failure = "its workflow ended without a JSON result"
 	default:
-		errand.Output = output
+		out.Output = output
 	}
 	// An answer that comes too late is still recorded.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	if protocol.Is(send(ctx, protocol.AnswerActivity, errand, nil), string(engine.TooLarge)) {
-		errand.Output, errand.Failure = nil, "its workflow's result is longer than the limit of 256 KiB"
-		_ = send(ctx, protocol.AnswerActivity, errand, nil)
+	if protocol.Is(send(ctx, protocol.AnswerActivity, out, nil), string(engine.TooLarge)) {
+		out.Output, out.Failure = nil, "its workflow's result is longer than the limit of 256 KiB"
+		_ = send(ctx, protocol.AnswerActivity, out, nil)
 	}
 }
 
 // delegate runs a temporal agent. An earlier run of this item may have left the same call running,
 // and being cancelled; it is waited out.
-func delegate(ctx workflow.Context, errand protocol.Errand, child protocol.Delegation) ([]byte, error) {
+func delegate(ctx workflow.Context, out protocol.Outgoing, child protocol.Delegation) ([]byte, error) {
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
-		WorkflowID:          protocol.CallID(errand.Workspace, errand.ID),
+		WorkflowID:          protocol.CallID(out.Workspace, out.ID),
 		TaskQueue:           child.TaskQueue,
 		ParentClosePolicy:   enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
 		WaitForCancellation: true,

@@ -12,7 +12,7 @@ import (
 
 // runClock sleeps until a workspace's earliest deadline, and is woken when that moves earlier.
 func runClock(ctx workflow.Context, workspace string) error {
-	var digests errands
+	var digests outgoingSet
 	// A wake that is unread at the end is not lost: the next run begins with a tick.
 	for !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 		var alarm protocol.Alarm
@@ -20,7 +20,7 @@ func runClock(ctx workflow.Context, workspace string) error {
 			return err
 		}
 		digests.keep(ctx, alarm.Digests, func(ctx workflow.Context, id string) {
-			_ = send(ctx, protocol.DigestActivity, protocol.Errand{Workspace: workspace, ID: id}, nil)
+			_ = send(ctx, protocol.DigestActivity, protocol.Outgoing{Workspace: workspace, ID: id}, nil)
 		})
 		if err := sleep(ctx, alarm.In); err != nil {
 			return err

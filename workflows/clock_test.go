@@ -44,8 +44,8 @@ func TestADeadReceiverSlowsNoOtherAndTheSenderEndsWithItsWebhooks(t *testing.T) 
 		mu        sync.Mutex
 		delivered []time.Duration
 	)
-	s.env.OnActivity(protocol.DeliverActivity, mock.Anything, mock.Anything).Return(func(_ context.Context, errand protocol.Errand) (bool, error) {
-		if errand.ID == "dead" {
+	s.env.OnActivity(protocol.DeliverActivity, mock.Anything, mock.Anything).Return(func(_ context.Context, out protocol.Outgoing) (bool, error) {
+		if out.ID == "dead" {
 			return false, errors.New("connection refused")
 		}
 		mu.Lock()

@@ -19,7 +19,7 @@ func (w *item) handle(ctx workflow.Context) error {
 		workflow.SetQueryHandler(ctx, protocol.State, w.state),
 		workflow.SetUpdateHandlerWithOptions(ctx, protocol.AwaitAssignment, w.awaitAssignment, workflow.UpdateHandlerOptions{Validator: w.roomToAwait}),
 	)
-	for _, name := range messages {
+	for _, name := range protocol.Messages {
 		err = errors.Join(err, workflow.SetUpdateHandlerWithOptions(ctx, name, w.update, workflow.UpdateHandlerOptions{Validator: roomToUpdate}))
 	}
 	return err
@@ -38,10 +38,10 @@ func roomToUpdate(ctx workflow.Context, _ converter.RawValue) error { return roo
 func (w *item) update(ctx workflow.Context, payload converter.RawValue) (any, error) {
 	w.collect(ctx) // signals that came first go first
 	update := workflow.GetCurrentUpdateInfo(ctx)
-	l := &letter{Message: protocol.Message{Name: update.Name, Payload: bytesOf(payload), ID: runID(ctx) + "/update/" + update.ID, Answered: true}}
-	w.letters = append(w.letters, l)
-	w.written.add(ctx, len(l.Payload)) // accepting an update writes its payload again
-	return w.awaitReply(ctx, l)
+	m := &message{Message: protocol.Message{Name: update.Name, Payload: bytesOf(payload), ID: runID(ctx) + "/update/" + update.ID, Answered: true}}
+	w.pending = append(w.pending, m)
+	w.written.add(ctx, len(m.Payload)) // accepting an update writes its payload again
+	return w.awaitReply(ctx, m)
 }
 
 func (w *item) roomToAwait(ctx workflow.Context) error {
@@ -53,23 +53,23 @@ func (w *item) roomToAwait(ctx workflow.Context) error {
 
 // awaitAssignment looks first, since the item may have lost the holder that the run last saw.
 func (w *item) awaitAssignment(ctx workflow.Context) (any, error) {
-	l := &letter{}
-	w.awaiting, w.stale = append(w.awaiting, l), true
-	return w.awaitReply(ctx, l)
+	m := &message{}
+	w.awaiting, w.stale = append(w.awaiting, m), true
+	return w.awaitReply(ctx, m)
 }
 
 // awaitReply wakes the run and waits for it to answer the letter. It fails if the run ends first.
-func (w *item) awaitReply(ctx workflow.Context, l *letter) (any, error) {
-	w.bell.SendAsync(nil)
+func (w *item) awaitReply(ctx workflow.Context, m *message) (any, error) {
+	w.wakeup.SendAsync(nil)
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	_ = workflow.Await(ctx, func() bool { return l.reply != nil || w.over != nil }) // ctx is never cancelled
+	_ = workflow.Await(ctx, func() bool { return m.reply != nil || w.over != nil }) // ctx is never cancelled
 	switch {
-	case l.reply == nil:
+	case m.reply == nil:
 		return nil, w.over
-	case l.reply.Refusal != nil:
-		return nil, protocol.Failure(l.reply.Refusal)
+	case m.reply.Refusal != nil:
+		return nil, protocol.Failure(m.reply.Refusal)
 	}
-	return encoded(*l.reply.Item)
+	return encoded(*m.reply.Item)
 }
 
 func askAgain(why string) error {

@@ -11,36 +11,28 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// messages lists an item's messages in the order in which those that arrive together are taken.
-// The SDK keeps the order only among signals of one name, and tells which name came first; of the
-// rest, what can close the item goes last.
-var messages = []string{
-	protocol.Open, protocol.PresenceChanged, protocol.CapacityFreed, protocol.DeclineOffer, protocol.AcceptOffer,
-	protocol.Override, protocol.StatusChanged, protocol.Cancel,
-}
-
-// letter is a message that waits for its step, and then for an update its reply.
-type letter struct {
+// message is a message that waits for its step, and then for an update its reply.
+type message struct {
 	protocol.Message
 	reply *protocol.Reply
 }
 
 // inbox gathers all that is sent to a run.
 type inbox struct {
-	letters   []*letter
+	pending   []*message
 	watchers  []string
 	stale     bool // the item has to be looked at again
 	cancelled bool
-	awaiting  []*letter // updates that wait for a holder
+	awaiting  []*message // updates that wait for a holder
 
 	root     workflow.Context
-	bell     workflow.Channel // rung by whatever is not a known signal
+	wakeup   workflow.Channel // rung by whatever is not a known signal
 	selector workflow.Selector
 	counts   map[string]int
 }
 
 func newInbox(ctx workflow.Context) inbox {
-	return inbox{root: ctx, bell: workflow.NewBufferedChannel(ctx, 1), counts: map[string]int{}}
+	return inbox{root: ctx, wakeup: workflow.NewBufferedChannel(ctx, 1), counts: map[string]int{}}
 }
 
 // wait blocks until something arrives.
@@ -53,16 +45,16 @@ func (in *inbox) wait(ctx workflow.Context) {
 
 func (in *inbox) listen(ctx workflow.Context) {
 	in.selector = workflow.NewSelector(ctx)
-	for _, name := range messages {
+	for _, name := range protocol.Messages {
 		in.selector.AddReceive(workflow.GetSignalChannel(ctx, name), func(workflow.ReceiveChannel, bool) { in.take(ctx, name) })
 	}
-	in.selector.AddReceive(in.bell, func(workflow.ReceiveChannel, bool) { in.bell.ReceiveAsync(nil) })
+	in.selector.AddReceive(in.wakeup, func(workflow.ReceiveChannel, bool) { in.wakeup.ReceiveAsync(nil) })
 	in.selector.AddReceive(in.root.Done(), func(workflow.ReceiveChannel, bool) {})
 
 	// A selector cannot wait for a name that it does not know, and a mistyped signal is to be refused.
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		for workflow.Await(ctx, func() bool { return in.bell.Len() == 0 && len(otherSignals(ctx)) > 0 }) == nil {
-			in.bell.SendAsync(nil)
+		for workflow.Await(ctx, func() bool { return in.wakeup.Len() == 0 && len(otherSignals(ctx)) > 0 }) == nil {
+			in.wakeup.SendAsync(nil)
 			in.takeOthers(ctx)
 		}
 	})
@@ -71,13 +63,13 @@ func (in *inbox) listen(ctx workflow.Context) {
 // collect takes in all that has arrived.
 func (in *inbox) collect(ctx workflow.Context) {
 	in.takeOthers(ctx)
-	for _, name := range messages {
+	for _, name := range protocol.Messages {
 		for in.take(ctx, name) {
 		}
 	}
 	if in.root.Err() != nil && !in.cancelled {
 		in.cancelled = true
-		in.letters = append(in.letters, &letter{Message: cancellation(ctx)})
+		in.pending = append(in.pending, &message{Message: cancellation(ctx)})
 	}
 }
 
@@ -87,7 +79,7 @@ func cancellation(ctx workflow.Context) protocol.Message {
 }
 
 func otherSignals(ctx workflow.Context) []string {
-	return slices.DeleteFunc(workflow.GetUnhandledSignalNames(ctx), func(name string) bool { return slices.Contains(messages, name) })
+	return slices.DeleteFunc(workflow.GetUnhandledSignalNames(ctx), func(name string) bool { return slices.Contains(protocol.Messages, name) })
 }
 
 func (in *inbox) takeOthers(ctx workflow.Context) {
@@ -107,7 +99,7 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 	in.counts[name]++
 	payload := bytesOf(raw)
 	switch watcher := watcherIn(name, payload); {
-	case payload == nil && name != protocol.Cancel && slices.Contains(messages, name):
+	case payload == nil && name != protocol.Cancel && slices.Contains(protocol.Messages, name):
 		in.stale = true
 	case watcher != "":
 		if !slices.Contains(in.watchers, watcher) {
@@ -115,7 +107,7 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 		}
 	default:
 		id := fmt.Sprintf("%s/signal/%s/%d", runID(ctx), name, in.counts[name])
-		in.letters = append(in.letters, &letter{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
+		in.pending = append(in.pending, &message{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
 	}
 	return true
 }

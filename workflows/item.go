@@ -22,14 +22,14 @@ const (
 // item is one run of a ticket's or a stage's workflow.
 type item struct {
 	inbox
-	errands errands
-	written taskSize
+	outgoing outgoingSet
+	written  taskSize
 
-	seen   protocol.Seen
-	passed int   // how many messages it has passed on
-	calm   bool  // what is left of a flood needs no more pauses
-	looks  int   // how many steps have ended
-	over   error // set when the run is ending: what an update that is left unanswered fails with
+	seen      protocol.Seen
+	passed    int   // how many messages it has passed on
+	floodOver bool  // what is left of a flood needs no more pauses
+	looks     int   // how many steps have ended
+	over      error // set when the run is ending: what an update that is left unanswered fails with
 }
 
 // runItem is the workflow of tickets and stages alike.
@@ -66,16 +66,16 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	w.collect(ctx)
 	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
 	if err != nil {
-		w.passStrays(ctx)
+		w.passOrphanedSignals(ctx)
 	}
 	for err == nil {
 		w.collect(ctx)
 		ending := !w.seen.Item.Open || w.cancelled || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
 		switch {
-		case w.stale || len(w.letters) > 0:
+		case w.stale || len(w.pending) > 0:
 			err = w.pass(ctx)
 		case !ending:
-			w.startErrands(ctx)
+			w.startOutgoing(ctx)
 			w.wait(ctx)
 		case len(w.watchers) > 0:
 			w.tellWatchers(ctx)
@@ -89,12 +89,12 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	return err
 }
 
-// passStrays follows a refused start. Others may have sent to the run meanwhile, and Temporal has
+// passOrphanedSignals follows a refused start. Others may have sent to the run meanwhile, and Temporal has
 // acknowledged their signals, so those still go to the item that the workflow id names.
-func (w *item) passStrays(ctx workflow.Context) {
+func (w *item) passOrphanedSignals(ctx workflow.Context) {
 	workspace, ref := protocol.ParseID(workflow.GetInfo(ctx).WorkflowExecution.ID)
 	w.seen = protocol.Seen{Workspace: workspace, Item: engine.Item{ID: ref.Ticket, Stage: ref.Stage}}
-	for w.collect(ctx); ref.Ticket != "" && len(w.letters) > 0; w.collect(ctx) {
+	for w.collect(ctx); ref.Ticket != "" && len(w.pending) > 0; w.collect(ctx) {
 		_ = w.pass(ctx) // if there is no such item, there is no timeline to refuse them on
 	}
 }
@@ -112,21 +112,21 @@ func runID(ctx workflow.Context) string {
 	return info.OriginalRunID
 }
 
-// pass takes the oldest letters to the board.
+// pass takes the oldest messages to the board.
 func (w *item) pass(ctx workflow.Context) error {
-	count, bytes := nextStep(w.seen, w.letters)
+	count, bytes := nextStep(w.seen, w.pending)
 	w.written.reserve(ctx, bytes)
-	letters := slices.Clone(w.letters[:count])
-	w.letters = slices.Delete(w.letters, 0, count)
+	messages := slices.Clone(w.pending[:count])
+	w.pending = slices.Delete(w.pending, 0, count)
 
 	step := protocol.Step{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref(), Awaited: len(w.awaiting) > 0}
-	for _, l := range letters {
-		step.Messages = append(step.Messages, l.Message)
+	for _, m := range messages {
+		step.Messages = append(step.Messages, m.Message)
 	}
 	w.passed += count
-	err := w.step(ctx, step, letters)
-	if err == nil && count == maxStep && !w.calm {
-		w.calm = !endTask(ctx)
+	err := w.step(ctx, step, messages)
+	if err == nil && count == maxStep && !w.floodOver {
+		w.floodOver = !endTask(ctx)
 	}
 	return err
 }
@@ -137,7 +137,7 @@ func endTask(ctx workflow.Context) (flooded bool) {
 	return flooded
 }
 
-func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter) error {
+func (w *item) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
 	w.stale = false
 	var seen protocol.Seen
 	if err := local(ctx, protocol.AssignActivity, step, &seen); err != nil {
@@ -145,36 +145,36 @@ func (w *item) step(ctx workflow.Context, step protocol.Step, letters []*letter)
 	}
 	w.seen = seen
 	w.looks++
-	var awaiting []*letter
+	var awaiting []*message
 	if seen.Item.Held() || !seen.Item.Open {
 		awaiting, w.awaiting = w.awaiting, nil
 	}
-	for _, l := range letters {
-		if l.Answered {
-			w.answer(ctx, l, seen.Replies[0])
+	for _, m := range messages {
+		if m.Answered {
+			w.answer(ctx, m, seen.Replies[0])
 			seen.Replies = seen.Replies[1:]
 		}
 	}
-	for _, l := range awaiting {
-		w.answer(ctx, l, protocol.Reply{})
+	for _, m := range awaiting {
+		w.answer(ctx, m, protocol.Reply{})
 	}
 	return nil
 }
 
 // answer lets an update's handler return, once there is room for the item in a workflow task.
-func (w *item) answer(ctx workflow.Context, l *letter, reply protocol.Reply) {
+func (w *item) answer(ctx workflow.Context, m *message, reply protocol.Reply) {
 	w.written.reserve(ctx, w.seen.Size)
 	reply.Expand(w.seen.Item)
-	l.reply = &reply
+	m.reply = &reply
 }
 
-func (w *item) startErrands(ctx workflow.Context) {
+func (w *item) startOutgoing(ctx workflow.Context) {
 	due := w.seen.Mails
 	if w.seen.Call != "" {
 		due = append(slices.Clip(due), callPrefix+w.seen.Call)
 	}
-	errand := protocol.Errand{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref()}
-	w.errands.keep(ctx, due, func(ctx workflow.Context, id string) { runItemErrand(ctx, errand, id) })
+	out := protocol.Outgoing{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref()}
+	w.outgoing.keep(ctx, due, func(ctx workflow.Context, id string) { runOutgoing(ctx, out, id) })
 }
 
 // tellWatchers waits for its signals, which Temporal would not send for a run that has ended.

@@ -82,7 +82,7 @@ func TestEachBadSignalIsOneRefusedEntry(t *testing.T) {
 		{protocol.StatusChanged, `"resolved"`, "must be an object"},
 		{protocol.StatusChanged, `{"id": "t2"}`, `that of ticket "t1"`},
 		{protocol.StatusChanged, `{"title": "a\u0000b"}`, "NUL"},
-		{protocol.Override, `{"actor": "lead"}`, "assignee: must name a person"},
+		{protocol.Override, `{"actor": "lead"}`, "assignee: is missing"},
 		{protocol.Override, `{"assignee": "ben"}`, "actor: must say who"},
 		{protocol.PresenceChanged, `{"person": "ben", "presence": "here"}`, "presence"},
 		{protocol.CapacityFreed, `{"person": "asah"}`, `did you mean "asha"`},

@@ -38,16 +38,16 @@ func (t *taskSize) reserve(ctx workflow.Context, bytes int) {
 	}
 }
 
-// nextStep returns how many of the letters go in the next step, and at most how large its result is.
+// nextStep returns how many of the messages go in the next step, and at most how large its result is.
 // Each update adds a copy of the item, which any message before it may have made larger.
-func nextStep(seen protocol.Seen, letters []*letter) (count, bytes int) {
-	letters = letters[:min(len(letters), maxStep)]
+func nextStep(seen protocol.Seen, messages []*message) (count, bytes int) {
+	messages = messages[:min(len(messages), maxStep)]
 	if seen.Size == 0 { // a step in a history that does not record sizes
-		return len(letters), 0
+		return len(messages), 0
 	}
 	item, copies := seen.Size, 1
-	for i, l := range letters {
-		if item = min(item+len(l.Payload), maxStepBytes); l.Answered {
+	for i, m := range messages {
+		if item = min(item+len(m.Payload), maxStepBytes); m.Answered {
 			copies++
 		}
 		if copies > 2 && copies*item > maxStepBytes {
@@ -55,7 +55,7 @@ func nextStep(seen protocol.Seen, letters []*letter) (count, bytes int) {
 		}
 		bytes = copies * item
 	}
-	return len(letters), max(bytes, seen.Size)
+	return len(messages), max(bytes, seen.Size)
 }
 
 // roomInHistory refuses an update to a run whose history is large. The run continues as new as soon

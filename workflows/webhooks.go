@@ -10,7 +10,7 @@ import (
 // The database holds how far each has got, so a run starts from nothing. It ends when none is left.
 func runWebhooks(ctx workflow.Context, workspace string) error {
 	var (
-		senders errands
+		senders outgoingSet
 		sending = workflow.NewWaitGroup(ctx)
 		wakes   int
 	)
@@ -19,7 +19,7 @@ func runWebhooks(ctx workflow.Context, workspace string) error {
 		defer sending.Done()
 		for ctx.Err() == nil {
 			seen, more := wakes, false
-			if send(ctx, protocol.DeliverActivity, protocol.Errand{Workspace: workspace, ID: hook}, &more) == nil && !more {
+			if send(ctx, protocol.DeliverActivity, protocol.Outgoing{Workspace: workspace, ID: hook}, &more) == nil && !more {
 				_ = workflow.Await(ctx, func() bool { return wakes > seen })
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/devdir"
 )
 

@@ -14,7 +14,7 @@ import (
 	temporal "go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/logging"
 )
 

@@ -12,9 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 // Flood is an agent on loopback, with a type of ticket that goes straight to it.
@@ -55,7 +54,7 @@ func (f *Flood) start(ctx context.Context, agent http.HandlerFunc) error {
 		Types:  []engine.Type{{ID: f.id, Statuses: []string{"new", "done"}, Done: []string{"done"}}},
 		Agents: []engine.Agent{{ID: f.id, Kind: engine.AgentWebhook, URL: f.server.URL}},
 		Rules:  []engine.Rule{{ID: f.id, Type: f.id, Groups: []string{f.id}, Statuses: []string{"new"}, Agent: f.id}},
-	}, wire.ApplyOptions{})
+	}, client.ApplyOptions{})
 	return err
 }
 
@@ -78,7 +77,7 @@ func (f *Flood) Resolve(ctx context.Context) error {
 
 func (f *Flood) put(ctx context.Context, tickets []engine.Ticket) error {
 	for batch := range slices.Chunk(tickets, engine.MaxBatch) {
-		if _, err := f.api.Batch(ctx, wire.Batch{Tickets: batch}); err != nil {
+		if _, err := f.api.Do(ctx, engine.Put{Tickets: batch}); err != nil {
 			return err
 		}
 	}

@@ -13,9 +13,8 @@ import (
 
 	temporal "go.temporal.io/sdk/client"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
 )
@@ -58,7 +57,7 @@ func NewQuiet(ctx context.Context, api *client.Client, temporal temporal.Client)
 		Agents:   []engine.Agent{{ID: "helper", Kind: engine.AgentWebhook, URL: q.outside.URL + "/agent"}},
 		Webhooks: []engine.Webhook{{ID: "tracker", URL: q.outside.URL + "/events", Kinds: []engine.EventKind{engine.EventDeleted}}},
 		Rules:    []engine.Rule{deadline, agent, {ID: "check", Type: "task", Stage: "check", Role: "checker"}},
-	}, wire.ApplyOptions{})
+	}, client.ApplyOptions{})
 	return q, err
 }
 
@@ -81,7 +80,7 @@ func (q *Quiet) Visit(ctx context.Context) (Waits, error) {
 	mail.Notify = []string{lead}
 	_, err := q.api.Apply(ctx, engine.Workspace{
 		People: []engine.Person{{ID: lead, Email: engine.Set(lead + "@example.com")}}, Rules: []engine.Rule{mail},
-	}, wire.ApplyOptions{})
+	}, client.ApplyOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +116,8 @@ func (q *Quiet) until(kind engine.EventKind) func(context.Context, engine.Ticket
 		if err != nil {
 			return err
 		}
-		return q.api.Delete(ctx, ticket.ID)
+		_, err = q.api.Do(ctx, engine.Delete{Ticket: ticket.ID})
+		return err
 	}
 }
 
@@ -139,7 +139,7 @@ func (q *Quiet) runStage(ctx context.Context, ticket engine.Ticket) error {
 		_, err = q.starter.AwaitAssignment(ctx, start.Ref())
 	}
 	if err == nil {
-		_, err = q.api.Complete(ctx, start.Ref(), nil)
+		_, err = q.api.Send(ctx, engine.End{Ref: start.Ref()})
 	}
 	if err != nil {
 		return err

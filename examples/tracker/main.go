@@ -2,6 +2,8 @@
 package main
 
 import (
+	"github.com/allot/allot/client"
+
 	"cmp"
 	"context"
 	"log"
@@ -20,7 +22,7 @@ func main() {
 	tracker := &Tracker{issues: map[string]Issue{}}
 	mirror := &Mirror{
 		tracker: tracker, verifier: verifier, agreed: map[string]string{},
-		allotURL: cmp.Or(os.Getenv("ALLOT_URL"), "http://127.0.0.1:7700"), key: os.Getenv("ALLOT_KEY"),
+		allot: client.New(cmp.Or(os.Getenv("ALLOT_URL"), "http://127.0.0.1:7700"), os.Getenv("ALLOT_KEY")),
 	}
 	tracker.announce = func(id string) { go syncUntilDone(mirror, id) }
 

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bytes"
+	"github.com/allot/allot/client"
+	"github.com/allot/allot/engine"
+
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"sync"
 	"time"
 
@@ -23,17 +22,12 @@ import (
 // would let an old assignment overwrite a newer one, and then echo back as if a person had made it.
 type Mirror struct {
 	tracker  *Tracker
-	allotURL string
-	key      string
+	allot    *client.Client
 	verifier *standardwebhooks.Webhook
 
 	mu sync.Mutex
 	// agreed holds each issue's assignee as both sides last had it. Keep yours in a database.
 	agreed map[string]string
-}
-
-type ticket struct {
-	Assignee string `json:"assignee"`
 }
 
 // Sync brings one issue and its ticket into step. It is safe to repeat.
@@ -46,36 +40,36 @@ func (m *Mirror) Sync(ctx context.Context, id string) error {
 	}
 
 	// A batch creates or updates. With a version that Allot has seen, it only reads.
-	content := map[string]any{"id": id, "type": "issue", "group": "triage", "title": issue.Title, "status": "open", "version": issue.Version}
+	ticket := engine.Ticket{
+		ID: id, Type: engine.Set("issue"), Group: engine.Set("triage"), Title: engine.Set(issue.Title),
+		Status: engine.Set("open"), Version: engine.Set(uint64(issue.Version)),
+	}
 	if issue.Closed {
-		content["status"] = "closed"
+		ticket.Status = engine.Set("closed")
 	}
 	byHand := issue.Assignee != m.agreed[id]
 	if byHand && issue.Version == 1 {
-		content["assignee"] = issue.Assignee // so that Allot never picks for an issue that was opened with one
+		ticket.Assignee = engine.Set(issue.Assignee) // so that Allot never picks for an issue that was opened with one
 	}
-	var batch struct{ Tickets [1]ticket }
-	if err := m.call(ctx, http.MethodPost, "/v1/tickets/batch", map[string]any{"tickets": []any{content}}, &batch); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	batch, err := m.allot.Do(ctx, engine.Put{Tickets: []engine.Ticket{ticket}})
+	if err != nil {
 		return err
 	}
-	now := batch.Tickets[0]
+	now := batch.Items[0]
 
 	// This goes without a version, which would make Allot ignore a name that the tracker has sent before.
-	if byHand && now.Assignee != issue.Assignee {
-		change := map[string]any{"assignee": nil}
-		if issue.Assignee != "" {
-			change["assignee"] = issue.Assignee
-		}
-		now = ticket{}
-		if err := m.call(ctx, http.MethodPatch, "/v1/tickets/"+url.PathEscape(id), change, &now); err != nil {
+	if byHand && string(now.Assignee) != issue.Assignee {
+		if now, err = m.allot.Update(ctx, engine.Ticket{ID: id, Assignee: engine.Set(issue.Assignee)}); err != nil {
 			return err
 		}
 	}
 
-	m.agreed[id] = now.Assignee
+	m.agreed[id] = string(now.Assignee)
 	m.tracker.Edit(id, func(current *Issue) {
 		if current.Assignee == issue.Assignee { // an edit made meanwhile wins, in its own Sync
-			current.Assignee = now.Assignee
+			current.Assignee = string(now.Assignee)
 		}
 	})
 	return nil
@@ -92,37 +86,6 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// refusal is an answer from Allot that a retry would not change, such as to an unknown assignee.
-// The issue is looked at again when someone mends it.
-type refusal struct{ error }
-
-func refused(err error) bool { return errors.As(err, new(refusal)) }
-
-func (m *Mirror) call(ctx context.Context, method, path string, body, answer any) error {
-	data, err := json.Marshal(body)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, m.allotURL+path, bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Authorization", "Bearer "+m.key)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode == http.StatusOK {
-		return json.NewDecoder(response.Body).Decode(answer)
-	}
-	problem, _ := io.ReadAll(response.Body)
-	err = fmt.Errorf("%s %s: %s", method, path, problem)
-	if response.StatusCode == http.StatusUnprocessableEntity {
-		return refusal{err}
-	}
-	return err
-}
+// refused reports an answer that a retry would not change, such as to an unknown assignee. The issue
+// is looked at again when someone corrects it.
+func refused(err error) bool { return engine.CodeOf(err) == engine.Invalid }

@@ -9,13 +9,12 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/api/apitest"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store/storetest"
 	"github.com/allot/allot/internal/webhook"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -38,7 +37,7 @@ func newPair(t *testing.T) *pair {
 	st, p := storetest.Open(t), &pair{T: t}
 	p.allot, _ = apitest.Serve(t, st)
 	p.tracker = &Tracker{issues: map[string]Issue{}, announce: func(id string) { p.announced = append(p.announced, id) }}
-	p.mirror = &Mirror{tracker: p.tracker, allotURL: p.allot.URL, key: p.allot.Key, verifier: verifier, agreed: map[string]string{}}
+	p.mirror = &Mirror{tracker: p.tracker, allot: p.allot, verifier: verifier, agreed: map[string]string{}}
 	server := httptest.NewServer(p.mirror)
 	t.Cleanup(server.Close)
 
@@ -47,7 +46,7 @@ func newPair(t *testing.T) *pair {
 	var file engine.Workspace
 	require.NoError(t, doc.Decode(&file))
 	file.Webhooks[0].URL = server.URL
-	_, err = p.allot.Apply(t.Context(), file, wire.ApplyOptions{})
+	_, err = p.allot.Apply(t.Context(), file, client.ApplyOptions{})
 	require.NoError(t, err)
 
 	sender := webhook.NewSender(st, outbound.New(outbound.Loopback))
@@ -68,7 +67,7 @@ func (p *pair) edit(id, keys string) {
 }
 
 func (p *pair) override(id, person string) {
-	_, err := p.allot.Override(p.Context(), engine.Ref{Ticket: id}, person, "")
+	_, err := p.allot.Send(p.Context(), engine.Override{Ref: engine.Ref{Ticket: id}, Assignee: person})
 	require.NoError(p, err)
 }
 

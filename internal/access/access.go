@@ -46,10 +46,10 @@ func ParseRole(name string) (Role, error) {
 
 // Principal is who is calling.
 type Principal struct {
-	Workspace string `json:"workspace"`
-	Role      Role   `json:"role" enum:"member,pipeline,supervisor,admin"`
-	Person    string `json:"person,omitzero" doc:"The person whom the caller acts as. A member always has one."`
-	Name      string `json:"name,omitzero" doc:"The actor on the timeline, unless there is a person."`
+	Workspace string
+	Role      Role
+	Person    string
+	Name      string
 }
 
 // Actor is the name on the events that the principal causes.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
 )
@@ -96,7 +97,7 @@ func activeProfile(ctx context.Context, creds store.Credentials, person string) 
 
 // storedID returns a person's id as it is stored, however the name is cased.
 func (g Gate) storedID(ctx context.Context, workspace, name string) (id string, err error) {
-	err = g.Dispatcher.Read(ctx, workspace, nil, func(b *engine.Board) error {
+	err = g.Dispatcher.Read(ctx, workspace, nil, func(b *scheduler.Board) error {
 		person, err := b.Person(name)
 		id = person.ID
 		return err

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap/zaptest"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/embedded/pgtest"
@@ -61,7 +62,7 @@ func newFixture(t *testing.T) *fixture {
 func (f *fixture) do(commands ...engine.Command) {
 	var requests []dispatch.Request
 	for _, cmd := range commands {
-		requests = append(requests, dispatch.Request{Command: cmd, Sender: engine.Sender{Actor: "test"}})
+		requests = append(requests, dispatch.Request{Command: cmd, Sender: scheduler.Sender{Actor: "test"}})
 	}
 	outcomes, err := f.Dispatcher.DoAll(f.t.Context(), f.ws.ID, requests)
 	assert.NoError(f.t, err)

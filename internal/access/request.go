@@ -1,28 +1,29 @@
 package access
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 )
 
 // Request returns the command as the principal sends it, or refuses it. It is the one place that
-// says which role may send which command.
+// says which role may send which command. One that it does not name needs a supervisor.
 func (p Principal) Request(cmd engine.Command) (dispatch.Request, error) {
 	cmd, err := p.permit(cmd)
 	if err != nil {
 		return dispatch.Request{}, err
 	}
-	return dispatch.Request{Command: cmd, Sender: engine.Sender{Actor: p.Actor()}}, nil
+	return dispatch.Request{Command: cmd, Sender: scheduler.Sender{Actor: p.Actor()}}, nil
 }
 
 func (p Principal) permit(command engine.Command) (engine.Command, error) {
 	switch cmd := command.(type) {
 	case engine.Create, engine.Put, engine.Delete, engine.Activate:
 		return cmd, p.Allow(Pipeline)
-	case engine.Override, engine.Release:
-		return cmd, p.Allow(Supervisor)
 	case engine.Update:
 		if !p.Has(Pipeline) && !onlyWork(cmd.Ticket) {
 			return nil, forbidden("", "a member may set only a ticket's status, priority, title and fields")
@@ -31,11 +32,10 @@ func (p Principal) permit(command engine.Command) (engine.Command, error) {
 	case engine.End:
 		return p.onOwn(cmd.Ref, cmd)
 	case engine.Respond:
+		cmd.Person = cmp.Or(cmd.Person, p.Person)
 		return cmd, p.AllowPerson(cmd.Person)
-	case engine.SetPresence:
-		return cmd, p.AllowPerson(cmd.Person)
-	case engine.Heartbeat:
-		return cmd, p.AllowPerson(cmd.Person)
+	case engine.SetPresence, engine.Heartbeat:
+		return cmd, p.AllowPerson(cmd.(engine.PersonCommand).PersonID())
 	case engine.UpdatePerson:
 		if onlyStatus(cmd.Person) {
 			return cmd, p.AllowPerson(cmd.Person.ID)
@@ -47,7 +47,10 @@ func (p Principal) permit(command engine.Command) (engine.Command, error) {
 		}
 		return cmd, p.Allow(Admin)
 	}
-	return nil, forbidden("", "only Allot itself sends %T", command)
+	if !slices.ContainsFunc(engine.Commands, func(known engine.Command) bool { return known.Name() == command.Name() }) {
+		return nil, forbidden("", "only Allot itself sends the command %s", command.Name())
+	}
+	return command, p.Allow(Supervisor)
 }
 
 // onOwn limits a member's command to an item that they hold. The engine checks that inside the
@@ -56,7 +59,7 @@ func (p Principal) onOwn(ref engine.Ref, cmd engine.Command) (engine.Command, er
 	if p.Has(Pipeline) {
 		return cmd, nil
 	}
-	return engine.AsHolder{Person: p.Person, Ref: ref, Command: cmd}, p.AllowPerson(p.Person)
+	return scheduler.AsHolder{Person: p.Person, Ref: ref, Command: cmd}, p.AllowPerson(p.Person)
 }
 
 // The checks below name what is allowed, so that a key added later is refused until it is listed.

@@ -9,11 +9,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store"
-	"github.com/allot/allot/internal/wire"
 )
 
 // CallbackPattern is where [Callbacks] is mounted.
@@ -46,7 +47,7 @@ func Callbacks(st *store.Store, dispatcher *dispatch.Dispatcher, log *zap.Logger
 		}
 		w.Header().Set("Content-Type", "application/problem+json")
 		w.WriteHeader(problem.status)
-		_ = json.MarshalWrite(w, wire.Problem{Title: http.StatusText(problem.status), Status: problem.status, Detail: problem.detail})
+		_ = json.MarshalWrite(w, client.Problem{Title: http.StatusText(problem.status), Status: problem.status, Detail: problem.detail})
 	})
 }
 
@@ -74,7 +75,7 @@ func (c callbacks) take(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	answer.Ref, answer.Call = t.Ref, t.Call
-	request := dispatch.Request{Command: *answer, Sender: engine.Sender{Actor: engine.System}, Key: "callback " + t.signature}
+	request := dispatch.Request{Command: *answer, Sender: scheduler.Sender{Actor: engine.System}, Key: "callback " + t.signature}
 	outcomes, err := c.dispatcher.DoAll(r.Context(), t.Workspace, []dispatch.Request{request})
 	if errors.Is(err, dispatch.ErrInternal) {
 		return refusal{http.StatusInternalServerError, err.Error()}

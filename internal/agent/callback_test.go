@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap/zaptest"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store/storetest"
@@ -21,7 +22,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	st, log := storetest.Open(t), zaptest.NewLogger(t)
 	d := dispatch.New(st, log, nil)
 	defer d.Close()
-	do := func(cmd engine.Command) engine.Result {
+	do := func(cmd engine.Command) scheduler.Result {
 		result, err := d.Do(t.Context(), "default", dispatch.Request{Command: cmd})
 		require.NoError(t, err)
 		return result
@@ -33,7 +34,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 		"rules": [{"id": "script", "type": "episode", "stage": "script", "fallback": {"agent": "drafter"}}]}`), &file))
 	do(engine.Apply{File: file})
 	ref := do(engine.Activate{Ticket: engine.Ticket{ID: "a/b", Type: engine.Set("episode")}, Stage: "script"}).Item.Ref()
-	work := do(engine.Look{Ref: ref}).Work
+	work := do(scheduler.Look{Ref: ref}).Work
 	ws, err := st.Workspace(t.Context(), "default")
 	require.NoError(t, err)
 	job := Job{Workspace: outbound.Origin{ID: ws.ID, Secret: ws.Secret}, Call: *work.Call, Item: work.Item}
@@ -59,7 +60,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	assert.Equal(t, http.StatusGone, post(newToken(expired), draft))
 	assert.Equal(t, http.StatusUnprocessableEntity, post(newToken(job), `{"outptu":"FADE IN"}`))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, post(newToken(job), strings.Repeat(" ", outbound.MaxResponseBytes+1)))
-	require.True(t, do(engine.Look{Ref: ref}).Work.Item.Open, "no refusal uses the address up")
+	require.True(t, do(scheduler.Look{Ref: ref}).Work.Item.Open, "no refusal uses the address up")
 
 	assert.Equal(t, http.StatusOK, post(newToken(job), draft))
 	seq, err := st.LastSeq(t.Context(), "default")
@@ -67,7 +68,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	assert.Equal(t, http.StatusOK, post(newToken(job), draft))
 	assert.Equal(t, http.StatusConflict, post(newToken(job), `{"output":"FADE OUT"}`))
 
-	item := do(engine.Look{Ref: ref}).Work.Item
+	item := do(scheduler.Look{Ref: ref}).Work.Item
 	assert.Equal(t, engine.StageCompleted, item.Status)
 	assert.JSONEq(t, `"FADE IN"`, string(item.Output))
 	after, err := st.LastSeq(t.Context(), "default")

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/outbound"
 )
 
@@ -28,7 +29,7 @@ func NewCaller(client *outbound.Client, publicURL string) *Caller {
 // Job is an item that an agent holds. For a ticket, Item and Ticket are the same.
 type Job struct {
 	Workspace    outbound.Origin
-	Call         engine.Call
+	Call         scheduler.Call
 	Item, Ticket engine.Item
 }
 

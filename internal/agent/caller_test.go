@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/outbound/outboundtest"
 )
@@ -26,7 +27,7 @@ func newJob(t *testing.T, kind engine.AgentKind, url string) Job {
 	t.Setenv("ALLOT_WORKSPACE_STUDIO__SECRET_DRAFTER", secret)
 	return Job{
 		Workspace: outbound.Origin{ID: "studio", Secret: []byte("s")},
-		Call: engine.Call{ID: 7, Until: time.Now().Add(time.Hour), Agent: engine.Agent{
+		Call: scheduler.Call{ID: 7, Until: time.Now().Add(time.Hour), Agent: engine.Agent{
 			ID: "drafter", Kind: kind, URL: url, SecretEnv: "ALLOT_SECRET_DRAFTER", Model: "small", Prompt: "Draft {{.title}} as {{.input.tone}}",
 		}},
 		Item:   engine.Item{ID: "t1", Stage: "script", Instance: 2, Title: "Pilot", Input: json.RawMessage(`{"tone":"farce"}`)},

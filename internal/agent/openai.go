@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/prompt"
 	"github.com/allot/allot/internal/outbound"
 )
 
@@ -27,7 +28,7 @@ type chatMessage struct {
 // operator's own OPENAI_* variables to whichever address a workspace names.
 func (c *Caller) openAI(ctx context.Context, job Job) (*engine.Answer, error) {
 	agent := job.Call.Agent
-	prompt, err := agent.Render(job.Item, job.Ticket)
+	prompt, err := prompt.Render(agent.Prompt, job.Item, job.Ticket)
 	if err != nil {
 		return nil, outbound.Permanent("its prompt could not be filled in: %s", outbound.Excerpt(err.Error()))
 	}

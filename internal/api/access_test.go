@@ -9,10 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/api/apitest"
-	"github.com/allot/allot/internal/wire"
 )
 
 // revokeOwnKey revokes the only key of a new workspace, and returns the workspace's id.
@@ -34,7 +33,7 @@ func TestAKeyEndsWithItsPerson(t *testing.T) {
 			t.Parallel()
 			admin := user{apitest.Start(t), t}
 			admin.want(200, "POST /v1/apply", `{"people": [{"id": "asha"}, {"id": "ben"}]}`)
-			asha, ben := admin.as(wire.NewKey{Role: access.Member, Person: "asha"}), admin.as(wire.NewKey{Role: access.Supervisor, Person: "bEN"})
+			asha, ben := admin.as(client.NewKey{Role: "member", Person: "asha"}), admin.as(client.NewKey{Role: "supervisor", Person: "bEN"})
 			stream := ben.open("GET /v1/events", nil, "Accept", "text/event-stream") //nolint:bodyclose // open does
 			require.Equal(t, http.StatusOK, stream.StatusCode)
 
@@ -51,7 +50,7 @@ func TestAKeyEndsWithItsPerson(t *testing.T) {
 			require.NoError(t, err)
 			assert.Zero(t, keys[0].RevokedAt)
 			assert.NotZero(t, keys[1].RevokedAt)
-			admin.as(wire.NewKey{Role: access.Member, Person: "ben"}).want(200, "GET /v1/me", "")
+			admin.as(client.NewKey{Role: "member", Person: "ben"}).want(200, "GET /v1/me", "")
 		})
 	}
 }
@@ -65,7 +64,7 @@ func TestABodyThatArrivesAfterItsKeyEndedIsRefused(t *testing.T) {
 		{http.MethodPost, "/v1/sign-in-links", `{"role": "admin"}`},
 	} {
 		admin.want(200, "PATCH /v1/people/ben", `{"active": true}`)
-		ben := admin.as(wire.NewKey{Role: access.Admin, Person: "ben"})
+		ben := admin.as(client.NewKey{Role: "admin", Person: "ben"})
 		// The server asks for the body once it has accepted the key.
 		accepted, answered := make(chan struct{}), make(chan int)
 		body, sender := io.Pipe()
@@ -109,7 +108,7 @@ func TestAMemberSeesNoColleaguesLoadAbsenceOrSkills(t *testing.T) {
 		"rules": [{"id": "support", "type": "request", "groups": ["support"], "statuses": ["new"], "require_online": true, "exclude": ["chen"]}]}`)
 	admin.want(201, "POST /v1/tickets", `{"id": "t1", "type": "request", "group": "support"}`)
 	admin.want(200, "POST /v1/tickets/t1/override", `{"assignee": "ben"}`)
-	asha, pipeline := admin.as(wire.NewKey{Role: access.Member, Person: "asha"}), admin.as(wire.NewKey{Role: access.Pipeline})
+	asha, pipeline := admin.as(client.NewKey{Role: "member", Person: "asha"}), admin.as(client.NewKey{Role: "pipeline"})
 
 	whole, err := pipeline.Explain(t.Context(), engine.Ref{Ticket: "t1"})
 	require.NoError(t, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
 )
 
 const (
@@ -23,13 +24,13 @@ const (
 )
 
 // readWrite reads what a write carries. The body is JSON whatever its Content-Type says, and one
-// that is absent leaves into as it is.
+// that is absent has no keys.
 func (c *call) readWrite(limit int64, into any) error {
 	c.idempotencyKey = c.r.Header.Get(idempotencyHeader)
 	if len(c.idempotencyKey) > maxIdempotencyKey {
 		return engine.Errorf(engine.Invalid, idempotencyHeader, "is %d bytes long; the limit is %d", len(c.idempotencyKey), maxIdempotencyKey)
 	}
-	if err := checkPrintable(idempotencyHeader, c.idempotencyKey); err != nil {
+	if err := validate.Printable(idempotencyHeader, c.idempotencyKey); err != nil {
 		return err
 	}
 	body, err := c.readBody(limit)
@@ -38,7 +39,7 @@ func (c *call) readWrite(limit int64, into any) error {
 	}
 	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 	if len(bytes.TrimSpace(body)) == 0 {
-		return nil
+		body = []byte("{}")
 	}
 	err = engine.DecodeWithin(body, into, c.reserveDecoded)
 	if engine.CodeOf(err) == engine.Invalid && !jsontext.Value(body).IsValid() {

@@ -9,12 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/api"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/store/storetest"
-	"github.com/allot/allot/internal/wire"
 )
 
 func newBudgetedHelpdesk(t *testing.T) (user, *api.API) {
@@ -56,7 +55,7 @@ func TestOneWorkspacesStalledBodiesLeaveRoomForAnothers(t *testing.T) {
 func TestBodiesThatAreOnlyDeclaredTakeNextToNothing(t *testing.T) {
 	t.Parallel()
 	u, server := newBudgetedHelpdesk(t)
-	pipeline, stranger := u.as(wire.NewKey{Role: access.Pipeline}), user{u.WithKey("allot_unknown"), t}
+	pipeline, stranger := u.as(client.NewKey{Role: "pipeline"}), user{u.WithKey("allot_unknown"), t}
 	for range 100 {
 		status, _ := headOf(t, announce(stranger, engine.MaxRequestBytes))
 		require.Equal(t, 401, status)

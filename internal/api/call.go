@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 const (
@@ -50,7 +51,8 @@ func (c *call) do(cmd engine.Command) (engine.Result, error) {
 		return engine.Result{}, err
 	}
 	request.Key, request.Caller = c.idempotencyKey, c.scope()
-	return c.config.Dispatcher.Do(c.ctx(), c.caller.Workspace, request)
+	result, err := c.config.Dispatcher.Do(c.ctx(), c.caller.Workspace, request)
+	return result.Result, err
 }
 
 // try is do or, for a dry run, what do would answer and the events that it would cause.
@@ -73,11 +75,11 @@ func (c *call) item(cmd engine.Command) (*engine.Item, error) {
 }
 
 // read returns what look finds on the caller's board.
-func read[T any](c *call, look func(*engine.Board) (T, error)) (found T, err error) {
+func read[T any](c *call, look func(*scheduler.Board) (T, error)) (found T, err error) {
 	if err := c.reserve(0); err != nil { // which counts the call itself, if nothing has yet
 		return found, err
 	}
-	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, nil, func(b *engine.Board) (err error) {
+	err = c.config.Dispatcher.Read(c.ctx(), c.caller.Workspace, nil, func(b *scheduler.Board) (err error) {
 		found, err = look(b)
 		return err
 	})
@@ -85,7 +87,7 @@ func read[T any](c *call, look func(*engine.Board) (T, error)) (found T, err err
 }
 
 // readItem is read for a look at one item. It loads no other stage's input or output.
-func readItem[T any](c *call, ref engine.Ref, look func(*engine.Board) (T, error)) (found T, err error) {
+func readItem[T any](c *call, ref engine.Ref, look func(*scheduler.Board) (T, error)) (found T, err error) {
 	var payloads int64
 	if ref.Stage != "" {
 		payloads = 2 * engine.MaxPayloadBytes
@@ -93,7 +95,7 @@ func readItem[T any](c *call, ref engine.Ref, look func(*engine.Board) (T, error
 	if err := c.reserve(payloads); err != nil {
 		return found, err
 	}
-	err = c.config.Dispatcher.ReadItems(c.ctx(), c.caller.Workspace, []engine.Ref{ref}, func(b *engine.Board) (err error) {
+	err = c.config.Dispatcher.ReadItems(c.ctx(), c.caller.Workspace, []engine.Ref{ref}, func(b *scheduler.Board) (err error) {
 		found, err = look(b)
 		return err
 	})

@@ -3,45 +3,46 @@ package api
 import (
 	"strings"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/store"
-	"github.com/allot/allot/internal/wire"
 )
 
-func events(c *call, filter wire.EventFilter, _ none) (wire.Events, error) {
+func events(c *call, filter client.EventFilter, _ none) (client.Events, error) {
 	return c.events(filter, "")
 }
 
-func feed(c *call, filter wire.EventFilter, _ none) (wire.Events, error) {
+func feed(c *call, filter client.EventFilter, _ none) (client.Events, error) {
 	person, err := getPerson(c, none{}, none{})
 	if err != nil {
-		return wire.Events{}, err
+		return client.Events{}, err
 	}
 	return c.events(filter, person.ID)
 }
 
 // events answers with a page of the log or of a subscriber's feed, or streams it when asked to.
-func (c *call) events(filter wire.EventFilter, subscriber string) (wire.Events, error) {
+func (c *call) events(filter client.EventFilter, subscriber string) (client.Events, error) {
 	query := store.EventQuery{After: filter.After, Before: filter.Before, Subscriber: subscriber, Newest: filter.Newest, Limit: filter.Limit}
 	for _, name := range filter.Kinds {
-		kind, err := spell("kinds", name, engine.EventKinds)
+		kind, err := validate.OneOf("kinds", "kind of event", engine.EventKind(name), engine.EventKinds)
 		if err != nil {
-			return wire.Events{}, err
+			return client.Events{}, err
 		}
 		query.Kinds = append(query.Kinds, kind)
 	}
 	if strings.Contains(c.r.Header.Get("Accept"), streamType) {
-		return wire.Events{}, c.stream(query)
+		return client.Events{}, c.stream(query)
 	}
 	l := c.newList("events")
 	next, err := l.addEvents(query)
 	switch {
 	case err != nil:
-		return wire.Events{}, err
+		return client.Events{}, err
 	case next == 0:
-		return wire.Events{}, l.finish("", nil)
+		return client.Events{}, l.finish("", nil)
 	}
-	return wire.Events{}, l.finish("next", next)
+	return client.Events{}, l.finish("next", next)
 }
 
 // addEvents adds a page of the events that a query picks, as the caller may see them.
@@ -63,7 +64,7 @@ func (l *list) addEvents(query store.EventQuery) (next int64, err error) {
 const eventCopies = 2
 
 // timeline sends a long timeline page by page in one answer, so that it is never all in memory.
-func timeline(c *call, _, _ none) (_ wire.Events, err error) {
+func timeline(c *call, _, _ none) (_ client.Events, err error) {
 	l := c.newList("events")
 	for query := (store.EventQuery{Ticket: c.id}); err == nil; err = l.flush() {
 		if query.After, err = l.addEvents(query); err != nil || query.After == 0 {
@@ -74,7 +75,7 @@ func timeline(c *call, _, _ none) (_ wire.Events, err error) {
 		_, err = getItem(c, none{}, none{})
 	}
 	if err != nil {
-		return wire.Events{}, err
+		return client.Events{}, err
 	}
-	return wire.Events{}, l.finish("", nil)
+	return client.Events{}, l.finish("", nil)
 }

@@ -12,22 +12,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/store/storetest"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestTheLogPagesAndATimelineIsWhole(t *testing.T) {
 	t.Parallel()
 	u := newHelpdesk(t)
 	u.want(201, "POST /v1/tickets", `{"id": "long", "type": "request", "group": "support"}`)
-	var batch wire.Batch
+	var batch engine.Put
 	for i := range 2100 {
 		batch.Tickets = append(batch.Tickets, engine.Ticket{ID: "long", Title: engine.Set(strconv.Itoa(i))})
 	}
-	_, err := u.Batch(t.Context(), batch)
+	_, err := u.Do(t.Context(), batch)
 	require.NoError(t, err)
 
 	timeline, err := u.Timeline(t.Context(), "long")
@@ -36,7 +35,7 @@ func TestTheLogPagesAndATimelineIsWhole(t *testing.T) {
 	assert.Equal(t, "2099", timeline[2101].Changes.Title.Value)
 
 	var seq int64
-	for event, err := range u.AllEvents(t.Context(), wire.EventFilter{Limit: 700}) {
+	for event, err := range u.AllEvents(t.Context(), client.EventFilter{Limit: 700}) {
 		require.NoError(t, err)
 		seq++
 		require.Equal(t, seq, event.Seq)
@@ -45,7 +44,7 @@ func TestTheLogPagesAndATimelineIsWhole(t *testing.T) {
 	assert.Equal(t, map[string]any{"events": []any{}}, u.want(200, fmt.Sprint("GET /v1/events?after=", seq), ""))
 	assert.Equal(t, []any{"created", "assigned"}, column(u.want(200, "GET /v1/events?kinds=assigned,created", "")["events"], "kind"))
 
-	feed, err := u.Feed(t.Context(), "ASHA", wire.EventFilter{Newest: true, Limit: 2})
+	feed, err := u.Feed(t.Context(), "ASHA", client.EventFilter{Newest: true, Limit: 2})
 	require.NoError(t, err)
 	assert.Equal(t, []int64{seq, seq - 1, seq - 1}, []int64{feed.Events[0].Seq, feed.Events[1].Seq, feed.Next})
 	assert.Empty(t, u.want(200, "GET /v1/people/ben/feed", "")["events"])
@@ -96,7 +95,7 @@ func TestAStreamFollowsEveryProcessResumesAndEnds(t *testing.T) {
 	resumed := here.listen("/v1/events?after=0", "Last-Event-ID", strconv.FormatInt(first.Seq, 10))
 	assert.Equal(t, first.Seq+1, resumed.next().Seq)
 
-	key, err := here.CreateKey(t.Context(), wire.NewKey{Role: access.Member, Person: "asha"})
+	key, err := here.CreateKey(t.Context(), client.NewKey{Role: "member", Person: "asha"})
 	require.NoError(t, err)
 	feed := user{root.WithKey(key.Key), t}.listen("/v1/people/asha/feed")
 	assert.Equal(t, "t000", feed.next().Ticket)

@@ -11,9 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/api/apitest"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 const (
@@ -64,7 +63,7 @@ func (u user) newWorkspace() user {
 	return user{u.WithKey(created.Key), u.t}
 }
 
-func (u user) as(key wire.NewKey) user {
+func (u user) as(key client.NewKey) user {
 	u.t.Helper()
 	created, err := u.CreateKey(u.t.Context(), key)
 	require.NoError(u.t, err)

@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/store"
-	"github.com/allot/allot/internal/wire"
 )
 
-func me(c *call, _, _ none) (access.Principal, error) { return c.caller.Principal, nil }
+func me(c *call, _, _ none) (client.Principal, error) {
+	return client.Principal{Workspace: c.caller.Workspace, Role: string(c.caller.Role), Person: c.caller.Person, Name: c.caller.Name}, nil
+}
 
-func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
-	role, err := access.ParseRole(string(with.Role))
+func createKey(c *call, _ none, with client.NewKey) (client.Key, error) {
+	role, err := access.ParseRole(with.Role)
 	if err != nil {
-		return wire.Key{}, err
+		return client.Key{}, err
 	}
 	key := store.Key{Role: string(role), Name: cmp.Or(strings.TrimSpace(with.Name), string(role))}
 	switch {
@@ -24,14 +28,14 @@ func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
 	case engine.Fold(key.Name) == engine.System:
 		err = engine.Errorf(engine.Invalid, "name", "%q is the actor of what Allot does by itself; choose another", engine.System)
 	case with.Person != "":
-		key.Person, err = read(c, func(b *engine.Board) (string, error) { return knownPerson(b, "person", with.Person) })
+		key.Person, err = read(c, func(b *scheduler.Board) (string, error) { return knownPerson(b, "person", with.Person) })
 	case role == access.Member:
 		err = engine.Errorf(engine.Invalid, "person", "is missing; a member's key acts as one person")
 	}
-	if err = cmp.Or(err, checkPrintable("name", key.Name)); err != nil {
-		return wire.Key{}, err
+	if err = cmp.Or(err, validate.Printable("name", key.Name)); err != nil {
+		return client.Key{}, err
 	}
-	return once(c, with, func(tx store.Tx) (wire.Key, error) {
+	return once(c, with, func(tx store.Tx) (client.Key, error) {
 		issued, err := c.gate.IssueKey(c.ctx(), tx, c.caller.Caller, key)
 		described := describe(issued.Key)
 		described.Key = issued.Secret
@@ -39,37 +43,37 @@ func createKey(c *call, _ none, with wire.NewKey) (wire.Key, error) {
 	})
 }
 
-func createWorkspace(c *call, _ none, with wire.NewWorkspace) (wire.CreatedWorkspace, error) {
-	return once(c, with, func(tx store.Tx) (wire.CreatedWorkspace, error) {
+func createWorkspace(c *call, _ none, with client.NewWorkspace) (client.CreatedWorkspace, error) {
+	return once(c, with, func(tx store.Tx) (client.CreatedWorkspace, error) {
 		ws, err := tx.CreateWorkspace(c.ctx(), with.ID)
 		if err != nil {
-			return wire.CreatedWorkspace{}, err
+			return client.CreatedWorkspace{}, err
 		}
 		return c.onlyAdminKey(tx, ws)
 	})
 }
 
-func recoverWorkspace(c *call, _, _ none) (wire.CreatedWorkspace, error) {
+func recoverWorkspace(c *call, _, _ none) (client.CreatedWorkspace, error) {
 	ws, err := c.config.Store.Workspace(c.ctx(), c.id)
 	if err != nil {
-		return wire.CreatedWorkspace{}, err
+		return client.CreatedWorkspace{}, err
 	}
-	return once(c, nil, func(tx store.Tx) (wire.CreatedWorkspace, error) { return c.onlyAdminKey(tx, ws) })
+	return once(c, nil, func(tx store.Tx) (client.CreatedWorkspace, error) { return c.onlyAdminKey(tx, ws) })
 }
 
-func (c *call) onlyAdminKey(tx store.Tx, ws store.Workspace) (wire.CreatedWorkspace, error) {
+func (c *call) onlyAdminKey(tx store.Tx, ws store.Workspace) (client.CreatedWorkspace, error) {
 	key, err := access.IssueOnlyAdminKey(c.ctx(), tx, ws)
-	return wire.CreatedWorkspace{ID: ws.ID, Key: key.Secret}, err
+	return client.CreatedWorkspace{ID: ws.ID, Key: key.Secret}, err
 }
 
-func createSignIn(c *call, _ none, with wire.NewSignIn) (wire.SignIn, error) {
-	return once(c, with, func(tx store.Tx) (wire.SignIn, error) {
-		link, err := c.gate.NewLink(c.ctx(), tx, c.caller.Caller, access.Role(engine.Fold(string(with.Role))), with.Person)
-		return wire.SignIn(link), err
+func createSignIn(c *call, _ none, with client.NewSignIn) (client.SignIn, error) {
+	return once(c, with, func(tx store.Tx) (client.SignIn, error) {
+		link, err := c.gate.NewLink(c.ctx(), tx, c.caller.Caller, access.Role(engine.Fold(with.Role)), with.Person)
+		return client.SignIn(link), err
 	})
 }
 
-func listKeys(c *call, _, _ none) (list wire.Keys, err error) {
+func listKeys(c *call, _, _ none) (list client.Keys, err error) {
 	keys, err := c.config.Store.Keys(c.ctx(), c.caller.Workspace)
 	for _, key := range keys {
 		list.Keys = append(list.Keys, describe(key))
@@ -77,8 +81,8 @@ func listKeys(c *call, _, _ none) (list wire.Keys, err error) {
 	return list, err
 }
 
-func describe(key store.Key) wire.Key {
-	described := wire.Key{ID: key.ID, Role: access.Role(key.Role), Person: key.Person, Name: key.Name, CreatedAt: key.CreatedAt.UTC()}
+func describe(key store.Key) client.Key {
+	described := client.Key{ID: key.ID, Role: key.Role, Person: key.Person, Name: key.Name, CreatedAt: key.CreatedAt.UTC()}
 	if key.RevokedAt != nil {
 		described.RevokedAt = key.RevokedAt.UTC()
 	}
@@ -92,7 +96,7 @@ func revokeKey(c *call, _, _ none) (none, error) {
 	})
 }
 
-func listWorkspaces(c *call, _, _ none) (list wire.Workspaces, err error) {
+func listWorkspaces(c *call, _, _ none) (list client.Workspaces, err error) {
 	all, err := c.config.Store.Workspaces(c.ctx())
 	for _, ws := range all {
 		list.Workspaces = append(list.Workspaces, ws.ID)

@@ -10,11 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestARevokedKeyStopsAtOnceHereAndSoonElsewhere(t *testing.T) {
@@ -22,7 +21,7 @@ func TestARevokedKeyStopsAtOnceHereAndSoonElsewhere(t *testing.T) {
 	st := storetest.Open(t)
 	here, _ := apitest.Serve(t, st)
 	elsewhere, _ := apitest.Serve(t, st)
-	key, err := here.CreateKey(t.Context(), wire.NewKey{Role: access.Pipeline, Name: "tracker"})
+	key, err := here.CreateKey(t.Context(), client.NewKey{Role: "pipeline", Name: "tracker"})
 	require.NoError(t, err)
 	near, far := user{here.WithKey(key.Key), t}, user{elsewhere.WithKey(key.Key), t}
 	assert.Equal(t, map[string]any{"workspace": "default", "role": "pipeline", "name": "tracker"}, near.want(200, "GET /v1/me", ""))

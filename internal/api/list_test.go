@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/wire"
 )
 
 // These many texts of this length fill three pages.
@@ -20,13 +20,13 @@ var largeText = strings.Repeat("x", 60_000)
 
 // addLargeTickets adds support tickets, t000 and up, of which asha gets the first two.
 func addLargeTickets(u user) {
-	var batch wire.Batch
+	var batch engine.Put
 	for i := range largeCount {
 		batch.Tickets = append(batch.Tickets, engine.Ticket{
 			ID: fmt.Sprintf("t%03d", i), Type: engine.Set("request"), Group: engine.Set("support"), Title: engine.Set(largeText),
 		})
 	}
-	_, err := u.Batch(u.t.Context(), batch)
+	_, err := u.Do(u.t.Context(), batch)
 	require.NoError(u.t, err)
 }
 
@@ -51,13 +51,13 @@ func TestPagesOfEventsEndByBytesAndLoseNothing(t *testing.T) {
 	}
 
 	var seq int64
-	for event, err := range u.AllEvents(t.Context(), wire.EventFilter{}) {
+	for event, err := range u.AllEvents(t.Context(), client.EventFilter{}) {
 		require.NoError(t, err)
 		seq++
 		require.Equal(t, seq, event.Seq)
 	}
 	assert.Equal(t, last, seq)
-	for filter := (wire.EventFilter{Newest: true}); seq > 0; {
+	for filter := (client.EventFilter{Newest: true}); seq > 0; {
 		page, err := u.Events(t.Context(), filter)
 		require.NoError(t, err)
 		for _, event := range page.Events {
@@ -78,7 +78,7 @@ func TestPagesOfTicketsEndByBytesAndLoseNothing(t *testing.T) {
 	u := newHelpdesk(t)
 	addLargeTickets(u)
 	var listed, pages int
-	for filter := (wire.TicketFilter{}); pages == 0 || filter.After != ""; pages++ {
+	for filter := (client.TicketFilter{}); pages == 0 || filter.After != ""; pages++ {
 		page, err := u.Tickets(t.Context(), filter)
 		require.NoError(t, err)
 		for _, ticket := range page.Tickets {
@@ -117,7 +117,7 @@ func TestListsWithoutANextAreWholeHoweverLarge(t *testing.T) {
 	}
 	assert.Equal(t, largeCount/4, completed)
 
-	queue, err := u.Queue(t.Context(), "support", wire.Page{})
+	queue, err := u.Queue(t.Context(), "support", client.Page{})
 	require.NoError(t, err)
 	assert.Equal(t, [2]int{largeCount - 2, largeCount - 2}, [2]int{len(queue.Items), queue.Total})
 }

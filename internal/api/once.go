@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hmac"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/store"
 )
@@ -36,7 +36,12 @@ func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, 
 	if err != nil {
 		return answer, err
 	}
-	asked := store.NewRequestKey(c.scope(), c.idempotencyKey, c.derive(c.r.Method, c.r.URL.Path, fmt.Sprintf("%#v", body)))
+	sent, err := json.Marshal(body)
+	if err != nil {
+		return answer, err
+	}
+	asked := store.NewRequestKey(c.scope(), c.idempotencyKey, c.derive(c.r.Method, c.r.URL.Path, string(sent)),
+		func() []byte { return c.derive(c.r.Method, c.r.URL.Path, version1Body(body)) })
 	stored, err := c.config.Store.Once(c.ctx(), c.caller.Workspace, asked, func(tx store.Tx) ([]byte, error) {
 		first, err := write(tx)
 		if err != nil {
@@ -51,10 +56,23 @@ func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, 
 	if err != nil {
 		return answer, err
 	}
-	if !bytes.Equal(stored.Fingerprint, asked.Fingerprint) {
+	if !asked.Repeats(stored) {
 		return answer, engine.Errorf(engine.Invalid, idempotencyHeader, "this key was used for a different request")
 	}
 	return unseal[A](seal, stored.Result)
+}
+
+// version1Body spells out the text that format version 1 hashed for a body. It never changes.
+func version1Body(body any) string {
+	switch b := body.(type) {
+	case client.NewKey:
+		return fmt.Sprintf("wire.NewKey{Role:%q, Person:%q, Name:%q}", b.Role, b.Person, b.Name)
+	case client.NewSignIn:
+		return fmt.Sprintf("wire.NewSignIn{Role:%q, Person:%q}", b.Role, b.Person)
+	case client.NewWorkspace:
+		return fmt.Sprintf("wire.NewWorkspace{ID:%q}", b.ID)
+	}
+	return "<nil>"
 }
 
 func unseal[A any](seal cipher.AEAD, stored []byte) (answer A, err error) {

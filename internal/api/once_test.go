@@ -9,13 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
-	"github.com/allot/allot/internal/wire"
 )
 
 const (
@@ -26,8 +25,8 @@ const (
 func TestNoCallerCanBlockOrReplayAnothersIdempotencyKey(t *testing.T) {
 	t.Parallel()
 	admin := newHelpdesk(t)
-	asha, ben := admin.as(wire.NewKey{Role: access.Member, Person: "asha"}), admin.as(wire.NewKey{Role: access.Member, Person: "ben"})
-	pipeline, supervisor := admin.as(wire.NewKey{Role: access.Pipeline}), admin.as(wire.NewKey{Role: access.Supervisor})
+	asha, ben := admin.as(client.NewKey{Role: "member", Person: "asha"}), admin.as(client.NewKey{Role: "member", Person: "ben"})
+	pipeline, supervisor := admin.as(client.NewKey{Role: "pipeline"}), admin.as(client.NewKey{Role: "supervisor"})
 
 	asha.want(200, "PATCH /v1/people/asha", `{"ready": true}`, idempotencyKey, "k")
 	ben.want(200, "PATCH /v1/people/ben", `{"ready": true}`, idempotencyKey, "k")
@@ -40,9 +39,9 @@ func TestNoCallerCanBlockOrReplayAnothersIdempotencyKey(t *testing.T) {
 func TestARetryWithANewAPIKeyGetsTheFirstAnswer(t *testing.T) {
 	t.Parallel()
 	admin := newHelpdesk(t)
-	first := admin.as(wire.NewKey{Role: access.Pipeline, Name: "tracker-2026"}).want(201, "POST /v1/tickets", firstTicket, idempotencyKey, "k")
+	first := admin.as(client.NewKey{Role: "pipeline", Name: "tracker-2026"}).want(201, "POST /v1/tickets", firstTicket, idempotencyKey, "k")
 	admin.want(200, "PATCH /v1/tickets/t1", `{"title": "changed since"}`)
-	assert.Equal(t, first, admin.as(wire.NewKey{Role: access.Pipeline, Name: "tracker-2027"}).want(201, "POST /v1/tickets", firstTicket, idempotencyKey, "k"))
+	assert.Equal(t, first, admin.as(client.NewKey{Role: "pipeline", Name: "tracker-2027"}).want(201, "POST /v1/tickets", firstTicket, idempotencyKey, "k"))
 }
 
 func TestACallerCannotTakeAKeyThatAllotUsesItself(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/casing"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/schema"
-	"github.com/allot/allot/internal/wire"
 )
 
 const schemaPrefix = "#/components/schemas/"
@@ -67,7 +67,7 @@ func requireIDs(document *huma.OpenAPI, registry *schema.Registry) {
 		return &huma.Schema{Ref: schemaPrefix + name}
 	}
 	document.Paths["/v1/tickets"].Post.RequestBody.Content["application/json"].Schema = variant("NewTicket", "Ticket", "id", "type")
-	schemas["Batch"].Properties["tickets"].Items = variant("BatchTicket", "Ticket", "id")
+	schemas["Put"].Properties["tickets"].Items = variant("BatchTicket", "Ticket", "id")
 	schemas["Workspace"].Properties["people"].Items = variant("WorkspacePerson", "Person", "id")
 }
 
@@ -92,7 +92,7 @@ func (r *route) operation(registry huma.Registry) *huma.Operation {
 		Parameters:  r.parameters(),
 		Responses: map[string]*huma.Response{
 			strconv.Itoa(r.status): success,
-			"default":              {Description: "A problem", Content: content(registry, problemType, reflect.TypeFor[wire.Problem]())},
+			"default":              {Description: "A problem", Content: content(registry, problemType, reflect.TypeFor[client.Problem]())},
 		},
 	}
 	if r.root {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/agent"
-	"github.com/allot/allot/internal/wire"
 )
 
 // callbackOperation describes [agent.Callbacks], which is mounted beside the API's routes.
@@ -46,7 +46,7 @@ func callbackOperation(registry huma.Registry) *huma.Operation {
 		http.StatusUnprocessableEntity:   "The body does not hold exactly one of output and hand_back. The address still works.",
 		http.StatusServiceUnavailable:    "Send it again.",
 	} {
-		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content(registry, problemType, reflect.TypeFor[wire.Problem]())}
+		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content(registry, problemType, reflect.TypeFor[client.Problem]())}
 	}
 	return op
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
+	"github.com/allot/allot/internal/parse"
 	"github.com/allot/allot/internal/schema"
 )
 
@@ -52,7 +54,7 @@ func (ps params) bind(rawQuery string, into any) error {
 		if len(ps) == 0 {
 			return engine.Errorf(engine.Invalid, "query", "unknown parameter %.100q; this call takes none", name)
 		}
-		return engine.Errorf(engine.Invalid, "query", "unknown parameter %.100q; did you mean %q?", name, engine.Nearest(name, maps.Keys(ps)))
+		return engine.Unknown("query", "parameter", name, maps.Keys(ps))
 	}
 	for _, name := range slices.Sorted(maps.Keys(ps)) {
 		if err := ps[name].set(name, given[name], reflect.ValueOf(into).Elem().Field(ps[name].field)); err != nil {
@@ -67,7 +69,7 @@ func (p param) set(name string, given []string, field reflect.Value) error {
 		return engine.Errorf(engine.Invalid, name, "is given twice")
 	}
 	text := strings.Join(given, ",")
-	if err := checkPrintable(name, text); err != nil {
+	if err := validate.Printable(name, text); err != nil {
 		return err
 	}
 	if text == "" && (given == nil || field.Kind() != reflect.Bool) {
@@ -75,7 +77,7 @@ func (p param) set(name string, given []string, field reflect.Value) error {
 			return nil
 		}
 	}
-	value, wanted := parse(text, field.Type())
+	value, wanted := parseAs(text, field.Type())
 	if wanted != "" {
 		return engine.Errorf(engine.Invalid, name, "must be %s, not %.100q", wanted, text)
 	}
@@ -88,8 +90,8 @@ func (p param) set(name string, given []string, field reflect.Value) error {
 	return nil
 }
 
-// parse returns the text as a value for the type, or else what the type wants.
-func parse(text string, t reflect.Type) (value any, wanted string) {
+// parseAs returns the text as a value for the type, or else what the type wants.
+func parseAs(text string, t reflect.Type) (value any, wanted string) {
 	var err error
 	switch t.Kind() {
 	case reflect.String:
@@ -97,7 +99,8 @@ func parse(text string, t reflect.Type) (value any, wanted string) {
 	case reflect.Slice:
 		value = strings.Split(text, ",")
 	case reflect.Bool:
-		if value, err = strconv.ParseBool(text); err != nil {
+		var ok bool
+		if value, ok = parse.Bool(text); !ok {
 			wanted = "true or false"
 		}
 	default:

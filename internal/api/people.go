@@ -5,45 +5,40 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 func getPerson(c *call, _, _ none) (engine.PersonView, error) {
 	if err := c.caller.AllowPerson(c.id); err != nil {
 		return engine.PersonView{}, err
 	}
-	return read(c, func(b *engine.Board) (engine.PersonView, error) { return b.Person(c.id) })
+	return read(c, func(b *scheduler.Board) (engine.PersonView, error) { return b.Person(c.id) })
 }
 
 func updatePerson(c *call, _ none, person engine.Person) (*engine.PersonView, error) {
-	if person.ID != "" && engine.Fold(person.ID) != engine.Fold(c.id) {
-		return nil, errOtherID
+	if err := fromPath("id", &person.ID, c.id, engine.Fold); err != nil {
+		return nil, err
 	}
-	person.ID = c.id
 	result, err := c.do(engine.UpdatePerson{Person: person})
 	return result.Person, err
 }
 
-func heartbeat(c *call, _, _ none) (*engine.PersonView, error) {
-	result, err := c.do(engine.Heartbeat{Person: c.id})
-	return result.Person, err
-}
-
-func heldItems(c *call, page wire.Page, _ none) (wire.Items, error) {
+func heldItems(c *call, page client.Page, _ none) (client.Items, error) {
 	if err := c.caller.AllowPerson(c.id); err != nil {
-		return wire.Items{}, err
+		return client.Items{}, err
 	}
-	return c.items(func(b *engine.Board) ([]engine.Ref, int, error) {
+	return c.items(func(b *scheduler.Board) ([]engine.Ref, int, error) {
 		_, err := b.Person(c.id)
 		held := b.Held(c.id)
 		return cut(held, page), len(held), err
 	})
 }
 
-func listPeople(c *call, filter wire.PersonFilter, _ none) (wire.People, error) {
+func listPeople(c *call, filter client.PersonFilter, _ none) (client.People, error) {
 	after, search := engine.Fold(filter.After), engine.Fold(filter.Search)
-	return read(c, func(b *engine.Board) (page wire.People, err error) {
+	return read(c, func(b *scheduler.Board) (page client.People, err error) {
 		if _, err := spell("group", filter.Group, b.Config().Groups); err != nil {
 			return page, err
 		}
@@ -70,7 +65,7 @@ func lists(names []string, filter string) bool {
 
 // knownPerson returns the id of a person whom a field names. One who is unknown is bad input there,
 // and not a missing page.
-func knownPerson(b *engine.Board, field, name string) (string, error) {
+func knownPerson(b *scheduler.Board, field, name string) (string, error) {
 	person, err := b.Person(name)
 	if refusal, ok := errors.AsType[*engine.Error](err); ok {
 		return "", engine.Errorf(engine.Invalid, field, "%s", refusal.Message)

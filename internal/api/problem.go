@@ -6,9 +6,9 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/dispatch"
-	"github.com/allot/allot/internal/wire"
 )
 
 const problemType = "application/problem+json"
@@ -55,7 +55,7 @@ func (c *call) fail(err error) {
 			c.config.Log.Warn("a request failed", zap.String("method", c.r.Method), zap.String("path", c.r.URL.Path), zap.Error(err))
 		}
 	}
-	problem := wire.Problem{Status: statuses[refusal.Code], Detail: refusal.Error(), Code: refusal.Code, Field: refusal.Field}
+	problem := client.Problem{Status: statuses[refusal.Code], Detail: refusal.Error(), Code: refusal.Code, Field: refusal.Field}
 	if closer, ok := errors.AsType[statusError](err); ok {
 		problem.Status = closer.status
 	}

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
-	"github.com/allot/allot/internal/wire"
 )
 
 func TestEveryRefusalIsAProblemThatNamesItsCause(t *testing.T) {
@@ -80,7 +80,7 @@ func TestEveryRefusalIsAProblemThatNamesItsCause(t *testing.T) {
 		{"POST /v1/workspaces", `{"id": "Default"}`, 409, "id", "exists", nil},
 	} {
 		got := u.send(c.call, c.body, c.headers...)
-		var problem wire.Problem
+		var problem client.Problem
 		require.NoError(t, json.Unmarshal([]byte(got.body), &problem), c.call)
 		assert.Equal(t, "application/problem+json", got.Header.Get("Content-Type"), c.call)
 		assert.Equal(t, [2]int{c.status, c.status}, [2]int{got.StatusCode, problem.Status}, "%s: %s", c.call, got.body)
@@ -159,11 +159,10 @@ func TestAPanicInTheEngineIsAnInternalError(t *testing.T) {
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
 	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), `UPDATE items SET state = (state::jsonb || '{"priority": 200}')::json`)
+	_, err = conn.Exec(t.Context(), `UPDATE items SET body = NULL`)
 	require.NoError(t, err)
 
 	for call, body := range map[string]string{
-		"GET /v1/tickets/bad":                 "",
 		"PATCH /v1/tickets/bad":               `{"title": "x"}`,
 		"POST /v1/tickets/batch?dry_run=true": `{"tickets": [{"id": "bad", "title": "x"}]}`,
 	} {

@@ -1,16 +1,17 @@
 package api
 
 import (
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/engine/scheduler"
 )
 
-func listQueues(c *call, _, _ none) (wire.Queues, error) {
-	return read(c, func(b *engine.Board) (wire.Queues, error) { return wire.Queues{Queues: b.Queues()}, nil })
+func listQueues(c *call, _, _ none) (client.Queues, error) {
+	return read(c, func(b *scheduler.Board) (client.Queues, error) { return client.Queues{Queues: b.Queues()}, nil })
 }
 
-func getQueue(c *call, page wire.Page, _ none) (wire.Items, error) {
-	return c.items(func(b *engine.Board) (refs []engine.Ref, total int, err error) {
+func getQueue(c *call, page client.Page, _ none) (client.Items, error) {
+	return c.items(func(b *scheduler.Board) (refs []engine.Ref, total int, err error) {
 		for _, queue := range b.Queues() {
 			if engine.Fold(queue.Rule) == engine.Fold(c.id) {
 				total = queue.Waiting
@@ -21,27 +22,28 @@ func getQueue(c *call, page wire.Page, _ none) (wire.Items, error) {
 	})
 }
 
-func unrouted(c *call, page wire.Page, _ none) (wire.Items, error) {
-	return c.items(func(b *engine.Board) ([]engine.Ref, int, error) {
+func unrouted(c *call, page client.Page, _ none) (client.Items, error) {
+	return c.items(func(b *scheduler.Board) ([]engine.Ref, int, error) {
 		all := b.Unrouted()
 		return cut(all, page), len(all), nil
 	})
 }
 
-func stranded(c *call, page wire.Page, _ none) (wire.StrandedItems, error) {
-	return read(c, func(b *engine.Board) (wire.StrandedItems, error) {
+func stranded(c *call, page client.Page, _ none) (client.StrandedItems, error) {
+	return read(c, func(b *scheduler.Board) (client.StrandedItems, error) {
 		all := b.Stranded()
-		return wire.StrandedItems{Stranded: cut(all, page), Total: len(all)}, nil
+		return client.StrandedItems{Stranded: cut(all, page), Total: len(all)}, nil
 	})
 }
 
-func stats(c *call, _, _ none) (wire.Stats, error) {
+func stats(c *call, _, _ none) (client.Stats, error) {
 	seq, err := c.config.Store.LastSeq(c.ctx(), c.caller.Workspace)
 	if err != nil {
-		return wire.Stats{}, err
+		return client.Stats{}, err
 	}
-	return read(c, func(b *engine.Board) (wire.Stats, error) {
-		sum := wire.Stats{Totals: b.Totals(), Presence: map[string]int{}, Reasons: map[string]int{}, Seq: seq}
+	return read(c, func(b *scheduler.Board) (client.Stats, error) {
+		waiting := scheduler.SumUp(b.Queues())
+		sum := client.Stats{Totals: b.Totals(), Presence: map[string]int{}, Reasons: waiting.Reasons, Oldest: waiting.Oldest, Seq: seq}
 		for person := range b.People() {
 			if !person.Active {
 				continue
@@ -52,21 +54,13 @@ func stats(c *call, _, _ none) (wire.Stats, error) {
 				sum.Ready++
 			}
 		}
-		for _, queue := range b.Queues() {
-			for reason, count := range queue.Reasons {
-				sum.Reasons[reason] += count
-			}
-			if !queue.Oldest.IsZero() && (sum.Oldest.IsZero() || queue.Oldest.Before(sum.Oldest)) {
-				sum.Oldest = queue.Oldest
-			}
-		}
 		return sum, nil
 	})
 }
 
 // items answers with the whole items for the page of refs that list finds.
-func (c *call) items(list func(*engine.Board) (page []engine.Ref, total int, err error)) (answer wire.Items, err error) {
-	refs, err := read(c, func(b *engine.Board) (refs []engine.Ref, err error) {
+func (c *call) items(list func(*scheduler.Board) (page []engine.Ref, total int, err error)) (answer client.Items, err error) {
+	refs, err := read(c, func(b *scheduler.Board) (refs []engine.Ref, err error) {
 		refs, answer.Total, err = list(b)
 		return refs, err
 	})
@@ -80,6 +74,6 @@ func (c *call) items(list func(*engine.Board) (page []engine.Ref, total int, err
 	return answer, l.finish("total", answer.Total)
 }
 
-func cut[T any](all []T, page wire.Page) []T {
+func cut[T any](all []T, page client.Page) []T {
 	return all[min(page.Offset, len(all)):min(page.Offset+page.Limit, len(all))]
 }

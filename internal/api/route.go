@@ -6,10 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/access"
 )
 
@@ -32,6 +31,11 @@ type none struct{}
 
 // on makes a route from a handler of the query Q and the body B that answers with A.
 func on[Q, B, A any](pattern string, role access.Role, summary string, handle func(*call, Q, B) (A, error)) route {
+	return onBlank(pattern, role, summary, *new(B), handle)
+}
+
+// onBlank is on for a body that is read into a copy of blank.
+func onBlank[Q, B, A any](pattern string, role access.Role, summary string, blank B, handle func(*call, Q, B) (A, error)) route {
 	method, path, _ := strings.Cut(pattern, " ")
 	r := route{
 		method: method, path: path, summary: summary, segments: strings.Split(path, "/"),
@@ -46,6 +50,7 @@ func on[Q, B, A any](pattern string, role access.Role, summary string, handle fu
 			query Q
 			body  B
 		}
+		in.body = blank
 		if err := r.params.bind(c.r.URL.RawQuery, &in.query); err != nil {
 			return nil, withStatus(http.StatusBadRequest, err)
 		}
@@ -118,7 +123,7 @@ func (c *call) wrongMethod(allowed ...string) error {
 }
 
 func segmentsOf(u *url.URL) ([]string, error) {
-	if err := checkPrintable("path", u.Path); err != nil {
+	if err := validate.Printable("path", u.Path); err != nil {
 		return nil, err
 	}
 	if u.RawPath == "" {
@@ -129,12 +134,4 @@ func segmentsOf(u *url.URL) ([]string, error) {
 		segments[i], _ = url.PathUnescape(segment) // u.Path was made from it
 	}
 	return segments, nil
-}
-
-// checkPrintable keeps text that PostgreSQL would reject out of queries.
-func checkPrintable(field, text string) error {
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
-		return engine.Errorf(engine.Invalid, field, "must be printable UTF-8 text")
-	}
-	return nil
 }

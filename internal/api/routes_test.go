@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/api"
 	"github.com/allot/allot/internal/api/apitest"
-	"github.com/allot/allot/internal/wire"
 )
 
 const (
@@ -59,6 +59,8 @@ var permissions = []struct{ route, id, stage, body, roles string }{
 	{"PATCH /v1/people/{id}", "ben", "", `{"presence": "away"}`, pipelines},
 	{"PATCH /v1/people/{id}", "asha", "", `{"presence": "away", "max_active": 1}`, supervisors},
 	{"DELETE /v1/people/{id}", "idle", "", "", supervisors},
+	{"POST /v1/people/{id}/presence", "asha", "", `{"ready": true}`, everyone},
+	{"POST /v1/people/{id}/presence", "ben", "", `{"ready": true}`, pipelines},
 	{"POST /v1/people/{id}/heartbeat", "asha", "", "", everyone},
 	{"POST /v1/people/{id}/heartbeat", "ben", "", "", pipelines},
 	{"POST /v1/people/{id}/release", "asha", "", "", supervisors},
@@ -158,7 +160,7 @@ func TestEveryRouteAgainstEveryRoleAndAnotherWorkspace(t *testing.T) {
 			require.Equal(t, before, state(), "another workspace changed this one")
 
 			for _, role := range access.Roles {
-				key := wire.NewKey{Role: role}
+				key := client.NewKey{Role: string(role)}
 				if role == access.Member {
 					key.Person = "asha"
 				}
@@ -224,9 +226,9 @@ func TestOnlyAdminsSeeAddressesAndOnlyOthersSeeProfiles(t *testing.T) {
 	admin := newHelpdesk(t)
 	for _, call := range []string{"GET /v1/events", "GET /v1/config"} {
 		assert.Contains(t, admin.send(call, "").body, "example.com/token")
-		assert.NotContains(t, admin.as(wire.NewKey{Role: access.Supervisor}).send(call, "").body, "example.com/token")
+		assert.NotContains(t, admin.as(client.NewKey{Role: "supervisor"}).send(call, "").body, "example.com/token")
 	}
-	events := admin.as(wire.NewKey{Role: access.Member, Person: "ben"}).send("GET /v1/events", "").body
+	events := admin.as(client.NewKey{Role: "member", Person: "ben"}).send("GET /v1/events", "").body
 	assert.Contains(t, events, "Ben Okri")
 	assert.NotContains(t, events, "asha@example.com")
 }

@@ -1,12 +1,13 @@
 package api
 
 import (
-	"slices"
 	"strconv"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/store"
-	"github.com/allot/allot/internal/wire"
 )
 
 func createTicket(c *call, _ none, ticket engine.Ticket) (*engine.Item, error) {
@@ -14,21 +15,18 @@ func createTicket(c *call, _ none, ticket engine.Ticket) (*engine.Item, error) {
 }
 
 func updateTicket(c *call, _ none, ticket engine.Ticket) (*engine.Item, error) {
-	if ticket.ID != "" && ticket.ID != c.id {
-		return nil, errOtherID
+	if err := fromPath("id", &ticket.ID, c.id, exactly); err != nil {
+		return nil, err
 	}
-	ticket.ID = c.id
 	return c.item(engine.Update{Ticket: ticket})
 }
 
-var errOtherID = engine.Errorf(engine.Invalid, "id", "differs from the id in the path; an id cannot be changed")
-
-func putTickets(c *call, options wire.BatchOptions, batch wire.Batch) (wire.BatchResult, error) {
+func putTickets(c *call, options client.BatchOptions, batch engine.Put) (client.BatchResult, error) {
 	if batch.Tickets == nil {
-		return wire.BatchResult{}, engine.Errorf(engine.Invalid, "tickets", "is missing; it is a list of tickets")
+		return client.BatchResult{}, engine.Errorf(engine.Invalid, "tickets", "is missing; it is a list of tickets")
 	}
-	result, _, err := c.try(engine.Put{Tickets: batch.Tickets, Partial: batch.Partial}, options.DryRun)
-	return wire.BatchResult{Tickets: result.Items, Refused: result.Refused}, err
+	result, _, err := c.try(batch, options.DryRun)
+	return client.BatchResult{Tickets: result.Items, Refused: result.Refused}, err
 }
 
 type deletion struct {
@@ -50,37 +48,32 @@ func deleteTicket(c *call, query deletion, _ none) (none, error) {
 
 func getItem(c *call, _, _ none) (engine.Item, error) {
 	ref := c.ref(c.stage)
-	return readItem(c, ref, func(b *engine.Board) (engine.Item, error) { return b.Item(ref) })
+	return readItem(c, ref, func(b *scheduler.Board) (engine.Item, error) { return b.Item(ref) })
 }
 
-func listTickets(c *call, filter wire.TicketFilter, _ none) (page wire.Tickets, err error) {
-	query, err := read(c, func(b *engine.Board) (store.TicketQuery, error) { return ticketQuery(b, filter) })
+func listTickets(c *call, filter client.TicketFilter, _ none) (page client.Tickets, err error) {
+	query, err := read(c, func(b *scheduler.Board) (store.TicketQuery, error) { return ticketQuery(b, filter) })
 	if err != nil {
 		return page, err
 	}
-	ids, err := c.config.Store.TicketIDs(c.ctx(), c.caller.Workspace, query)
+	refs, more, err := c.config.Store.TicketPage(c.ctx(), c.caller.Workspace, query)
 	if err != nil {
 		return page, err
-	}
-	refs := make([]engine.Ref, min(len(ids), filter.Limit))
-	for i := range refs {
-		refs[i].Ticket = ids[i]
 	}
 	l := c.newList("tickets")
 	rest, err := l.addItems(refs)
 	if err != nil {
 		return page, err
 	}
-	if listed := len(refs) - len(rest); listed < len(ids) {
-		return page, l.finish("next", ids[listed-1])
+	if more || len(rest) > 0 {
+		return page, l.finish("next", refs[len(refs)-len(rest)-1].Ticket)
 	}
 	return page, l.finish("", nil)
 }
 
-// ticketQuery spells the filter's names as they are stored. It asks for one ticket more than the
-// page holds, to learn whether another page follows.
-func ticketQuery(b *engine.Board, filter wire.TicketFilter) (query store.TicketQuery, err error) {
-	query = store.TicketQuery{Prefix: filter.Prefix, After: filter.After, Limit: filter.Limit + 1}
+// ticketQuery spells the filter's names as they are stored.
+func ticketQuery(b *scheduler.Board, filter client.TicketFilter) (query store.TicketQuery, err error) {
+	query = store.TicketQuery{Prefix: filter.Prefix, After: filter.After, Limit: filter.Limit}
 	if filter.State != "all" {
 		query.Open = new(filter.State == "open")
 	}
@@ -106,18 +99,19 @@ func ticketQuery(b *engine.Board, filter wire.TicketFilter) (query store.TicketQ
 }
 
 // spell returns the known name that a filter means, or refuses it. A blank filter stays blank.
-func spell[T ~string](field, name string, known []T) (T, error) {
+func spell(field, name string, known []string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	names := make([]string, len(known))
-	for i, candidate := range known {
-		if names[i] = string(candidate); engine.Fold(names[i]) == engine.Fold(name) {
-			return candidate, nil
-		}
-	}
-	if len(known) == 0 {
-		return "", engine.Errorf(engine.Invalid, field, "%.100q is unknown; none is defined", name)
-	}
-	return "", engine.Errorf(engine.Invalid, field, "%.100q is unknown; did you mean %q?", name, engine.Nearest(name, slices.Values(names)))
+	return validate.OneOf(field, field, name, known)
+}
+
+type stageQuery struct {
+	Stage string `query:"stage" doc:"Explain this stage's latest instance, and not the ticket."`
+}
+
+func explain(c *call, query stageQuery, _ none) (engine.Explanation, error) {
+	ref := c.ref(query.Stage)
+	why, err := readItem(c, ref, func(b *scheduler.Board) (engine.Explanation, error) { return b.Explain(ref) })
+	return c.caller.Explanation(why), err
 }

@@ -1,24 +1,20 @@
 package api
 
 import (
-	"reflect"
-
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/webhook"
-	"github.com/allot/allot/internal/wire"
 )
 
-func apply(c *call, options wire.ApplyOptions, file engine.Workspace) (wire.Outcome, error) {
-	if options.Prune && reflect.ValueOf(file).IsZero() {
-		return wire.Outcome{}, engine.Errorf(engine.Invalid, "prune", "the file is empty, so this would remove everything")
-	}
+func apply(c *call, options client.ApplyOptions, file engine.Workspace) (client.Outcome, error) {
 	result, events, err := c.try(engine.Apply{File: file, Prune: options.Prune}, options.DryRun)
 	if err != nil {
-		return wire.Outcome{}, err
+		return client.Outcome{}, err
 	}
-	outcome := wire.Outcome{Applied: *result.Applied, DryRun: options.DryRun}
+	outcome := client.Outcome{Applied: *result.Applied, DryRun: options.DryRun}
 	for _, event := range events {
-		if event.Kind == engine.EventAssigned && len(outcome.Assignments) < wire.MaxLimit {
+		if event.Kind == engine.EventAssigned && len(outcome.Assignments) < client.MaxLimit {
 			outcome.Assignments = append(outcome.Assignments, event)
 		}
 	}
@@ -26,11 +22,11 @@ func apply(c *call, options wire.ApplyOptions, file engine.Workspace) (wire.Outc
 }
 
 func export(c *call, _, _ none) (engine.Workspace, error) {
-	return read(c, func(b *engine.Board) (engine.Workspace, error) { return b.Export(), nil })
+	return read(c, func(b *scheduler.Board) (engine.Workspace, error) { return b.Export(), nil })
 }
 
 func getConfig(c *call, _, _ none) (engine.Workspace, error) {
-	return read(c, func(b *engine.Board) (engine.Workspace, error) { return c.caller.Config(b.Config()), nil })
+	return read(c, func(b *scheduler.Board) (engine.Workspace, error) { return c.caller.Config(b.Config()), nil })
 }
 
 // remove makes the handler that removes the path's id from one of the workspace's lists.
@@ -43,11 +39,11 @@ func remove(list func(*engine.Removal) *[]string) func(*call, none, none) (none,
 	}
 }
 
-func listWebhooks(c *call, _, _ none) (wire.Webhooks, error) {
+func listWebhooks(c *call, _, _ none) (client.Webhooks, error) {
 	config, err := getConfig(c, none{}, none{})
 	if err != nil {
-		return wire.Webhooks{}, err
+		return client.Webhooks{}, err
 	}
 	states, err := webhook.States(c.ctx(), c.config.Store, c.caller.Workspace, config.Webhooks)
-	return wire.Webhooks{Webhooks: states}, err
+	return client.Webhooks{Webhooks: states}, err
 }

@@ -7,14 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
 func (a *app) applyCommand() *cobra.Command {
-	var options wire.ApplyOptions
+	var options client.ApplyOptions
 	cmd := &cobra.Command{
 		Use:   "apply FILE",
 		Short: "Apply a workspace file: groups, types, people, agents and rules",
@@ -37,7 +36,7 @@ applying it twice changes nothing. Nothing is removed without --prune.`,
 	return cmd
 }
 
-func (a *app) apply(ctx context.Context, path string, options wire.ApplyOptions) (outcome wire.Outcome, err error) {
+func (a *app) apply(ctx context.Context, path string, options client.ApplyOptions) (outcome client.Outcome, err error) {
 	doc, err := a.readYAML(path)
 	if err != nil {
 		return outcome, err
@@ -67,7 +66,7 @@ func (a *app) readYAML(path string) (yamlfile.Node, error) {
 	return yamlfile.ReadFile(path)
 }
 
-func (a *app) printOutcome(outcome wire.Outcome) {
+func (a *app) printOutcome(outcome client.Outcome) {
 	a.table(each(outcome.Changes, func(change engine.Change) []string { return []string{change.Action, change.Kind, change.ID} }))
 	for _, warning := range outcome.Warnings {
 		a.note("warning: %s", warning)

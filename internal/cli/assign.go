@@ -1,17 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
 )
 
 func (a *app) assignCommand() *cobra.Command {
-	var stage, note string
+	var override engine.Override
 	var toQueue bool
 	cmd := &cobra.Command{
 		Use:   "assign TICKET [PERSON]",
@@ -27,15 +28,13 @@ func (a *app) assignCommand() *cobra.Command {
 		}),
 		ValidArgsFunction: a.complete(ticketIDs, personIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			var person string
-			if !toQueue {
-				person = args[1]
+			if override.Ticket = args[0]; !toQueue {
+				override.Assignee = cmp.Or(args[1], " ") // a blank is refused, and does not mean the queue
 			}
-			return a.outcome(c.Override(ctx, engine.Ref{Ticket: args[0], Stage: stage}, person, note))
+			return a.outcome(c.Send(ctx, override))
 		}),
 	}
-	stageFlag(cmd, &stage)
-	cmd.Flags().StringVar(&note, "note", "", "why, for the timeline")
+	itemFlags(cmd, &override.Ref, &override.Note)
 	cmd.Flags().BoolVar(&toQueue, "queue", false, "return it to the queue, where it keeps its age")
 	return cmd
 }
@@ -44,29 +43,34 @@ func stageFlag(cmd *cobra.Command, stage *string) {
 	cmd.Flags().StringVar(stage, "stage", "", "this stage of the ticket, and not the ticket itself")
 }
 
+// itemFlags adds the flags of a command about one item.
+func itemFlags(cmd *cobra.Command, ref *engine.Ref, note *string) {
+	stageFlag(cmd, &ref.Stage)
+	instanceFlag(cmd, ref)
+	cmd.Flags().StringVar(note, "note", "", "why, for the timeline")
+}
+
+func instanceFlag(cmd *cobra.Command, ref *engine.Ref) {
+	cmd.Flags().IntVar(&ref.Instance, "instance", 0, "refuse unless this is the stage's open instance")
+}
+
 func (a *app) offerCommand() *cobra.Command {
-	var stage, person, note string
-	answer := func(verb, short string, run func(context.Context, *client.Client, engine.Ref) (engine.Item, error)) *cobra.Command {
+	answer := func(respond engine.Respond, short string) *cobra.Command {
 		cmd := &cobra.Command{
-			Use:               verb + " TICKET",
+			Use:               respond.Name() + " TICKET",
 			Short:             short,
-			Example:           "  allot offer " + verb + " t1 --person asha",
+			Example:           "  allot offer " + respond.Name() + " t1 --person asha",
 			Args:              takes,
 			ValidArgsFunction: a.complete(ticketIDs),
 			RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-				return a.outcome(run(ctx, c, engine.Ref{Ticket: args[0], Stage: stage}))
+				respond.Ticket = args[0]
+				return a.outcome(c.Send(ctx, respond))
 			}),
 		}
-		stageFlag(cmd, &stage)
-		cmd.Flags().StringVar(&person, "person", "", "who has the offer (default the key's person)")
+		itemFlags(cmd, &respond.Ref, &respond.Note)
+		cmd.Flags().StringVar(&respond.Person, "person", "", "who has the offer (default the key's person)")
 		return cmd
 	}
-	accept := answer("accept", "Take an item that is on offer", func(ctx context.Context, c *client.Client, ref engine.Ref) (engine.Item, error) {
-		return c.Accept(ctx, ref, person)
-	})
-	decline := answer("decline", "Pass an offer on", func(ctx context.Context, c *client.Client, ref engine.Ref) (engine.Item, error) {
-		return c.Decline(ctx, ref, person, note)
-	})
-	decline.Flags().StringVar(&note, "note", "", "why, for the timeline")
-	return parent("offer", "Accept or decline an offer", accept, decline)
+	return parent("offer", "Accept or decline an offer",
+		answer(engine.Respond{Accept: true}, "Take an item that is on offer"), answer(engine.Respond{}, "Pass an offer on"))
 }

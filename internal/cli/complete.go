@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 // completionTimeout keeps a dead server from freezing the shell.
@@ -64,18 +63,18 @@ func yamlFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirec
 }
 
 func ticketIDs(ctx context.Context, c *client.Client, typed string) ([]string, error) {
-	page, err := c.Tickets(ctx, wire.TicketFilter{Prefix: typed})
+	page, err := c.Tickets(ctx, client.TicketFilter{Prefix: typed})
 	return each(page.Tickets, func(ticket engine.Item) string { return ticket.ID }), err
 }
 
 func personIDs(ctx context.Context, c *client.Client, typed string) ([]string, error) {
-	page, err := c.People(ctx, wire.PersonFilter{Search: typed, Limit: wire.MaxLimit})
+	page, err := c.People(ctx, client.PersonFilter{Search: typed, Limit: client.MaxLimit})
 	return each(page.People, func(person engine.PersonView) string { return person.ID }), err
 }
 
 func keyIDs(ctx context.Context, c *client.Client, _ string) ([]string, error) {
 	keys, err := c.Keys(ctx)
-	return each(keys, func(key wire.Key) string { return key.ID }), err
+	return each(keys, func(key client.Key) string { return key.ID }), err
 }
 
 var (

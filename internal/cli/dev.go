@@ -8,14 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/internal/demo"
 	"github.com/allot/allot/internal/dev"
 	"github.com/allot/allot/internal/devdir"
 	"github.com/allot/allot/internal/server"
-	"github.com/allot/allot/internal/wire"
 )
 
 // devRun is one run of `allot dev`.
@@ -66,7 +64,7 @@ func (d *devRun) run(ctx context.Context) error {
 	opts := dev.Options{Dir: dir, TemporalListen: d.temporalListen, StartTemporal: d.StartTemporal}
 	return dev.Run(ctx, opts, d.config, log, func(ctx context.Context, info devdir.Info) error {
 		c := client.New(info.URL, info.Key)
-		link, err := c.SignInLink(ctx, wire.NewSignIn{Role: access.Admin})
+		link, err := c.SignInLink(ctx, client.NewSignIn{Role: "admin"})
 		if err != nil {
 			return err
 		}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/sheet"
-	"github.com/allot/allot/internal/wire"
 )
 
 // withSheets gives the export command one subcommand for each kind of sheet.
@@ -23,7 +23,7 @@ func (a *app) withSheets(export *cobra.Command) *cobra.Command {
 }
 
 func (a *app) exportSheet(kind sheet.Kind) *cobra.Command {
-	filter := wire.TicketFilter{Limit: wire.MaxLimit}
+	filter := client.TicketFilter{Limit: client.MaxLimit}
 	cmd := &cobra.Command{
 		Use:     string(kind) + " [FILE]",
 		Short:   fmt.Sprintf("Export a %s sheet that import reads", kind),
@@ -62,18 +62,18 @@ func (a *app) exportSheet(kind sheet.Kind) *cobra.Command {
 	return cmd
 }
 
-func fetchSheet(ctx context.Context, c *client.Client, kind sheet.Kind, filter wire.TicketFilter) (sheet.Table, error) {
+func fetchSheet(ctx context.Context, c *client.Client, kind sheet.Kind, filter client.TicketFilter) (sheet.Table, error) {
 	if kind != sheet.Tickets {
 		workspace, err := withPeople(ctx, c)
 		if kind == sheet.People {
-			return sheet.OfPeople(workspace.WithoutRetiredSkills()), err
+			return sheet.OfPeople(validate.WithoutRetiredSkills(workspace)), err
 		}
 		return sheet.OfRoster(workspace), err
 	}
 	var tickets []engine.Item
 	config, err := c.Config(ctx)
 	for err == nil {
-		var page wire.Tickets
+		var page client.Tickets
 		page, err = c.Tickets(ctx, filter)
 		tickets = append(tickets, page.Tickets...)
 		if filter.After = page.Next; page.Next == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/parse"
 )
 
 // setter is a flag that calls a function with each value that it is given.
@@ -39,9 +40,9 @@ func keyFlag[T any](cmd *cobra.Command, key *engine.Opt[T], parse func(string) (
 // switchFlag is keyFlag for true and false: --locked, or --locked=false.
 func switchFlag(cmd *cobra.Command, key *engine.Opt[bool], name, usage string) {
 	cmd.Flags().VarPF(setter{"bool", func(text string) error {
-		on, err := strconv.ParseBool(text)
+		on, ok := parse.Bool(text)
 		*key = engine.Set(on)
-		return must(err, "true or false")
+		return must(ok, "true or false")
 	}}, name, "", usage).NoOptDefVal = "true"
 }
 
@@ -93,21 +94,21 @@ func asList(text string) ([]string, error) { return strings.Split(text, ","), ni
 
 func asInt(text string) (int, error) {
 	n, err := strconv.Atoi(text)
-	return n, must(err, "a whole number")
+	return n, must(err == nil, "a whole number")
 }
 
 func asCounter(text string) (uint64, error) {
 	n, err := strconv.ParseUint(text, 10, 64)
-	return n, must(err, "a whole number from 0")
+	return n, must(err == nil, "a whole number from 0")
 }
 
 func asTime(text string) (time.Time, error) {
-	at, err := time.Parse(time.RFC3339, text)
-	return at, must(err, "a time such as 2027-03-01T09:00:00Z")
+	at, ok := parse.Timestamp(text, nil)
+	return at, must(ok, "a time such as 2027-03-01T09:00:00Z")
 }
 
-func must(err error, be string) error {
-	if err != nil {
+func must(ok bool, be string) error {
+	if !ok {
 		return fmt.Errorf("must be %s", be)
 	}
 	return nil

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/sheet"
-	"github.com/allot/allot/internal/wire"
 )
 
 var sheetColumns = map[sheet.Kind]string{
@@ -97,10 +97,10 @@ func (a *app) readSheet(ctx context.Context, c *client.Client, kind sheet.Kind, 
 // withPeople returns what an export would, which only an admin may ask for.
 func withPeople(ctx context.Context, c *client.Client) (engine.Workspace, error) {
 	workspace, err := c.Config(ctx)
-	for filter := (wire.PersonFilter{Limit: wire.MaxLimit}); err == nil; {
-		var page wire.People
+	for filter := (client.PersonFilter{Limit: client.MaxLimit}); err == nil; {
+		var page client.People
 		page, err = c.People(ctx, filter)
-		workspace.People = append(workspace.People, each(page.People, engine.PersonView.Patch)...)
+		workspace.People = append(workspace.People, each(page.People, func(p engine.PersonView) engine.Person { return validate.Patch(p.Profile) })...)
 		if filter.After = page.Next; page.Next == "" {
 			break
 		}
@@ -110,7 +110,7 @@ func withPeople(ctx context.Context, c *client.Client) (engine.Workspace, error)
 
 func (a *app) importPeople(ctx context.Context, c *client.Client, imp *sheet.Import, dryRun bool) error {
 	spinner := a.progress(-1, "Importing "+count(imp.Rows, "row"))
-	outcome, err := c.Apply(ctx, imp.Command.(engine.Apply).File, wire.ApplyOptions{DryRun: dryRun})
+	outcome, err := c.Apply(ctx, imp.Command.(engine.Apply).File, client.ApplyOptions{DryRun: dryRun})
 	_ = spinner.Finish()
 	if err != nil {
 		return imp.Locate(err)
@@ -119,16 +119,13 @@ func (a *app) importPeople(ctx context.Context, c *client.Client, imp *sheet.Imp
 }
 
 func (a *app) importTickets(ctx context.Context, c *client.Client, imp *sheet.Import, dryRun bool) error {
-	send, tickets := c.Batch, imp.Command.(engine.Put).Tickets
-	if dryRun {
-		send = c.TryBatch
-	}
+	tickets := imp.Command.(engine.Put).Tickets
 	spinner := a.progress(-1, "Importing "+count(imp.Rows, "row"))
-	result, err := send(ctx, wire.Batch{Tickets: tickets})
+	result, err := c.Batch(ctx, engine.Put{Tickets: tickets}, client.BatchOptions{DryRun: dryRun})
 	_ = spinner.Finish()
 	if engine.CodeOf(err) == engine.Invalid {
 		// The batch stopped at its first bad row. A partial dry run names them all.
-		if tried, _ := c.TryBatch(ctx, wire.Batch{Tickets: tickets, Partial: true}); len(tried.Refused) > 0 {
+		if tried, _ := c.Batch(ctx, engine.Put{Tickets: tickets, Partial: true}, client.BatchOptions{DryRun: true}); len(tried.Refused) > 0 {
 			return imp.LocateAll(tried.Refused)
 		}
 	}

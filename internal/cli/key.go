@@ -5,9 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/access"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 func (a *app) keyCommand() *cobra.Command {
@@ -25,7 +24,7 @@ func (a *app) keyCommand() *cobra.Command {
 }
 
 func (a *app) keyCreate() *cobra.Command {
-	var key wire.NewKey
+	var key client.NewKey
 	cmd := &cobra.Command{
 		Use:   "create",
 		Short: "Create a key, and print it this once",
@@ -62,7 +61,7 @@ func (a *app) keyList() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(wire.Keys{Keys: keys}, func() {
+			return a.show(client.Keys{Keys: keys}, func() {
 				rows := [][]string{{"ID", "ROLE", "NAME", "PERSON", "CREATED", "REVOKED"}}
 				for _, k := range keys {
 					rows = append(rows, []string{k.ID, string(k.Role), k.Name, dash(k.Person), clock(k.CreatedAt), dash(clock(k.RevokedAt))})
@@ -74,7 +73,7 @@ func (a *app) keyList() *cobra.Command {
 }
 
 func (a *app) linkCommand() *cobra.Command {
-	var who wire.NewSignIn
+	var who client.NewSignIn
 	cmd := &cobra.Command{
 		Use:   "link",
 		Short: "Print a one-time link that signs someone in to the console",
@@ -86,7 +85,7 @@ func (a *app) linkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(wire.SignIn{URL: link}, func() { a.say("%s", link) })
+			return a.show(client.SignIn{URL: link}, func() { a.say("%s", link) })
 		}),
 	}
 	cmd.Flags().StringVar((*string)(&who.Role), "role", "", "admin, supervisor or member")

@@ -10,9 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 func (a *app) personCommand() *cobra.Command {
@@ -32,7 +31,7 @@ func (a *app) onPerson(verb, short, example string, run func(ctx context.Context
 }
 
 func (a *app) personList() *cobra.Command {
-	var filter wire.PersonFilter
+	var filter client.PersonFilter
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List people with their status and load",
@@ -70,11 +69,11 @@ func status(p engine.PersonView) string {
 }
 
 // personOutcome prints how a person stands after a command.
-func (a *app) personOutcome(p engine.PersonView, err error) error {
+func (a *app) personOutcome(result engine.Result, err error) error {
 	if err != nil {
 		return err
 	}
-	return a.show(p, func() { a.sayStatus(p) })
+	return a.show(result.Person, func() { a.sayStatus(*result.Person) })
 }
 
 func (a *app) sayStatus(p engine.PersonView) {
@@ -87,7 +86,7 @@ func (a *app) personShow() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		held, err := c.Held(ctx, id, wire.Page{Limit: wire.MaxLimit})
+		held, err := c.Held(ctx, id, client.Page{Limit: client.MaxLimit})
 		if err != nil {
 			return err
 		}
@@ -133,10 +132,11 @@ func (a *app) personAdd() *cobra.Command {
 	cmd := a.onPerson("add", "Add a person, or change the one with that id", "dana --name Dana --groups support,billing --skill language=english,hindi",
 		func(ctx context.Context, c *client.Client, id string) error {
 			person.ID = id
-			if _, err := c.Apply(ctx, engine.Workspace{People: []engine.Person{person}}, wire.ApplyOptions{}); err != nil {
+			if _, err := c.Apply(ctx, engine.Workspace{People: []engine.Person{person}}, client.ApplyOptions{}); err != nil {
 				return err
 			}
-			return a.personOutcome(c.Person(ctx, id))
+			added, err := c.Person(ctx, id)
+			return a.personOutcome(engine.Result{Person: &added}, err)
 		})
 	personFlags(cmd, &person)
 	return cmd
@@ -147,7 +147,7 @@ func (a *app) personUpdate() *cobra.Command {
 	cmd := a.onPerson("update", "Change a person's status or profile", "asha --presence online --ready\n  allot person update asha --attendance 2027-03-01=absent",
 		func(ctx context.Context, c *client.Client, id string) error {
 			person.ID = id
-			return a.personOutcome(c.UpdatePerson(ctx, person))
+			return a.personOutcome(c.Do(ctx, engine.UpdatePerson{Person: person}))
 		})
 	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it."
 	cmd.Aliases = []string{"set"}
@@ -179,7 +179,7 @@ func personFlags(cmd *cobra.Command, p *engine.Person) {
 func (a *app) personHeartbeat() *cobra.Command {
 	return a.onPerson("heartbeat", "Keep a person from going offline under presence_ttl", "asha",
 		func(ctx context.Context, c *client.Client, id string) error {
-			return a.personOutcome(c.Heartbeat(ctx, id))
+			return a.personOutcome(c.Do(ctx, engine.Heartbeat{Person: id}))
 		})
 }
 
@@ -187,11 +187,12 @@ func (a *app) personRelease() *cobra.Command {
 	var note string
 	cmd := a.onPerson("release", "Return all that a person holds to the queue, for others to take", `asha --note "Off sick"`,
 		func(ctx context.Context, c *client.Client, id string) error {
-			items, err := c.Release(ctx, id, note)
+			released, err := c.Do(ctx, engine.Release{Person: id, Note: note})
 			if err != nil {
 				return err
 			}
-			return a.show(wire.Items{Items: items, Total: len(items)}, func() {
+			items := released.Items
+			return a.show(client.Items{Items: items, Total: len(items)}, func() {
 				for _, item := range items {
 					a.say("%s", standing(item))
 				}

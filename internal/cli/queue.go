@@ -10,12 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/client"
 )
 
 func (a *app) queueCommand() *cobra.Command {
-	var page wire.Page
+	var page client.Page
 	cmd := &cobra.Command{
 		Use:   "queue [RULE]",
 		Short: "Sum up every queue, or list one in the order in which it will be served",
@@ -49,7 +48,7 @@ func (a *app) showQueues(ctx context.Context, c *client.Client) error {
 	if err != nil {
 		return err
 	}
-	return a.show(wire.Queues{Queues: queues}, func() {
+	return a.show(client.Queues{Queues: queues}, func() {
 		rows := [][]string{{"RULE", "SPACE", "WAITING", "LONGEST", "REASONS"}}
 		for _, q := range queues {
 			reasons := each(slices.Sorted(maps.Keys(q.Reasons)), func(reason string) string { return fmt.Sprint(q.Reasons[reason], " ", reason) })

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/internal/parse"
 	"github.com/allot/allot/internal/simulate"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -139,8 +139,8 @@ func (a *app) recordTraffic(ctx context.Context, c *client.Client, q question) (
 	bar := a.progress(max(stats.Seq, 1), "Reading events")
 	defer func() { _ = bar.Finish() }()
 	return simulate.Record(func(yield func(engine.Event, error) bool) {
-		for event, err := range c.AllEvents(ctx, wire.EventFilter{Before: stats.Seq + 1}) {
-			if event.Seq%wire.MaxLimit == 0 {
+		for event, err := range c.AllEvents(ctx, client.EventFilter{Before: stats.Seq + 1}) {
+			if event.Seq%client.MaxLimit == 0 {
 				_ = bar.Set64(event.Seq)
 			}
 			if !yield(event, err) {
@@ -159,10 +159,8 @@ func pastMoment(flag, text string) (time.Time, error) {
 	if ago.UnmarshalText([]byte(text)) == nil {
 		return time.Now().Add(-time.Duration(ago)), nil
 	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if moment, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return moment, nil
-		}
+	if moment, ok := parse.Timestamp(text, time.Local); ok {
+		return moment, nil
 	}
 	return time.Time{}, engine.Errorf(engine.Invalid, flag, "%q is not a time such as 2027-03-01T09:00:00Z, a date, or how long ago such as 168h", text)
 }

@@ -5,35 +5,31 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 func (a *app) stageCommand() *cobra.Command {
-	activation := wire.Activation{Fields: engine.Fields{}}
+	activation := engine.Activate{Fields: engine.Fields{}}
 	activate := a.onStage("activate", "Open a stage, and say who got it", `dub:hindi --field language=hindi --input '{"script": "s3://scripts/e1"}'`,
 		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
-			return a.outcome(c.Activate(ctx, ref, activation))
+			activation.Ticket.ID, activation.Stage = ref.Ticket, ref.Stage
+			return a.outcome(c.Send(ctx, activation))
 		})
 	fieldFlag(activate, activation.Fields)
 	payloadFlag(activate, &activation.Input, "input", "what whoever does the stage is given: JSON, or plain text")
 
-	var ending wire.Ending
-	complete := a.onStage("complete", "Complete a stage's open instance", `script --output "Draft 1 is in the folder"`,
-		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
-			ref.Instance = ending.Instance
-			return a.outcome(c.Complete(ctx, ref, ending.Output))
+	ending := func(end engine.End, short, example string) *cobra.Command {
+		cmd := a.onStage(end.Name(), short, example, func(ctx context.Context, c *client.Client, ref engine.Ref) error {
+			end.Ticket, end.Stage = ref.Ticket, ref.Stage
+			return a.outcome(c.Send(ctx, end))
 		})
-	payloadFlag(complete, &ending.Output, "output", "what the stage made: JSON, or plain text")
-	cancel := a.onStage("cancel", "Call off a stage's open instance", "dub:hindi --instance 2",
-		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
-			ref.Instance = ending.Instance
-			return a.outcome(c.Cancel(ctx, ref))
-		})
-	for _, cmd := range []*cobra.Command{complete, cancel} {
-		cmd.Flags().IntVar(&ending.Instance, "instance", 0, "refuse unless this is the open instance")
+		instanceFlag(cmd, &end.Ref)
+		payloadFlag(cmd, &end.Output, "output", "what the stage made: JSON, or plain text")
+		return cmd
 	}
+	complete := ending(engine.End{}, "Complete a stage's open instance", `script --output "Draft 1 is in the folder"`)
+	cancel := ending(engine.End{Cancel: true}, "Call off a stage's open instance", "dub:hindi --instance 2")
 
 	show := a.onStage("show", "Show a stage's latest instance", "script", a.showItem)
 	show.Aliases = []string{"get"}
@@ -65,7 +61,7 @@ func (a *app) stageList() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(wire.Stages{Stages: stages}, func() {
+			return a.show(client.Stages{Stages: stages}, func() {
 				rows := [][]string{{"STAGE", "INSTANCE", "STATUS", "HOLDER", "REASON", "ACTIVATED"}}
 				for _, s := range stages {
 					rows = append(rows, []string{s.Stage, number(s.Instance), s.Status, dash(holder(s)), dash(s.Reason), clock(s.CreatedAt)})

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 func (a *app) ticketCommand() *cobra.Command {
@@ -123,7 +122,7 @@ func (a *app) showItem(ctx context.Context, c *client.Client, ref engine.Ref) er
 }
 
 func (a *app) ticketList() *cobra.Command {
-	var filter wire.TicketFilter
+	var filter client.TicketFilter
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List tickets in order of id",
@@ -162,7 +161,7 @@ func pageFlags(cmd *cobra.Command, after *string, limit *int) {
 }
 
 func limitFlag(cmd *cobra.Command, limit *int) {
-	cmd.Flags().IntVar(limit, "limit", 100, fmt.Sprintf("list at most this many, up to %d", wire.MaxLimit))
+	cmd.Flags().IntVar(limit, "limit", 100, fmt.Sprintf("list at most this many, up to %d", client.MaxLimit))
 }
 
 func (a *app) moreAfter(next string) {
@@ -179,7 +178,8 @@ func (a *app) ticketDelete() *cobra.Command {
 		Args:              takes,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			return a.ended(args[0], "deleted", c.Delete(ctx, args[0]))
+			_, err := c.Do(ctx, engine.Delete{Ticket: args[0]})
+			return a.ended(args[0], "deleted", err)
 		}),
 	}
 }

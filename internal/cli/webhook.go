@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allot/allot/internal/client"
+	"github.com/allot/allot/client"
 )
 
 func (a *app) webhookCommand() *cobra.Command {

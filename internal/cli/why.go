@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 )
 
 // fewPeople is how many people why lists under each rule, unless asked for all.
@@ -107,7 +106,7 @@ func (a *app) timelineCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(wire.Events{Events: events}, func() {
+			return a.show(client.Events{Events: events}, func() {
 				rows := [][]string{{"TIME", "ITEM", "EVENT"}}
 				for _, event := range events {
 					rows = append(rows, []string{clock(event.At), event.Ref().String(), event.Sentence()})

@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
+	"github.com/allot/allot/client"
 )
 
 func (a *app) workspaceCommand() *cobra.Command {
@@ -34,8 +33,8 @@ func (a *app) workspaceCommand() *cobra.Command {
 		Example: "  allot workspace list",
 		Args:    takes,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
-			var all wire.Workspaces
-			if err := c.Do(ctx, http.MethodGet, client.Path("workspaces"), nil, &all); err != nil {
+			var all client.Workspaces
+			if err := c.Call(ctx, http.MethodGet, client.Path("workspaces"), nil, &all); err != nil {
 				return err
 			}
 			return a.show(all, func() { a.table(each(all.Workspaces, func(id string) []string { return []string{id} })) })
@@ -48,8 +47,8 @@ func (a *app) workspaceCommand() *cobra.Command {
 		Args:              takes,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			var recovered wire.CreatedWorkspace
-			if err := c.Do(ctx, http.MethodPost, client.Path("workspaces", args[0], "recover"), nil, &recovered); err != nil {
+			var recovered client.CreatedWorkspace
+			if err := c.Call(ctx, http.MethodPost, client.Path("workspaces", args[0], "recover"), nil, &recovered); err != nil {
 				return err
 			}
 			return a.show(recovered, func() {

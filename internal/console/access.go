@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/store"
 )
@@ -15,7 +16,7 @@ func (v *visit) accessList() error {
 	}
 	grants := paginate(v, "page", pageSize, all)
 	whose := v.param("q")
-	err = v.read(func(b *engine.Board) error {
+	err = v.read(func(b *scheduler.Board) error {
 		if person, err := b.Person(whose); err == nil {
 			whose = person.ID
 		}
@@ -28,7 +29,7 @@ func (v *visit) accessList() error {
 	if err != nil {
 		return err
 	}
-	err = v.read(func(b *engine.Board) error {
+	err = v.read(func(b *scheduler.Board) error {
 		for _, grant := range grants.rows {
 			v.meet(b, grant.Person)
 		}

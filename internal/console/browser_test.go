@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 )
 
@@ -194,7 +195,7 @@ func heartbeats(t *testing.T, browser context.Context) {
 	s.apply(`presence_ttl: 3s`)
 	presenceBecomes := func(want engine.Presence) {
 		require.Eventually(t, func() bool {
-			s.do(engine.Tick{})
+			s.do(scheduler.Tick{})
 			return s.person("asha").Presence == want
 		}, patience, 4*poll)
 	}

@@ -9,11 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 func TestTheBacklogIsRebuiltFromEvents(t *testing.T) {
 	t.Parallel()
-	board, now := engine.NewBoard(), time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
+	board, now := scheduler.NewBoard(), time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
 	create := func(id, group string) engine.Command {
 		return engine.Create{Ticket: engine.Ticket{ID: id, Type: engine.Set("t"), Group: engine.Set(group)}}
 	}
@@ -35,7 +36,7 @@ rules: [{id: r, type: t, groups: [g, empty], statuses: [new], max_active: 1}]`)}
 		now = now.Add(10 * time.Minute)
 		// In the same instant, a ticket comes and goes.
 		for _, cmd := range []engine.Command{cmd, create(now.String(), "g"), engine.Delete{Ticket: now.String()}} {
-			_, err := board.Apply(cmd, engine.Sender{Actor: "test"}, now)
+			_, err := board.Apply(cmd, scheduler.Sender{Actor: "test"}, now)
 			require.NoError(t, err)
 		}
 		want = append(want, float64(board.Totals().Waiting))

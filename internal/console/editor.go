@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -111,7 +112,7 @@ func (v *visit) submit(d *draft, page templ.Component, next string, build func()
 		return v.render(page)
 	}
 	cmd, message := build()
-	var result engine.Result
+	var result scheduler.Result
 	var err error
 	switch {
 	case !d.Valid():
@@ -143,7 +144,7 @@ func (d *draft) note(err error) error {
 	return nil
 }
 
-func assignedNote(result engine.Result) string {
+func assignedNote(result scheduler.Result) string {
 	if result.Applied == nil || result.Applied.Assigned == 0 {
 		return ""
 	}
@@ -171,7 +172,7 @@ func (v *visit) try(cmd engine.Command) (*preview, error) {
 			p.more++
 		}
 	}
-	return p, v.read(func(b *engine.Board) error {
+	return p, v.read(func(b *scheduler.Board) error {
 		for _, event := range p.first {
 			v.meet(b, event.Assignee, event.Person)
 		}

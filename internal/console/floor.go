@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -75,7 +76,7 @@ func (c *crowd) spread() ui.Chart {
 func (v *visit) floor() (err error) {
 	f := floor{crowd: crowd{loads: map[int]int{}}, heads: map[string][]engine.Ref{}}
 	var queues []engine.Queue
-	err = v.read(func(b *engine.Board) error {
+	err = v.read(func(b *scheduler.Board) error {
 		f.config, f.totals, queues = b.Config(), b.Totals(), b.Queues()
 		f.stranded, f.unrouted = b.Stranded(), b.Unrouted()
 		f.people = v.findPeople(b, floorPeople, byPresence, f.crowd.add)
@@ -93,7 +94,7 @@ func (v *visit) floor() (err error) {
 	if err != nil {
 		return err
 	}
-	f.sumUp(queues)
+	f.sumUp(scheduler.SumUp(queues))
 	refs := slices.Concat(append(slices.Collect(maps.Values(f.heads)), first(f.unrouted), refsOf(first(f.stranded)))...)
 	if f.items, err = v.itemsByRef(refs); err != nil {
 		return err
@@ -104,18 +105,10 @@ func (v *visit) floor() (err error) {
 	return v.render(v.floorPage(f))
 }
 
-func (f *floor) sumUp(queues []engine.Queue) {
-	counts := map[engine.Reason]int{}
-	for _, queue := range queues {
-		if !queue.Oldest.IsZero() && (f.oldest.IsZero() || queue.Oldest.Before(f.oldest)) {
-			f.oldest = queue.Oldest
-		}
-		for reason, count := range queue.Reasons {
-			counts[engine.Reason(reason)] += count
-		}
-	}
-	for reason, count := range counts {
-		f.reasons = append(f.reasons, ui.Bar{Label: ui.Words(reason), Title: reason.Sentence(), Value: count})
+func (f *floor) sumUp(waiting engine.Queue) {
+	f.oldest = waiting.Oldest
+	for reason, count := range waiting.Reasons {
+		f.reasons = append(f.reasons, ui.Bar{Label: ui.Words(reason), Title: engine.Reason(reason).Sentence(), Value: count})
 	}
 	slices.SortFunc(f.reasons, func(a, b ui.Bar) int { return cmp.Or(b.Value-a.Value, cmp.Compare(a.Label, b.Label)) })
 }
@@ -155,7 +148,7 @@ func (v *visit) queue() error {
 	var page paged[engine.Item]
 	var refs []engine.Ref
 	var rule engine.Rule
-	err := v.read(func(b *engine.Board) (err error) {
+	err := v.read(func(b *scheduler.Board) (err error) {
 		if rule, err = ruleEditor.find(b.Config(), v.param("rule")); err != nil {
 			return err
 		}
@@ -176,7 +169,7 @@ func (v *visit) queue() error {
 
 func (v *visit) stranded() error {
 	var page paged[engine.Stranded]
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		page = paginate(v, "page", pageSize, b.Stranded())
 		return nil
 	})
@@ -192,7 +185,7 @@ func (v *visit) stranded() error {
 
 func (v *visit) unrouted() error {
 	var page paged[engine.Ref]
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		page = paginate(v, "page", pageSize, b.Unrouted())
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 )
 
 // ref returns the item that an action is on. It names the instance that the page showed, so that a
-// late click cannot reach the next round of a stage.
+// late click cannot reach the next instance of a stage.
 func (v *visit) ref() engine.Ref {
 	instance, _ := strconv.Atoi(v.param("instance"))
 	return engine.Ref{Ticket: v.param("ticket"), Stage: v.param("stage"), Instance: instance}

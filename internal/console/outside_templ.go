@@ -10,9 +10,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/console/ui"
-	"github.com/allot/allot/internal/webhook"
 )
 
 var agentKinds = map[engine.AgentKind]string{
@@ -345,7 +345,7 @@ func secretField(d *draft, label string) templ.Component {
 	})
 }
 
-func (v *visit) webhooksPage(page paged[webhook.State]) templ.Component {
+func (v *visit) webhooksPage(page paged[client.WebhookState]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -431,7 +431,7 @@ func (v *visit) webhooksPage(page paged[webhook.State]) templ.Component {
 	})
 }
 
-func (v *visit) webhookRow(state webhook.State) templ.Component {
+func (v *visit) webhookRow(state client.WebhookState) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 )
 
@@ -67,7 +68,7 @@ func TestTheTicketPageExplains(t *testing.T) {
 
 	s.apply(`rules: [{id: review, type: episode, stage: review, agent: drafter}]`)
 	review := s.do(engine.Activate{Ticket: engine.Ticket{ID: "e1"}, Stage: "review"}).Item.Ref()
-	s.do(engine.Answer{Ref: review, Call: s.do(engine.Look{Ref: review}).Work.Call.ID, Output: []byte(`"A fine draft"`)})
+	s.do(engine.Answer{Ref: review, Call: s.do(scheduler.Look{Ref: review}).Work.Call.ID, Output: []byte(`"A fine draft"`)})
 	assert.Regexp(t, `(?s)Output.*>A fine draft</pre>`, lead.get(base+"/tickets/e1?stage=review").text())
 
 	s.do(engine.Delete{Ticket: "t1"})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -55,7 +56,7 @@ func byPresence(p engine.PersonView) int { return slices.Index(engine.Presences,
 
 // findPeople returns the page of people that the query asks for, and shows everyone to each on the
 // way. It keeps only ids until it knows the page, since writers are waiting.
-func (v *visit) findPeople(b *engine.Board, size int, rank func(engine.PersonView) int, each func(engine.PersonView)) paged[engine.PersonView] {
+func (v *visit) findPeople(b *scheduler.Board, size int, rank func(engine.PersonView) int, each func(engine.PersonView)) paged[engine.PersonView] {
 	wanted, ranks := v.personFilter(), make([][]string, len(engine.Presences))
 	for person := range b.People() {
 		if each != nil {
@@ -81,7 +82,7 @@ type capacity struct {
 	detail string
 }
 
-func capacities(b *engine.Board, people []engine.PersonView) map[string]capacity {
+func capacities(b *scheduler.Board, people []engine.PersonView) map[string]capacity {
 	caps := make(map[string]capacity, len(people))
 	for _, person := range people {
 		nearest := capacity{load: person.Load, limit: person.MaxActive}
@@ -113,7 +114,7 @@ func (v *visit) people() error {
 	var page paged[engine.PersonView]
 	var caps map[string]capacity
 	everyone := 0
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		groups, page = b.Config().Groups, v.findPeople(b, pageSize, byID, func(engine.PersonView) { everyone++ })
 		caps = capacities(b, page.rows)
 		return nil
@@ -133,7 +134,7 @@ func (v *visit) suggest() error {
 		typed = engine.Fold(values[len(values)-1]) // the chips before it share its name
 	}
 	var options []ui.Option
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		for person := range b.People() {
 			if person.Active && mentions(typed, person.ID, person.Name) {
 				label := fmt.Sprintf("%s · %s · holds %d", cmp.Or(person.Name, person.ID), person.Presence, person.Load)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -96,7 +97,7 @@ func (f personForm) update() engine.Person {
 
 // lookUp returns a person, and the workspace that they are in.
 func (v *visit) lookUp(id string) (person engine.PersonView, config engine.Workspace, err error) {
-	err = v.read(func(b *engine.Board) (err error) {
+	err = v.read(func(b *scheduler.Board) (err error) {
 		config = b.Config()
 		person, err = b.Person(id)
 		v.known[person.ID] = person

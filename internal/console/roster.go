@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 const rosterPeople = 25
 
-type roster struct {
+type rosterWeek struct {
 	days     []time.Time
 	groups   []string
 	people   paged[engine.PersonView]
@@ -42,10 +44,10 @@ func (v *visit) week() []time.Time {
 func date(day time.Time) string { return day.Format(time.DateOnly) }
 
 func (v *visit) roster() error {
-	r := roster{days: v.week()}
+	r := rosterWeek{days: v.week()}
 	var rostered []engine.Profile
 	group := v.param("group")
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		r.groups = b.Config().Groups
 		r.people = v.findPeople(b, rosterPeople, byID, func(p engine.PersonView) {
 			if r.everyone++; p.Active && len(p.Shifts) > 0 && (group == "" || hasName(p.Groups, group)) {
@@ -75,8 +77,8 @@ func coverOf(people []engine.Profile, days []time.Time) [][]hourCover {
 	for _, person := range people {
 		var counted time.Time // someone whose shifts overlap is still one person
 		for _, day := range dates {
-			spans := person.Spans(day)
-			slices.SortFunc(spans, func(a, b engine.Span) int { return a.From.Compare(b.From) })
+			spans := roster.Spans(person, day)
+			slices.SortFunc(spans, func(a, b roster.Span) int { return a.From.Compare(b.From) })
 			for _, span := range spans {
 				if !span.OnLeave && span.Mark != engine.Absent && span.To.After(counted) {
 					onDuty[max(minute(span.From), minute(counted))]++
@@ -129,7 +131,7 @@ func workday(person engine.Profile, now time.Time) string {
 	if zone, err := time.LoadLocation(person.Timezone); err == nil {
 		now = now.In(zone)
 	}
-	for _, span := range person.Spans(now.AddDate(0, 0, -1)) {
+	for _, span := range roster.Spans(person, now.AddDate(0, 0, -1)) {
 		if now.Before(span.To) {
 			return span.Date
 		}

@@ -561,7 +561,7 @@ func rulePick(d *draft, c ruleChoices) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = d.Field("prefer", "Prefer the last holder", "Of work with the same value, or of this stage's last round.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = d.Field("prefer", "Prefer the last holder", "Of work with the same value, or of this stage's last instance.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

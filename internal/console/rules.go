@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 )
 
@@ -96,7 +97,7 @@ func canBeSkill(field engine.Field) bool {
 func (v *visit) rules() error {
 	var config engine.Workspace
 	waiting := map[string]int{}
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		config = b.Config()
 		for _, queue := range b.Queues() {
 			waiting[queue.Rule] = queue.Waiting

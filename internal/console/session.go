@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/store"
 )
@@ -18,7 +18,7 @@ func (v *visit) resume() (err error) {
 	if _, met := v.known[v.Person]; err != nil || v.Person == "" || met {
 		return err
 	}
-	return v.read(func(b *engine.Board) error {
+	return v.read(func(b *scheduler.Board) error {
 		v.meet(b, v.Person)
 		return nil
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 	"github.com/allot/allot/internal/yamlfile"
 )
@@ -44,7 +45,7 @@ func (v *visit) count(defined func(engine.Workspace) []tally, held func(p engine
 	type key struct{ field, name string }
 	var all []tally
 	counts := map[key]tally{}
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		all = defined(b.Config())
 		for person := range b.People() {
 			if !person.Active {
@@ -174,7 +175,7 @@ func setOrClear[T comparable](value T) engine.Opt[T] {
 
 // export returns the whole workspace, as a file holds it.
 func (v *visit) export() (file engine.Workspace, err error) {
-	err = v.read(func(b *engine.Board) error {
+	err = v.read(func(b *scheduler.Board) error {
 		file = b.Export()
 		return nil
 	})

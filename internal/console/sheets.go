@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 	"github.com/allot/allot/internal/sheet"
 	"github.com/allot/allot/internal/store"
@@ -73,7 +74,7 @@ func (v *visit) runImport(d *draft) (outcome imported, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	var result engine.Result
+	var result scheduler.Result
 	if v.param("do") == doSave {
 		result, err = v.do(outcome.Command)
 	} else if outcome.preview, err = v.try(outcome.Command); err == nil {
@@ -144,14 +145,14 @@ const maxExportBytes = 256 << 20
 
 // openTickets reads a page at a time, so that no decision waits long for it.
 func (v *visit) openTickets() (tickets []engine.Item, err error) {
-	ids, err := v.Store.TicketIDs(v.ctx(), v.Workspace, store.TicketQuery{Open: new(true), Limit: sheet.MaxRows + 1})
+	refs, more, err := v.Store.TicketPage(v.ctx(), v.Workspace, store.TicketQuery{Open: new(true), Limit: sheet.MaxRows})
 	if err != nil {
 		return nil, err
 	}
-	if len(ids) > sheet.MaxRows {
+	if more {
 		return nil, engine.Errorf(engine.TooLarge, "", "more tickets are open than the %s that a sheet may hold", ui.Number(sheet.MaxRows))
 	}
-	for refs, total := ticketRefs(ids), int64(0); len(refs) > 0; {
+	for total := int64(0); len(refs) > 0; {
 		count, size, err := v.Store.MeasureItems(v.ctx(), v.Workspace, refs[:min(len(refs), 500)])
 		if err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/store"
 )
@@ -112,7 +113,7 @@ func provenPass(person engine.PersonView) store.Pass {
 func (c *console) owner(ctx context.Context, ws store.Workspace, address string) (engine.PersonView, error) {
 	var owners []engine.PersonView
 	folded := engine.Fold(address)
-	err := c.Dispatcher.Read(ctx, ws.ID, nil, func(b *engine.Board) error {
+	err := c.Dispatcher.Read(ctx, ws.ID, nil, func(b *scheduler.Board) error {
 		for person := range b.People() {
 			if person.Active && folded != "" && engine.Fold(person.Email) == folded {
 				owners = append(owners, person)

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/zap/zaptest"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
@@ -87,9 +88,9 @@ func fromYAML[T any](t testing.TB, text string) (v T) {
 	return v
 }
 
-func (s *site) do(cmd engine.Command) engine.Result {
+func (s *site) do(cmd engine.Command) scheduler.Result {
 	s.t.Helper()
-	result, err := s.Dispatcher.Do(s.t.Context(), "default", dispatch.Request{Command: cmd, Sender: engine.Sender{Actor: "tracker"}})
+	result, err := s.Dispatcher.Do(s.t.Context(), "default", dispatch.Request{Command: cmd, Sender: scheduler.Sender{Actor: "tracker"}})
 	require.NoError(s.t, err)
 	return result
 }
@@ -100,9 +101,9 @@ func (s *site) ticket(ticket string) {
 	s.do(engine.Create{Ticket: fromYAML[engine.Ticket](s.t, ticket)})
 }
 
-func look[T any](s *site, view func(*engine.Board) (T, error), tickets ...string) (found T) {
+func look[T any](s *site, view func(*scheduler.Board) (T, error), tickets ...string) (found T) {
 	s.t.Helper()
-	require.NoError(s.t, s.Dispatcher.Read(s.t.Context(), "default", tickets, func(b *engine.Board) (err error) {
+	require.NoError(s.t, s.Dispatcher.Read(s.t.Context(), "default", tickets, func(b *scheduler.Board) (err error) {
 		found, err = view(b)
 		return err
 	}))
@@ -110,15 +111,15 @@ func look[T any](s *site, view func(*engine.Board) (T, error), tickets ...string
 }
 
 func (s *site) item(ticket, stage string) engine.Item {
-	return look(s, func(b *engine.Board) (engine.Item, error) { return b.Item(engine.Ref{Ticket: ticket, Stage: stage}) }, ticket)
+	return look(s, func(b *scheduler.Board) (engine.Item, error) { return b.Item(engine.Ref{Ticket: ticket, Stage: stage}) }, ticket)
 }
 
 func (s *site) person(id string) engine.PersonView {
-	return look(s, func(b *engine.Board) (engine.PersonView, error) { return b.Person(id) })
+	return look(s, func(b *scheduler.Board) (engine.PersonView, error) { return b.Person(id) })
 }
 
 func (s *site) export() engine.Workspace {
-	return look(s, func(b *engine.Board) (engine.Workspace, error) { return b.Export(), nil })
+	return look(s, func(b *scheduler.Board) (engine.Workspace, error) { return b.Export(), nil })
 }
 
 func (s *site) link(role access.Role, person string) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -48,7 +49,7 @@ func (v *visit) ticket() error {
 	if err := v.readHistory(&t, id); err != nil {
 		return err
 	}
-	err := v.read(func(b *engine.Board) error {
+	err := v.read(func(b *scheduler.Board) error {
 		work, err := b.Work(engine.Ref{Ticket: id})
 		if err != nil {
 			return err
@@ -101,7 +102,7 @@ func (v *visit) focusOf(item engine.Item, stages []engine.Item) engine.Ref {
 
 // explain fills in the funnel of the rule that was asked for, or else of the last that covers the
 // item now, since that one names the reason.
-func (v *visit) explain(b *engine.Board, t *ticket, ref engine.Ref) (err error) {
+func (v *visit) explain(b *scheduler.Board, t *ticket, ref engine.Ref) (err error) {
 	if t.focus, err = b.Explain(ref); err != nil {
 		return err
 	}

@@ -17,9 +17,9 @@ func (v *visit) tickets() error {
 	if err != nil {
 		return err
 	}
-	ids, err := v.Store.TicketIDs(v.ctx(), v.Workspace, store.TicketQuery{
+	refs, more, err := v.Store.TicketPage(v.ctx(), v.Workspace, store.TicketQuery{
 		Open: openFilter[v.param("show")], Type: v.param("type"), Group: v.param("group"),
-		Prefix: v.text("q"), After: v.param("after"), Limit: pageSize + 1,
+		Prefix: v.text("q"), After: v.param("after"), Limit: pageSize,
 	})
 	if err != nil {
 		return err
@@ -28,22 +28,14 @@ func (v *visit) tickets() error {
 	if v.param("after") != "" {
 		start = v.here("after", "")
 	}
-	if len(ids) > pageSize {
-		ids, next = ids[:pageSize], v.here("after", ids[pageSize-1])
+	if more {
+		next = v.here("after", refs[pageSize-1].Ticket)
 	}
-	items, err := v.items(ticketRefs(ids))
+	items, err := v.items(refs)
 	if err != nil {
 		return err
 	}
 	return v.render(v.ticketsPage(config, items, start, next))
-}
-
-func ticketRefs(ids []string) []engine.Ref {
-	refs := make([]engine.Ref, len(ids))
-	for i, id := range ids {
-		refs[i].Ticket = id
-	}
-	return refs
 }
 
 type ticketForm struct {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 	"github.com/allot/allot/internal/sheet"
 	"github.com/allot/allot/internal/store"
@@ -128,13 +129,13 @@ func (v *visit) param(name string) string { return v.r.Form.Get(name) }
 
 func (v *visit) posted() bool { return v.r.Method == http.MethodPost }
 
-func (v *visit) read(view func(*engine.Board) error, tickets ...string) error {
+func (v *visit) read(view func(*scheduler.Board) error, tickets ...string) error {
 	return v.Dispatcher.Read(v.ctx(), v.workspace.ID, tickets, view)
 }
 
 // config returns the workspace without its people.
 func (v *visit) config() (config engine.Workspace, err error) {
-	err = v.read(func(b *engine.Board) error {
+	err = v.read(func(b *scheduler.Board) error {
 		config = b.Config()
 		return nil
 	})
@@ -142,10 +143,10 @@ func (v *visit) config() (config engine.Workspace, err error) {
 }
 
 // do sends a command as the visitor, if their role allows it.
-func (v *visit) do(cmd engine.Command) (engine.Result, error) {
+func (v *visit) do(cmd engine.Command) (scheduler.Result, error) {
 	request, err := v.Request(cmd)
 	if err != nil {
-		return engine.Result{}, err
+		return scheduler.Result{}, err
 	}
 	return v.Dispatcher.Do(v.ctx(), v.Workspace, request)
 }
@@ -159,7 +160,7 @@ func (v *visit) act(cmd engine.Command, message string) error {
 }
 
 // meet looks people up, so that the page can show their names. It passes over those who are gone.
-func (v *visit) meet(b *engine.Board, ids ...string) {
+func (v *visit) meet(b *scheduler.Board, ids ...string) {
 	for _, id := range ids {
 		if _, met := v.known[id]; !met && id != "" {
 			person, _ := b.Person(id)
@@ -200,7 +201,7 @@ func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
-	err = v.Dispatcher.ReadItems(v.ctx(), v.workspace.ID, refs, func(b *engine.Board) error {
+	err = v.Dispatcher.ReadItems(v.ctx(), v.workspace.ID, refs, func(b *scheduler.Board) error {
 		for _, ref := range refs {
 			if item, err := b.Item(ref); err == nil {
 				items = append(items, item)

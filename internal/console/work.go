@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
 	"github.com/allot/allot/internal/store"
 )
@@ -42,7 +43,7 @@ func (v *visit) work() error {
 	}
 	var w work
 	var offered, held []engine.Ref
-	err := v.read(func(b *engine.Board) (err error) {
+	err := v.read(func(b *scheduler.Board) (err error) {
 		if w.PersonView, err = b.Person(v.subject()); err != nil {
 			return err
 		}

@@ -13,9 +13,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/client"
-	"github.com/allot/allot/internal/wire"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -76,7 +75,7 @@ func (d *desk) open(ctx context.Context) error {
 	if err := text.Decode(&file); err != nil {
 		return err
 	}
-	if _, err := d.client.Apply(ctx, file, wire.ApplyOptions{}); err != nil {
+	if _, err := d.client.Apply(ctx, file, client.ApplyOptions{}); err != nil {
 		return err
 	}
 	stats, err := d.client.Stats(ctx)
@@ -86,7 +85,7 @@ func (d *desk) open(ctx context.Context) error {
 }
 
 func (d *desk) play(ctx context.Context, n int) error {
-	open, err := d.client.Tickets(ctx, wire.TicketFilter{State: "open", Type: "enquiry", Prefix: "demo-"})
+	open, err := d.client.Tickets(ctx, client.TicketFilter{State: "open", Type: "enquiry", Prefix: "demo-"})
 	if err != nil {
 		return err
 	}
@@ -108,7 +107,7 @@ func (d *desk) play(ctx context.Context, n int) error {
 	}
 	if n%beatsPerBreak == 0 {
 		presence := []engine.Presence{"online", "online", "away"}[n/beatsPerBreak%3]
-		if _, err := d.client.UpdatePerson(ctx, engine.Person{ID: "priya", Presence: engine.Set(presence)}); err != nil {
+		if _, err := d.client.Do(ctx, engine.UpdatePerson{Person: engine.Person{ID: "priya", Presence: engine.Set(presence)}}); err != nil {
 			return err
 		}
 	}
@@ -128,7 +127,7 @@ func (d *desk) nextTicket() engine.Ticket {
 }
 
 func (d *desk) catchUp(ctx context.Context) error {
-	for event, err := range d.client.AllEvents(ctx, wire.EventFilter{After: d.seen}) {
+	for event, err := range d.client.AllEvents(ctx, client.EventFilter{After: d.seen}) {
 		if err != nil {
 			return err
 		}

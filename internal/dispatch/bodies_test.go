@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store"
 )
@@ -33,7 +34,7 @@ func TestARoundReadsNoOutputThatItsJobsDoNotAskFor(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	p, other := start(t, url).apply(staged), start(t, url)
-	other.do(engine.Tick{})
+	other.do(scheduler.Tick{})
 	p.runStage("t", 1)
 	// Any round that read this body would fail.
 	exec(t, url, `UPDATE items SET body = '[]' WHERE instance = 1`)
@@ -41,7 +42,7 @@ func TestARoundReadsNoOutputThatItsJobsDoNotAskFor(t *testing.T) {
 	p.runStage("t", 2)
 	other.do(engine.Put{Tickets: []engine.Ticket{{ID: "t", Title: engine.Set("changed")}}})
 	assert.Equal(t, "changed", p.item("t").Title)
-	assert.Equal(t, json.RawMessage("2"), p.do(engine.Look{Ref: dub("t", 0)}).Work.Item.Output)
+	assert.Equal(t, json.RawMessage("2"), p.do(scheduler.Look{Ref: dub("t", 0)}).Work.Item.Output)
 	items, err := p.Items(t.Context(), "default", []engine.Ref{dub("t", 2)})
 	require.NoError(t, err)
 	assert.Equal(t, json.RawMessage("2"), items[0].Output)
@@ -63,7 +64,7 @@ func TestReadsAndWritesInOneRoundEachGetTheBodiesTheyNeed(t *testing.T) {
 			for range rounds {
 				_, err := p.Items(t.Context(), "default", []engine.Ref{{Ticket: "t"}})
 				assert.NoError(t, err)
-				assert.NoError(t, p.Read(t.Context(), "default", []string{"t"}, func(board *engine.Board) error {
+				assert.NoError(t, p.Read(t.Context(), "default", []string{"t"}, func(board *scheduler.Board) error {
 					assert.Equal(t, json.RawMessage("1"), board.Stages("t")[0].Output)
 					return nil
 				}))
@@ -72,7 +73,7 @@ func TestReadsAndWritesInOneRoundEachGetTheBodiesTheyNeed(t *testing.T) {
 	}
 	clients.Wait()
 	for i := 1; i <= rounds; i++ {
-		item, want := p.do(engine.Look{Ref: dub("t", i)}).Work.Item, json.RawMessage(strconv.Itoa(i))
+		item, want := p.do(scheduler.Look{Ref: dub("t", i)}).Work.Item, json.RawMessage(strconv.Itoa(i))
 		assert.Equal(t, [2]json.RawMessage{want, want}, [2]json.RawMessage{item.Input, item.Output})
 	}
 

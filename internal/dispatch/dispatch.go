@@ -1,6 +1,6 @@
 // Package dispatch runs commands through the engine and commits what they change.
 //
-// Each workspace has one queue and one goroutine, its desk, which owns the cached board. Whatever
+// Each workspace has one queue and one goroutine, its writer, which owns the cached board. Whatever
 // has gathered in the queue becomes one round, and so one transaction.
 package dispatch
 
@@ -14,13 +14,14 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 )
 
 // Request is a command and who sends it.
 type Request struct {
 	Command engine.Command
-	Sender  engine.Sender
+	Sender  scheduler.Sender
 	// Key makes a repeat return the first answer and do nothing. A refused command leaves no record.
 	Key string
 	// Caller says whose Key it is: the same Key from two callers is two keys. It is blank for the
@@ -30,7 +31,7 @@ type Request struct {
 
 // Outcome is the answer to one request.
 type Outcome struct {
-	engine.Result
+	scheduler.Result
 	// Err is the command's refusal.
 	Err error
 	// Repeated is set when the result is that of an earlier request with the same key.
@@ -48,7 +49,7 @@ type Dispatcher struct {
 	leastPause time.Duration
 
 	mu      sync.RWMutex
-	desks   map[string]*desk
+	writers map[string]*writer
 	closed  bool
 	running sync.WaitGroup
 }
@@ -57,7 +58,7 @@ type Dispatcher struct {
 func New(st *store.Store, log *zap.Logger, registry prometheus.Registerer) *Dispatcher {
 	return &Dispatcher{
 		store: st, log: log, metrics: newMetrics(registry),
-		desks: map[string]*desk{}, previews: make(chan struct{}, 1), leastPause: leastPause,
+		writers: map[string]*writer{}, previews: make(chan struct{}, 1), leastPause: leastPause,
 	}
 }
 
@@ -66,8 +67,8 @@ func (d *Dispatcher) Close() {
 	d.mu.Lock()
 	if !d.closed {
 		d.closed = true
-		for _, desk := range d.desks {
-			close(desk.queue)
+		for _, writer := range d.writers {
+			close(writer.queue)
 		}
 	}
 	d.mu.Unlock()
@@ -75,10 +76,10 @@ func (d *Dispatcher) Close() {
 }
 
 // Do runs a command, and answers once it has settled and committed.
-func (d *Dispatcher) Do(ctx context.Context, workspace string, request Request) (engine.Result, error) {
+func (d *Dispatcher) Do(ctx context.Context, workspace string, request Request) (scheduler.Result, error) {
 	outcomes, err := d.DoAll(ctx, workspace, []Request{request})
 	if err != nil {
-		return engine.Result{}, err
+		return scheduler.Result{}, err
 	}
 	return outcomes[0].Result, outcomes[0].Err
 }
@@ -99,13 +100,13 @@ func (d *Dispatcher) DoAll(ctx context.Context, workspace string, requests []Req
 // Read calls view with the board as committed, including every write that any process has
 // acknowledged. The named tickets are whole on it, open or not. Writers wait meanwhile, so view must
 // be quick, and must not keep the board.
-func (d *Dispatcher) Read(ctx context.Context, workspace string, tickets []string, view func(*engine.Board) error) error {
+func (d *Dispatcher) Read(ctx context.Context, workspace string, tickets []string, view func(*scheduler.Board) error) error {
 	return d.submit(ctx, workspace, &job{tickets: tickets, view: view})
 }
 
 // ReadItems is Read for a view that needs only some items whole. The other stages of their tickets
 // are on the board without their own fields, input and output.
-func (d *Dispatcher) ReadItems(ctx context.Context, workspace string, refs []engine.Ref, view func(*engine.Board) error) error {
+func (d *Dispatcher) ReadItems(ctx context.Context, workspace string, refs []engine.Ref, view func(*scheduler.Board) error) error {
 	return d.submit(ctx, workspace, &job{refs: refs, view: view})
 }
 
@@ -113,7 +114,7 @@ func (d *Dispatcher) ReadItems(ctx context.Context, workspace string, refs []eng
 // so [store.Store.MeasureItems] says how many of a long list to ask for at a time.
 func (d *Dispatcher) Items(ctx context.Context, workspace string, refs []engine.Ref) ([]engine.Item, error) {
 	items := make([]engine.Item, 0, len(refs))
-	err := d.ReadItems(ctx, workspace, refs, func(board *engine.Board) error {
+	err := d.ReadItems(ctx, workspace, refs, func(board *scheduler.Board) error {
 		for _, ref := range refs {
 			if item, err := board.Item(ref); err == nil {
 				items = append(items, item)
@@ -154,9 +155,9 @@ func (d *Dispatcher) submit(ctx context.Context, workspace string, j *job) error
 
 func (d *Dispatcher) enqueue(ws store.Workspace, j *job) error {
 	d.mu.RLock()
-	if d.desks[ws.ID] == nil {
+	if d.writers[ws.ID] == nil {
 		d.mu.RUnlock()
-		d.openDesk(ws)
+		d.startWriter(ws)
 		d.mu.RLock()
 	}
 	defer d.mu.RUnlock()
@@ -164,7 +165,7 @@ func (d *Dispatcher) enqueue(ws store.Workspace, j *job) error {
 		return engine.Errorf(engine.Unavailable, "", "the server is shutting down; try again")
 	}
 	select {
-	case d.desks[ws.ID].queue <- j:
+	case d.writers[ws.ID].queue <- j:
 		return nil
 	default:
 		d.metrics.shed.Inc()
@@ -172,13 +173,13 @@ func (d *Dispatcher) enqueue(ws store.Workspace, j *job) error {
 	}
 }
 
-func (d *Dispatcher) openDesk(ws store.Workspace) {
+func (d *Dispatcher) startWriter(ws store.Workspace) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.desks[ws.ID] == nil && !d.closed {
-		desk := &desk{Dispatcher: d, workspace: ws, queue: make(chan *job, queueLength)}
-		d.desks[ws.ID] = desk
-		d.running.Go(desk.serve)
+	if d.writers[ws.ID] == nil && !d.closed {
+		writer := &writer{Dispatcher: d, workspace: ws, queue: make(chan *job, queueLength)}
+		d.writers[ws.ID] = writer
+		d.running.Go(writer.serve)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store"
@@ -37,11 +38,11 @@ func start(t testing.TB, url string) process {
 	return p
 }
 
-func (p process) try(command engine.Command, key string) (engine.Result, error) {
+func (p process) try(command engine.Command, key string) (scheduler.Result, error) {
 	return p.Do(p.t.Context(), "default", dispatch.Request{Command: command, Key: key})
 }
 
-func (p process) do(command engine.Command) engine.Result {
+func (p process) do(command engine.Command) scheduler.Result {
 	result, err := p.try(command, "")
 	require.NoError(p.t, err)
 	return result
@@ -185,7 +186,7 @@ func TestARevisionThatComesRoundTwiceIsNoticed(t *testing.T) {
 		DELETE FROM rounds WHERE revision > (SELECT revision FROM saved); DELETE FROM events WHERE ticket = 'lost'; DELETE FROM items`)
 	start(t, url).do(engine.Create{Ticket: ticket("kept", "east")})
 
-	require.NoError(t, stale.Read(t.Context(), "default", nil, func(board *engine.Board) error {
+	require.NoError(t, stale.Read(t.Context(), "default", nil, func(board *scheduler.Board) error {
 		assert.Equal(t, []engine.Ref{{Ticket: "kept"}}, append(board.Held("ana"), board.Held("bo")...))
 		return nil
 	}))
@@ -209,7 +210,7 @@ func TestOnlyItemsThatNeedAWorkflowKeepAWake(t *testing.T) {
 		p.do(engine.Create{Ticket: ticket(id, "east")})
 	}
 	exec(t, url, `UPDATE wakes SET fresh = false WHERE ticket = 'tried'`)
-	p.do(engine.Look{Ref: engine.Ref{Ticket: "attached"}, Attach: true})
+	p.do(scheduler.Look{Ref: engine.Ref{Ticket: "attached"}, Attach: true})
 	for _, id := range []string{"unborn", "tried", "attached"} {
 		p.do(resolve(id))
 	}

@@ -1,14 +1,11 @@
 package dispatch
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -20,7 +17,7 @@ type job struct {
 
 	tickets []string
 	refs    []engine.Ref
-	view    func(*engine.Board) error
+	view    func(*scheduler.Board) error
 
 	claimed atomic.Bool
 	err     error
@@ -37,17 +34,9 @@ func newWrite(requests []Request) (*job, error) {
 		if err != nil {
 			return nil, engine.Errorf(engine.Invalid, "", "the command cannot be written as JSON: %v", err)
 		}
-		j.keys[i] = store.NewRequestKey(request.Caller, request.Key, sum)
+		j.keys[i] = store.NewRequestKey(request.Caller, request.Key, sum, func() []byte { return version1Fingerprint(request.Command) })
 	}
 	return j, nil
-}
-
-// fingerprint returns a hash that is the same for equal commands.
-func fingerprint(command engine.Command) ([]byte, error) {
-	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%T", command)
-	err := json.MarshalWrite(hash, command, json.Deterministic(true))
-	return hash.Sum(nil), err
 }
 
 // claim succeeds once: for the round that runs the job, or for the caller who gives up first.
@@ -78,13 +67,13 @@ func (j *job) size() int {
 // fromOutside reports whether the job has a command that no workflow sent.
 func (j *job) fromOutside() bool {
 	return slices.ContainsFunc(j.requests, func(r Request) bool {
-		_, looks := r.Command.(engine.Look)
+		_, looks := r.Command.(scheduler.Look)
 		return !looks && r.Sender.Workflow == engine.Ref{}
 	})
 }
 
 // wants says what the round has to read for some of its jobs.
-func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
+func (w *work) wants(board *scheduler.Board, jobs []*job) store.Wants {
 	var wants store.Wants
 	for _, j := range jobs {
 		wants.Tickets = append(wants.Tickets, j.tickets...)
@@ -112,21 +101,21 @@ func (w *work) wants(board *engine.Board, jobs []*job) store.Wants {
 	return wants
 }
 
-// wantTickets asks for the tickets that a command needs. It spares the common commands the inputs and
+// wantTickets asks for the tickets that a command needs. It spares most commands the inputs and
 // outputs of closed stages, which they neither change nor answer with.
 func wantTickets(wants *store.Wants, command engine.Command, tickets []string) {
 	switch command := command.(type) {
-	case engine.AsHolder:
+	case scheduler.AsHolder:
 		wantTickets(wants, command.Command, tickets)
-	case engine.Create, engine.Update, engine.Put, engine.Delete, engine.Activate, engine.End, engine.Override, engine.Respond:
-		wants.Live = append(wants.Live, tickets...)
-	case engine.Look:
+	case engine.Apply, engine.Answer, scheduler.Mailed, scheduler.Refuse:
+		wants.Tickets = append(wants.Tickets, tickets...)
+	case scheduler.Look:
 		wants.Live = append(wants.Live, tickets...)
 		if command.Ref.Stage != "" {
 			wants.Instances = append(wants.Instances, command.Ref)
 		}
 	default:
-		wants.Tickets = append(wants.Tickets, tickets...)
+		wants.Live = append(wants.Live, tickets...)
 	}
 }
 

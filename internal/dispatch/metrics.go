@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 type metrics struct {
@@ -37,7 +38,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	}
 }
 
-func (m *metrics) observe(changes engine.Changes, took time.Duration) {
+func (m *metrics) observe(changes scheduler.Changes, took time.Duration) {
 	m.decisions.Observe(took.Seconds())
 	for i := range changes.Events {
 		if event := &changes.Events[i]; event.Kind == engine.EventAssigned {

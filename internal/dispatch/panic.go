@@ -12,7 +12,7 @@ import (
 var ErrInternal = errors.New("internal error; nothing was changed, and the server's log has the cause")
 
 // guard turns a panic into ErrInternal, so that one workspace's fault does not end the process.
-func (d *desk) guard(call func() error) (err error) {
+func (d *writer) guard(call func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = d.internal(zap.Any("panic", cause), zap.ByteString("stack", debug.Stack()))
@@ -22,7 +22,7 @@ func (d *desk) guard(call func() error) (err error) {
 }
 
 // internal logs and counts a fault, and returns what a caller may know of it.
-func (d *desk) internal(cause ...zap.Field) error {
+func (d *writer) internal(cause ...zap.Field) error {
 	d.metrics.internal.Inc()
 	d.log.Error("internal error", append(cause, zap.String("workspace", d.workspace.ID))...)
 	return ErrInternal

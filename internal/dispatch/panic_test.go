@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
@@ -53,22 +54,28 @@ func (w watched) wantPanics(n int) {
 	assert.Equal(w.t, n, w.count("allot_internal_errors_total"))
 	require.Equal(w.t, n, w.logs.Len(), "%v", w.logs.All())
 	for _, entry := range w.logs.All() {
-		assert.Contains(w.t, entry.ContextMap()["stack"], "allot/engine.")
+		assert.Contains(w.t, entry.ContextMap()["stack"], "allot/engine/scheduler.")
 		assert.Equal(w.t, "default", entry.ContextMap()["workspace"])
 	}
 }
 
-// spoil stores closed tickets with a priority that does not exist, so that showing one panics.
+// spoil stores closed tickets without a body, so that changing one panics.
 func spoil(t *testing.T, p process, url string, ids ...string) {
 	for _, id := range ids {
 		p.do(engine.Create{Ticket: ticket(id, "east")})
 		p.do(resolve(id))
 	}
-	setPriority(t, url, 200)
+	setBody(t, url, "NULL")
 }
 
-func setPriority(t *testing.T, url string, priority int) {
-	exec(t, url, fmt.Sprintf(`UPDATE items SET state = (state::jsonb || '{"priority": %d}')::json WHERE NOT open`, priority))
+func setBody(t *testing.T, url, body string) {
+	exec(t, url, `UPDATE items SET body = `+body+` WHERE NOT open`)
+}
+
+// noTarget is a command that panics when the board asks which item it needs.
+type noTarget struct {
+	engine.Heartbeat
+	*engine.Ref
 }
 
 func retitle(id string) engine.Command {
@@ -110,7 +117,7 @@ func TestManyCommandsOfAKindThatPanicLeaveTimeForTheOthers(t *testing.T) {
 	p := watch(t, url, 0)
 	spoil(t, p.apply(team), url, "bad")
 	before := p.loads()
-	const commands = 200
+	const commands = 1000
 	outcomes := make(chan error)
 	for i := range commands {
 		go func() {
@@ -132,7 +139,7 @@ func TestACommandThatPanickedRunsOnceItsCauseIsGone(t *testing.T) {
 	spoil(t, p.apply(team), url, "bad")
 	_, err := p.try(retitle("bad"), "k")
 	require.ErrorIs(t, err, dispatch.ErrInternal)
-	setPriority(t, url, 1)
+	setBody(t, url, "'{}'")
 	require.Eventually(t, func() bool { _, err := p.try(retitle("bad"), "k"); return err == nil }, time.Minute, 20*time.Millisecond)
 	assert.Equal(t, "changed", p.item("bad").Title)
 }
@@ -144,10 +151,10 @@ func TestAPanicThatChangesNothingKeepsTheBoard(t *testing.T) {
 	spoil(t, p.apply(team), url, "bad")
 	before := p.loads()
 	for range 3 {
-		_, err := p.try(engine.AsHolder{Person: "ana"}, "") // its needs are those of a nil command
+		_, err := p.try(noTarget{}, "")
 		require.ErrorIs(t, err, dispatch.ErrInternal)
 	}
-	_, err := p.Items(t.Context(), "default", []engine.Ref{{Ticket: "bad"}})
+	err := p.Read(t.Context(), "default", []string{"bad"}, func(b *scheduler.Board) error { _, err := b.Apply(nil, scheduler.Sender{}, time.Time{}); return err })
 	require.ErrorIs(t, err, dispatch.ErrInternal)
 	p.do(engine.Create{Ticket: ticket("good", "east")})
 	assert.Equal(t, before, p.loads())
@@ -159,7 +166,7 @@ func TestAPreviewThatPanicsIsAnInternalError(t *testing.T) {
 	url := pgtest.URL(t)
 	p := watch(t, url, time.Hour)
 	spoil(t, p.apply(team), url, "bad")
-	for _, command := range []engine.Command{retitle("bad"), engine.AsHolder{}} {
+	for _, command := range []engine.Command{retitle("bad"), noTarget{}} {
 		_, _, err := p.Preview(t.Context(), "default", command)
 		require.ErrorIs(t, err, dispatch.ErrInternal)
 	}
@@ -192,7 +199,7 @@ func TestAWorkspaceThatCannotBeLoadedIsLoadedOnceAndStopsNoOther(t *testing.T) {
 
 			_, err := p.store.CreateWorkspace(t.Context(), "other")
 			require.NoError(t, err)
-			_, err = p.Do(t.Context(), "other", dispatch.Request{Command: engine.Tick{}})
+			_, err = p.Do(t.Context(), "other", dispatch.Request{Command: scheduler.Tick{}})
 			require.NoError(t, err)
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -20,9 +21,9 @@ func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engi
 	if err != nil {
 		return engine.Result{}, nil, d.unavailable(err)
 	}
-	scratch := &desk{Dispatcher: d, workspace: ws}
+	scratch := &writer{Dispatcher: d, workspace: ws}
 	err = scratch.guard(func() error {
-		r, _, err := scratch.begin(ctx, func(board *engine.Board) store.Wants {
+		r, _, err := scratch.begin(ctx, func(board *scheduler.Board) store.Wants {
 			return store.Wants{Needs: board.Needs(command), Slow: true}
 		})
 		if err != nil {
@@ -30,8 +31,8 @@ func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engi
 		}
 		r.End(ctx)
 		scratch.board.Lend(r.Items)
-		result, err = scratch.board.Apply(command, engine.Sender{Actor: "preview"}, r.Now)
-		events = scratch.board.Flush().Events
+		answer, err := scratch.board.Apply(command, scheduler.Sender{Actor: "preview"}, r.Now)
+		result, events = answer.Result, scratch.board.Flush().Events
 		return err
 	})
 	return result, events, err

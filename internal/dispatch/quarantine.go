@@ -21,7 +21,7 @@ const (
 
 // suspect is something that may panic: a command, a read of some tickets, or loading the board.
 type suspect struct {
-	// kind is the type of a command, and hash tells it from the others of its type.
+	// kind is the name of a command, and hash tells it from the others of that name.
 	kind, hash string
 }
 
@@ -29,7 +29,7 @@ var loading = suspect{kind: "load"}
 
 func suspectOf(command engine.Command) suspect {
 	hash, _ := fingerprint(command) // the part that could be written is enough
-	return suspect{fmt.Sprintf("%T", command), string(hash)}
+	return suspect{command.Name(), string(hash)}
 }
 
 // suspects lists all that the job would run.

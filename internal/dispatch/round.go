@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -18,9 +18,9 @@ var errLost = errors.New("the round did not commit")
 
 // round runs the jobs' commands and commits them. Without an error, the board is then the
 // committed state, with the jobs' tickets whole on it.
-func (d *desk) round(ctx context.Context, w *work) error {
+func (d *writer) round(ctx context.Context, w *work) error {
 	start := time.Now()
-	r, missed, err := d.begin(ctx, func(board *engine.Board) store.Wants { return w.wants(board, w.jobs) })
+	r, missed, err := d.begin(ctx, func(board *scheduler.Board) store.Wants { return w.wants(board, w.jobs) })
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (d *desk) round(ctx context.Context, w *work) error {
 
 // begin opens a round with the board caught up. It tries again after a failure, since a pooled
 // connection may have died with a server that is back by now.
-func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants) (r *store.Round, missed int, err error) {
+func (d *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.Wants) (r *store.Round, missed int, err error) {
 	for range 4 {
 		if d.board == nil {
 			if err = d.load(ctx); errors.Is(err, ErrInternal) {
@@ -81,7 +81,7 @@ func (d *desk) begin(ctx context.Context, wants func(*engine.Board) store.Wants)
 }
 
 // load leaves the board nil if it fails.
-func (d *desk) load(ctx context.Context) error {
+func (d *writer) load(ctx context.Context) error {
 	d.metrics.loads.Inc()
 	start := time.Now()
 	err := d.guard(func() (err error) {
@@ -96,7 +96,7 @@ func (d *desk) load(ctx context.Context) error {
 }
 
 // catchUp returns how many items other processes have changed.
-func (d *desk) catchUp(ctx context.Context, r *store.Round) (int, error) {
+func (d *writer) catchUp(ctx context.Context, r *store.Round) (int, error) {
 	if r.Version == d.version {
 		return 0, nil
 	}
@@ -109,7 +109,7 @@ func (d *desk) catchUp(ctx context.Context, r *store.Round) (int, error) {
 }
 
 // decide runs each command that is not a repeat, and returns the receipts to store.
-func (d *desk) decide(r *store.Round, w *work) (fresh []store.Receipt, err error) {
+func (d *writer) decide(r *store.Round, w *work) (fresh []store.Receipt, err error) {
 	known := make(map[string]store.Receipt, len(r.Receipts))
 	for _, receipt := range r.Receipts {
 		known[string(receipt.Key)] = receipt
@@ -137,7 +137,7 @@ func (d *desk) decide(r *store.Round, w *work) (fresh []store.Receipt, err error
 }
 
 func repeat(earlier store.Receipt, now store.RequestKey) (Outcome, error) {
-	if !bytes.Equal(earlier.Fingerprint, now.Fingerprint) {
+	if !now.Repeats(earlier) {
 		return Outcome{Repeated: true, Err: engine.Errorf(engine.Invalid, "", "this idempotency key was used for a different request")}, nil
 	}
 	outcome := Outcome{Repeated: true}
@@ -146,7 +146,7 @@ func repeat(earlier store.Receipt, now store.RequestKey) (Outcome, error) {
 
 // findOut asks the database what became of a commit that reported a failure. Running its commands
 // again without asking would give a second effect to those that carry no key.
-func (d *desk) findOut(ctx context.Context, version store.Version, failure error) error {
+func (d *writer) findOut(ctx context.Context, version store.Version, failure error) error {
 	for pause := 10 * time.Millisecond; pause < 4*time.Second; pause *= 2 {
 		landed, err := d.store.Landed(ctx, d.workspace, version)
 		switch {

@@ -131,7 +131,7 @@ func (r *Relay) relay(ctx context.Context) {
 	}
 	handBack, cancel := context.WithTimeout(lasting, callTimeout)
 	defer cancel()
-	_, _, _ = r.store.TradeWakes(handBack, sent, nil, 0) // failing that, they are sent again when their lease ends
+	_, _, _ = r.store.LeaseWakes(handBack, sent, nil, 0) // failing that, they are sent again when their lease ends
 }
 
 // exchange hands back the wakes that were sent, and leases those whose turn it is.
@@ -143,7 +143,7 @@ func (r *Relay) exchange(ctx context.Context, sent []store.Wake, plan *schedule)
 		return nil, nil, err
 	}
 	r.behind.Store(slices.ContainsFunc(due, func(queue store.WakeQueue) bool { return queue.Lag > maxLag }))
-	return r.store.TradeWakes(ctx, sent, plan.share(due, r.boards.Busy()), leaseTime)
+	return r.store.LeaseWakes(ctx, sent, plan.share(due, r.boards.Busy()), leaseTime)
 }
 
 // pause sleeps, and reports whether ctx is still alive.

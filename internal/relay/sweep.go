@@ -51,7 +51,7 @@ func (r *Relay) check(ctx context.Context, ws store.Workspace, items []store.Ope
 		}
 		run, err := r.latestRun(ctx, protocol.WorkflowID(ws.ID, item.Ref))
 		if err == nil && run.GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_TERMINATED {
-			err = r.mend(ctx, run)
+			err = r.repair(ctx, run)
 		}
 		if err == nil && run.GetStatus() != enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING {
 			err = r.revive(ctx, ws.ID, item.Ref)

@@ -34,8 +34,8 @@ var (
 // watch finds lost workflows within seconds, at a cost that does not grow with the open items.
 func (r *Relay) watch(ctx context.Context) {
 	var (
-		since  time.Time // at first, all that ended while no relay ran
-		mended = map[string]time.Time{}
+		since    time.Time // at first, all that ended while no relay ran
+		repaired = map[string]time.Time{}
 	)
 	// A restored database may have deadlines and events of which these know nothing.
 	for r.eachWorkspace(ctx, r.queueOwn) != nil && pause(ctx, watchEvery) {
@@ -44,11 +44,11 @@ func (r *Relay) watch(ctx context.Context) {
 		began := time.Now()
 		err := r.checkSentinel(ctx)
 		if err == nil {
-			err = r.mendEnded(ctx, since, mended)
+			err = r.repairEnded(ctx, since, repaired)
 		}
 		if err == nil {
 			since = began.Add(-visibilityLag)
-			maps.DeleteFunc(mended, func(_ string, closed time.Time) bool { return closed.Before(since) })
+			maps.DeleteFunc(repaired, func(_ string, closed time.Time) bool { return closed.Before(since) })
 		} else if ctx.Err() == nil {
 			r.log.Warn("lost workflows could not be looked for", zap.Error(err))
 		}
@@ -97,8 +97,8 @@ func (r *Relay) queueOwn(ctx context.Context, ws store.Workspace) error {
 	return r.store.QueueWakes(ctx, ws, ownWorkflows, store.LostQueue)
 }
 
-// mendEnded mends each run that has ended since then without finishing its work.
-func (r *Relay) mendEnded(ctx context.Context, since time.Time, mended map[string]time.Time) (failed error) {
+// repairEnded repairs each run that has ended since then without finishing its work.
+func (r *Relay) repairEnded(ctx context.Context, since time.Time, repaired map[string]time.Time) (failed error) {
 	request := &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf(
 		`ExecutionStatus IN ("Terminated", "Failed", "TimedOut", "Canceled") AND WorkflowType IN (%q, %q, %q, %q)`,
 		protocol.TicketWorkflow, protocol.StageWorkflow, protocol.ClockWorkflow, protocol.WebhooksWorkflow)}
@@ -111,13 +111,13 @@ func (r *Relay) mendEnded(ctx context.Context, since time.Time, mended map[strin
 			return err
 		}
 		for _, run := range page.GetExecutions() {
-			if _, done := mended[run.GetExecution().GetRunId()]; done {
+			if _, done := repaired[run.GetExecution().GetRunId()]; done {
 				continue
 			}
-			if err := r.mend(ctx, run); err != nil {
+			if err := r.repair(ctx, run); err != nil {
 				failed = err
 			} else {
-				mended[run.GetExecution().GetRunId()] = run.GetCloseTime().AsTime()
+				repaired[run.GetExecution().GetRunId()] = run.GetCloseTime().AsTime()
 			}
 		}
 		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // actor is the name on the events of a scenario's own steps.
@@ -14,7 +15,7 @@ const actor = "scenario"
 // Board is the door to an engine in memory, on a virtual clock. Every due mail goes out at once,
 // and an agent answers only when a step says so.
 type Board struct {
-	board  *engine.Board
+	board  *scheduler.Board
 	now    time.Time
 	events []engine.Event
 	calls  map[engine.Ref]int64 // each item's latest call of an agent
@@ -22,13 +23,13 @@ type Board struct {
 
 // NewBoard returns the door to an empty workspace at the given time.
 func NewBoard(start time.Time) *Board {
-	return &Board{board: engine.NewBoard(), now: start, calls: map[engine.Ref]int64{}}
+	return &Board{board: scheduler.NewBoard(), now: start, calls: map[engine.Ref]int64{}}
 }
 
 // Do implements [Door], and also takes Answer.
 func (b *Board) Do(_ context.Context, cmd engine.Command) error {
 	if answer, ok := cmd.(engine.Answer); ok {
-		ref := engine.Ref{Ticket: answer.Ref.Ticket, Stage: engine.Fold(answer.Ref.Stage)}
+		ref := engine.Ref{Ticket: answer.Ref.Ticket, Stage: engine.FoldStage(answer.Stage)}
 		if answer.Call = b.calls[ref]; answer.Call == 0 {
 			return engine.Errorf(engine.Conflict, "", "no agent has been given %s", ref)
 		}
@@ -58,7 +59,7 @@ func (b *Board) moveTo(target time.Time) error {
 			next = target
 		}
 		b.now = next
-		if err := b.apply(engine.Tick{}, engine.System); err != nil {
+		if err := b.apply(scheduler.Tick{}, engine.System); err != nil {
 			return err
 		}
 	}
@@ -67,8 +68,8 @@ func (b *Board) moveTo(target time.Time) error {
 
 // apply runs a command, and then does what the workflows would do about it.
 func (b *Board) apply(cmd engine.Command, from string) error {
-	_, refusal := b.board.Apply(cmd, engine.Sender{Actor: from}, b.now)
-	var sent []engine.Mailed
+	_, refusal := b.board.Apply(cmd, scheduler.Sender{Actor: from}, b.now)
+	var sent []scheduler.Mailed
 	for _, wake := range b.flush() {
 		if !wake.Due {
 			continue
@@ -83,15 +84,15 @@ func (b *Board) apply(cmd engine.Command, from string) error {
 		}
 		for _, mail := range work.Mails {
 			if mail.Digest == 0 {
-				sent = append(sent, engine.Mailed{Ref: ref, ID: mail.ID})
+				sent = append(sent, scheduler.Mailed{Ref: ref, ID: mail.ID})
 			}
 		}
 	}
 	for _, digest := range b.board.Digests() {
-		sent = append(sent, engine.Mailed{ID: digest.ID})
+		sent = append(sent, scheduler.Mailed{ID: digest.ID})
 	}
 	for _, mailed := range sent {
-		if _, err := b.board.Apply(mailed, engine.Sender{Actor: engine.System}, b.now); err != nil {
+		if _, err := b.board.Apply(mailed, scheduler.Sender{Actor: engine.System}, b.now); err != nil {
 			return err
 		}
 	}
@@ -99,7 +100,7 @@ func (b *Board) apply(cmd engine.Command, from string) error {
 	return refusal
 }
 
-func (b *Board) flush() []engine.Wake {
+func (b *Board) flush() []scheduler.Wake {
 	changes := b.board.Flush()
 	b.events = append(b.events, changes.Events...)
 	return changes.Wakes

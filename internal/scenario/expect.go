@@ -146,7 +146,7 @@ func (r *run) resolve(name string) (engine.Ref, bool) {
 		return ref, true
 	}
 	ticket, stage := path.Split(name)
-	ref := engine.Ref{Ticket: strings.TrimSuffix(ticket, "/"), Stage: engine.Fold(stage)}
+	ref := engine.Ref{Ticket: strings.TrimSuffix(ticket, "/"), Stage: engine.FoldStage(stage)}
 	return ref, ref.Stage != "" && (r.named[ref] || r.named[engine.Ref{Ticket: ref.Ticket}] && r.stages[ref.Stage])
 }
 
@@ -155,10 +155,10 @@ func (r *run) unnamed(name string) string {
 	for ref := range r.named {
 		known = append(known, ref.String())
 	}
-	if len(known) == 0 {
-		return "no step has made it"
+	if nearest := engine.Nearest(name, slices.Values(known)); nearest != "" {
+		return fmt.Sprintf("no step has made it (did you mean %q?)", nearest)
 	}
-	return fmt.Sprintf("no step has made it (did you mean %q?)", engine.Nearest(name, slices.Values(known)))
+	return "no step has made it"
 }
 
 func standing(item engine.Item, gone bool) string {

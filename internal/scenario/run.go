@@ -14,8 +14,7 @@ import (
 
 // Door is a way into one empty workspace. Its refusals are [*engine.Error].
 type Door interface {
-	// Do returns once the command has settled. It is one of Apply, Create, Update, Put, Delete,
-	// UpdatePerson, Heartbeat, Release, Activate, End, Override and Respond.
+	// Do returns once the command has settled. It is one of [engine.Commands].
 	Do(ctx context.Context, cmd engine.Command) error
 	// Item returns a ticket, or the latest instance of a stage.
 	Item(ctx context.Context, ref engine.Ref) (engine.Item, error)

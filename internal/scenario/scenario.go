@@ -108,7 +108,9 @@ func (s *Scenario) readSetup(node yamlfile.Node, dir string) (err error) {
 		node = file
 	}
 	setup := step{label: "setup", node: node}
-	setup.command, err = command(func(file engine.Workspace) engine.Command { return engine.Apply{File: file} })(node)
+	var apply engine.Apply
+	err = node.Decode(&apply.File)
+	setup.command = apply
 	s.steps = slices.Insert(s.steps, 0, setup)
 	return err
 }
@@ -149,5 +151,5 @@ func (s *Scenario) earliest() time.Time {
 }
 
 func unknown(entry yamlfile.Entry, what string, known []string) error {
-	return entry.Errorf("unknown %s %q; did you mean %q?", what, entry.Key, engine.Nearest(entry.Key, slices.Values(known)))
+	return entry.Errorf("%v", engine.Unknown("", what, entry.Key, slices.Values(known)))
 }

@@ -87,7 +87,7 @@ func TestAFailureNamesItsStep(t *testing.T) {
 		`refused: {delet: t9}`:                                          `unknown step to refuse "delet"; did you mean "delete"?`,
 		`refused: {}`:                                                   `refused takes one step`,
 		`craete: {id: t3}`:                                              `s.yaml:9: unknown step "craete"; did you mean "create"?`,
-		`override: {ticket: t1}`:                                        `assignee is missing`,
+		`override: {ticket: t1}`:                                        `assignee: is missing`,
 		`answer: {ticket: t1, output: x}`:                               `no agent has been given t1`,
 		"at: 2027-03-02T00:00:00Z\n  - at: 2027-03-01":                  `step 4 (at): the clock is at 2027-03-02T00:00:00Z, and cannot go back`,
 		"wait: 1m\nsetpu: {}":                                           `s.yaml:10: unknown key "setpu"; did you mean "setup"?`,

@@ -32,9 +32,9 @@ type refusal struct {
 
 func readStep(entry yamlfile.Entry) (s step, err error) {
 	s.node = entry.Node
-	switch read := commands[entry.Key]; {
-	case read != nil:
-		s.command, err = read(entry.Node)
+	switch blank := commands[entry.Key]; {
+	case blank != nil:
+		s.command, err = readCommand(blank, entry.Node)
 	case entry.Key == "refused":
 		return readRefused(entry.Node)
 	case entry.Key != "at" && entry.Key != "wait" && entry.Key != "expect":
@@ -54,11 +54,11 @@ func readStep(entry yamlfile.Entry) (s step, err error) {
 func readRefused(node yamlfile.Node) (step, error) {
 	s, found := step{refusal: &refusal{}}, 0
 	for _, entry := range node.Entries() {
-		switch read := commands[entry.Key]; {
-		case read != nil:
+		switch blank := commands[entry.Key]; {
+		case blank != nil:
 			found++
 			s.node = entry.Node
-			s.command, s.refusal.early = read(entry.Node)
+			s.command, s.refusal.early = readCommand(blank, entry.Node)
 		case entry.Key == "because":
 			if err := entry.Decode(&s.refusal.because); err != nil {
 				return s, err

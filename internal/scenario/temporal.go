@@ -16,38 +16,23 @@ type Temporal struct {
 }
 
 // Do implements [Door].
-func (d Temporal) Do(ctx context.Context, cmd engine.Command) (err error) {
-	s := d.Starter
-	switch cmd := cmd.(type) {
+func (d Temporal) Do(ctx context.Context, command engine.Command) (err error) {
+	switch cmd := command.(type) {
 	case engine.Create:
 		// A start creates or updates, so only HTTP can say that an id is taken.
-		if _, unknown := d.HTTP.Item(ctx, engine.Ref{Ticket: cmd.Ticket.ID}); unknown == nil {
+		if _, unknown := d.HTTP.Item(ctx, engine.Ref{Ticket: cmd.ID}); unknown == nil {
 			return d.HTTP.Do(ctx, cmd)
 		}
-		_, err = s.Open(ctx, protocol.Start{Ticket: cmd.Ticket})
-	case engine.Update:
-		_, err = s.Update(ctx, cmd.Ticket)
+		_, err = d.Starter.Open(ctx, protocol.Start{Ticket: cmd.Ticket})
 	case engine.Delete:
-		if cmd.Version.Given {
+		if cmd.Version.Given { // it may overtake the create, and then there is no workflow
 			return d.HTTP.Do(ctx, cmd)
 		}
-		_, err = s.Cancel(ctx, engine.Ref{Ticket: cmd.Ticket})
-	case engine.Activate:
-		_, err = s.Open(ctx, protocol.Start{Ticket: cmd.Ticket, Stage: cmd.Stage, Fields: cmd.Fields, Input: cmd.Input})
-	case engine.End:
-		end := protocol.StageEnd{Status: engine.StageCompleted, Instance: cmd.Ref.Instance, Output: cmd.Output}
-		if cmd.Cancel {
-			end.Status = engine.StageCancelled
-		}
-		_, err = s.Send(ctx, cmd.Ref, protocol.StatusChanged, end)
+		_, err = d.Starter.Do(ctx, cmd, "")
 	case engine.Override:
-		_, err = s.Override(ctx, cmd.Ref, cmd.Assignee, actor, cmd.Note)
-	case engine.Respond:
-		if cmd.Accept {
-			_, err = s.Accept(ctx, cmd.Ref, cmd.Person)
-		} else {
-			_, err = s.Decline(ctx, cmd.Ref, cmd.Person, cmd.Note)
-		}
+		_, err = d.Starter.Do(ctx, cmd, actor)
+	case engine.Update, engine.Activate, engine.ItemCommand:
+		_, err = d.Starter.Do(ctx, cmd, "")
 	default:
 		err = d.HTTP.Do(ctx, cmd)
 	}

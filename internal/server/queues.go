@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // scrapeTimeout leaves room within Prometheus's default of 10 seconds.
@@ -49,7 +50,7 @@ func (c queueCollector) Collect(out chan<- prometheus.Metric) {
 func (c queueCollector) collect(ctx context.Context, workspace string, out chan<- prometheus.Metric) error {
 	var queues []engine.Queue
 	var totals engine.Totals
-	err := c.dispatcher.Read(ctx, workspace, nil, func(board *engine.Board) error {
+	err := c.dispatcher.Read(ctx, workspace, nil, func(board *scheduler.Board) error {
 		queues, totals = board.Queues(), board.Totals()
 		return nil
 	})

@@ -143,7 +143,7 @@ func (t *table) parseDate(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if at, err := parseClock(clock); clock != "" && (err != nil || at.since != 0) || !date.Equal(date.Truncate(oneDay)) {
+	if at, err := parseClock(clock); clock != "" && (err != nil || at.SinceMidnight != 0) || !date.Equal(date.Truncate(oneDay)) {
 		return "", fmt.Errorf("%s has a time of day; give only the date", quote(text))
 	}
 	return date.Format(time.DateOnly), nil

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/sheet"
 )
 
@@ -27,19 +28,19 @@ const studio = `{
 // workspace is the real engine, set up as the studio.
 type workspace struct {
 	testing.TB
-	board *engine.Board
+	board *scheduler.Board
 }
 
 func newWorkspace(t testing.TB) workspace {
 	var file engine.Workspace
 	require.NoError(t, engine.Decode([]byte(studio), &file))
-	w := workspace{t, engine.NewBoard()}
+	w := workspace{t, scheduler.NewBoard()}
 	w.run(engine.Apply{File: file})
 	return w
 }
 
-func (w workspace) try(cmd engine.Command) (engine.Result, error) {
-	return w.board.Apply(cmd, engine.Sender{Actor: "test"}, time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC))
+func (w workspace) try(cmd engine.Command) (scheduler.Result, error) {
+	return w.board.Apply(cmd, scheduler.Sender{Actor: "test"}, time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC))
 }
 
 // run returns the events that a command caused.

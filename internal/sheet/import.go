@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
 )
 
 // Kind says what a sheet holds.
@@ -99,7 +100,7 @@ func (o Options) check() (*time.Location, error) {
 	case o.Zone == "":
 		return nil, nil
 	}
-	return engine.Zone(o.Zone)
+	return roster.Zone(o.Zone)
 }
 
 func open(file io.Reader, layout layout, options Options) (*table, error) {

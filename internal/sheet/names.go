@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/parse"
 )
 
 // plainly returns text in lower case, with full-width letters and odd spaces made ordinary.
@@ -72,14 +73,10 @@ func (n names) one(text string) (string, error) {
 	if _, shared := n.loose[loosely(text)]; shared {
 		return "", fmt.Errorf("%s fits more than one %s; use the id", quote(text), n.what)
 	}
-	if len(n.all) == 0 {
-		return "", fmt.Errorf("unknown %s %s; none is defined", n.what, quote(text))
+	if n.t.problems.full() { // a suggestion takes long among thousands of people, and this one would not be shown
+		return "", fmt.Errorf("unknown %s", n.what)
 	}
-	nearest := ""
-	if !n.t.problems.full() { // the search is long among thousands of people, and this one would not be shown
-		nearest = engine.Nearest(text, slices.Values(n.all))
-	}
-	return "", fmt.Errorf("unknown %s %s; did you mean %q?", n.what, quote(text), nearest)
+	return "", engine.Unknown("", n.what, text, slices.Values(n.all))
 }
 
 // any reads a name that need not be known.
@@ -138,11 +135,8 @@ func joinList(list []string) string {
 }
 
 func parseBool(text string) (bool, error) {
-	switch plainly(text) {
-	case "true", "yes", "y", "t", "1", "on", "x", "✓":
-		return true, nil
-	case "false", "no", "n", "f", "0", "off":
-		return false, nil
+	if value, ok := parse.Bool(plainly(text)); ok {
+		return value, nil
 	}
 	return false, fmt.Errorf("%s is not yes, no, true or false", quote(text))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
 )
 
 var (
@@ -74,7 +75,7 @@ func (r row) noteKept(column string, stored bool) {
 }
 
 func parseZone(text string) (string, error) {
-	zone, err := engine.Zone(text)
+	zone, err := roster.Zone(text)
 	if refusal, ok := errors.AsType[*engine.Error](err); ok {
 		return "", errors.New(refusal.Message) // without its place, which the row and column give
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/parse"
 )
 
 var (
@@ -138,19 +139,19 @@ func readHours(r row) (start, end string) {
 	const twoWays = "%s could be morning or afternoon; write %s or %s"
 	switch noon := oneDay / 2; {
 	case !fromOK || !toOK:
-	case from.since == oneDay:
+	case from.SinceMidnight == oneDay:
 		r.fail("from", "a shift that starts at 24:00 starts at 00:00 on the next date")
-	case to.loose && to.since <= from.since && from.since < to.since+noon && from.since < noon+time.Hour:
-		r.fail("to", twoWays, quote(r.text("to")), to, clock{since: to.since + noon})
-	case from.loose && to.meridiem && to.since > from.since+noon:
-		r.fail("from", twoWays, quote(r.text("from")), from, clock{since: from.since + noon})
+	case to.Loose && to.SinceMidnight <= from.SinceMidnight && from.SinceMidnight < to.SinceMidnight+noon && from.SinceMidnight < noon+time.Hour:
+		r.fail("to", twoWays, quote(r.text("to")), to, parse.Clock{SinceMidnight: to.SinceMidnight + noon})
+	case from.Loose && to.Meridiem && to.SinceMidnight > from.SinceMidnight+noon:
+		r.fail("from", twoWays, quote(r.text("from")), from, parse.Clock{SinceMidnight: from.SinceMidnight + noon})
 	}
 	return from.String(), to.String()
 }
 
-func parseShiftTime(text string) (clock, error) {
+func parseShiftTime(text string) (parse.Clock, error) {
 	at, err := parseClock(text)
-	if err == nil && at.since%time.Minute != 0 {
+	if err == nil && at.SinceMidnight%time.Minute != 0 {
 		return at, fmt.Errorf("%s has seconds; a shift starts and ends on a whole minute", quote(text))
 	}
 	return at, err

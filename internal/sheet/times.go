@@ -4,57 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/allot/allot/internal/parse"
 )
 
 const oneDay = 24 * time.Hour
 
-// clock is a time of day, up to and including 24:00.
-type clock struct {
-	since time.Duration // midnight
-	// meridiem is whether it was written with AM or PM. Without that or a leading zero, an hour
-	// before noon is loose: its writer may have meant the afternoon.
-	meridiem, loose bool
-}
-
-// String returns 09:00, or 09:00:30 if there are seconds.
-func (c clock) String() string {
-	text := time.Time{}.Add(c.since).Format(time.TimeOnly)
-	return strings.TrimSuffix(text, ":00")
-}
-
-var clockShape = regexp.MustCompile(`^(\d\d?)(?:([:.h]?)(\d\d)(?::(\d\d(?:[.,]\d{1,9})?))?|h)? ?(?:([ap])\.?(?: ?m\.?)?|hrs?|h)?$`)
-
-// parseClock reads 21:00, 9:00 PM, 9pm, 21.00, 21h00, 2100 and the like.
-func parseClock(text string) (clock, error) {
-	bad := fmt.Errorf("%s is not a time such as 21:00 or 9:00 PM", quote(text))
-	text = plainly(text)
-	match := clockShape.FindStringSubmatch(cmp.Or(map[string]string{"noon": "12:00", "midnight": "00:00"}[text], text))
-	if match == nil {
-		return clock{}, bad
+func parseClock(text string) (parse.Clock, error) {
+	if clock, ok := parse.TimeOfDay(plainly(text)); ok {
+		return clock, nil
 	}
-	// The shape leaves each of these a number or empty.
-	hour, _ := strconv.Atoi(match[1])
-	minute, _ := strconv.Atoi(match[3])
-	second, _ := time.ParseDuration(strings.Replace(match[4], ",", ".", 1) + "s")
-
-	c := clock{meridiem: match[5] != ""}
-	c.loose = !c.meridiem && match[1][0] != '0' && hour < 12
-	if c.meridiem {
-		if hour < 1 || hour > 12 {
-			return clock{}, bad
-		}
-		hour = hour%12 + map[string]int{"a": 0, "p": 12}[match[5]]
-	}
-	c.since = time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + second
-	// 9.25 and 0.50 could as well be hours, or a share of the day.
-	decimal := match[2] == "." && !c.meridiem && (minute == 25 || minute == 50)
-	if minute > 59 || second >= time.Minute || c.since > oneDay || decimal {
-		return clock{}, bad
-	}
-	return c, nil
+	return parse.Clock{}, fmt.Errorf("%s is not a time such as 21:00 or 9:00 PM", quote(text))
 }
 
 var timestampShape = regexp.MustCompile(
@@ -80,7 +42,7 @@ func (t *table) parseTimestamp(text string) (time.Time, error) {
 	if err != nil {
 		return wall, err
 	}
-	wall = wall.Add(at.since)
+	wall = wall.Add(at.SinceMidnight)
 	if offset != "" {
 		east, ok := parseOffset(offset)
 		if !ok {
@@ -102,7 +64,7 @@ func parseOffset(text string) (time.Duration, bool) {
 	}
 	offset, err := parseClock(text[1:])
 	if text[0] == '-' {
-		offset.since = -offset.since
+		offset.SinceMidnight = -offset.SinceMidnight
 	}
-	return offset.since, err == nil && offset.since.Abs() <= 14*time.Hour
+	return offset.SinceMidnight, err == nil && offset.SinceMidnight.Abs() <= 14*time.Hour
 }

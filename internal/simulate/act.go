@@ -14,7 +14,7 @@ func (r *run) act() {
 	if s == nil {
 		reply := *r.agenda.first()
 		r.agenda.drop()
-		r.apply(engine.Respond{Ref: reply.lane.ref, Person: reply.lane.offeredTo, Accept: reply.reply == accept})
+		r.apply(engine.Respond{Ref: reply.playback.ref, Person: reply.playback.offeredTo, Accept: reply.reply == accept})
 		return
 	}
 	l := r.take(s)
@@ -48,7 +48,7 @@ func (r *run) act() {
 	}
 }
 
-func (r *run) ticketOf(s *step, l *lane) engine.Ticket {
+func (r *run) ticketOf(s *step, l *playback) engine.Ticket {
 	ticket := *s.changes
 	retyped := ticket.Type.Given && l.typeID != ""
 	ticket.ID, l.typeID = l.ref.Ticket, ticket.Type.Or(l.typeID)
@@ -65,20 +65,20 @@ func (r *run) ticketOf(s *step, l *lane) engine.Ticket {
 	return ticket
 }
 
-func (r *run) fieldsOf(s *step, l *lane) engine.Fields {
+func (r *run) fieldsOf(s *step, l *playback) engine.Fields {
 	if r.values == nil || len(s.changes.Fields.Value) == 0 {
 		return s.changes.Fields.Value
 	}
 	return r.values(l.typeID, s.changes.Fields.Value)
 }
 
-func (r *run) activation(s *step, l *lane, ticket engine.Ticket) engine.Command {
-	l.stages = append(l.stages, &lane{script: s.opens, ticket: l, last: l.last})
+func (r *run) activation(s *step, l *playback, ticket engine.Ticket) engine.Command {
+	l.stages = append(l.stages, &playback{script: s.opens, ticket: l, last: l.last})
 	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: r.fieldsOf(s, l)}
 }
 
 // command returns a step's command, or nil if the step has lost its meaning in this run.
-func (r *run) command(s *step, l *lane) engine.Command {
+func (r *run) command(s *step, l *playback) engine.Command {
 	if s.action == other {
 		return s.command
 	}
@@ -99,7 +99,7 @@ func (r *run) command(s *step, l *lane) engine.Command {
 	return engine.End{Ref: l.ref, Cancel: s.action == cancel}
 }
 
-func (r *run) agentCommand(s *step, l *lane) engine.Command {
+func (r *run) agentCommand(s *step, l *playback) engine.Command {
 	work, err := r.board.Work(l.ref)
 	if err != nil || work.Call == nil {
 		return nil

@@ -2,12 +2,12 @@ package simulate
 
 import "container/heap"
 
-// entry is something that a lane will do.
+// entry is something that a playback will do.
 type entry struct {
-	due  micros
-	seq  int64
-	lane *lane
-	// plan is the lane's count of plans, or for a reply of offers, when the entry was made. An entry
+	due      micros
+	seq      int64
+	playback *playback
+	// plan is the playback's count of plans, or for a reply of offers, when the entry was made. An entry
 	// from an earlier one is void.
 	plan  int32
 	reply action // accept or decline, if it is a reply
@@ -19,9 +19,9 @@ func (e entry) isReply() bool { return e.reply == accept || e.reply == decline }
 
 func (e entry) void() bool {
 	if e.isReply() {
-		return e.plan != e.lane.offers || e.lane.offeredTo == ""
+		return e.plan != e.playback.offers || e.playback.offeredTo == ""
 	}
-	return e.plan != e.lane.plans
+	return e.plan != e.playback.plans
 }
 
 // agenda is a heap of entries, the earliest first.

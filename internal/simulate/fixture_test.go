@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -28,20 +29,20 @@ func minutes(n float64) engine.Duration { return engine.Duration(n * float64(tim
 // live is a workspace whose log is kept, as a store would keep it.
 type live struct {
 	t     *testing.T
-	board *engine.Board
+	board *scheduler.Board
 	now   time.Time
 	log   []engine.Event
 }
 
 func newLive(t *testing.T, workspace string) *live {
 	t.Helper()
-	l := &live{t: t, board: engine.NewBoard(), now: monday}
+	l := &live{t: t, board: scheduler.NewBoard(), now: monday}
 	l.do(engine.Apply{File: decode[engine.Workspace](t, workspace)})
 	return l
 }
 
 func (l *live) try(cmd engine.Command) error {
-	_, err := l.board.Apply(cmd, engine.Sender{Actor: "someone"}, l.now)
+	_, err := l.board.Apply(cmd, scheduler.Sender{Actor: "someone"}, l.now)
 	stored, encodeErr := json.Marshal(l.board.Flush().Events)
 	require.NoError(l.t, encodeErr)
 	var events []engine.Event
@@ -60,7 +61,7 @@ func (l *live) at(elapsed time.Duration) *live {
 	to := monday.Add(elapsed)
 	for next := l.board.NextDeadline(); !next.IsZero() && next.Before(to); next = l.board.NextDeadline() {
 		l.now = next
-		l.do(engine.Tick{})
+		l.do(scheduler.Tick{})
 	}
 	l.now = to
 	return l

@@ -6,12 +6,12 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// follow brings an item's lane and the tally up to one of the board's events.
+// follow brings an item's playback and the tally up to one of the board's events.
 func (r *run) follow(e *engine.Event, byDeadline bool) {
 	if r.watch != nil {
 		r.watch(*e)
 	}
-	l := r.lanes[e.Ticket]
+	l := r.playbacks[e.Ticket]
 	if l != nil && e.Stage != "" {
 		l = l.stage(e.Stage)
 	}
@@ -52,7 +52,7 @@ func (r *run) follow(e *engine.Event, byDeadline bool) {
 }
 
 // offer plans the person's reply: the nth offer here gets the nth reply of the script.
-func (r *run) offer(l *lane, person string) {
+func (r *run) offer(l *playback, person string) {
 	var answer reply
 	if int(l.offers) < len(l.replies) {
 		answer = l.replies[l.offers]
@@ -62,21 +62,21 @@ func (r *run) offer(l *lane, person string) {
 	l.offers++
 	l.offeredTo = person
 	if answer.action != ignore {
-		r.agenda.add(entry{due: r.now + answer.after, seq: answer.seq, lane: l, plan: l.offers, reply: answer.action})
+		r.agenda.add(entry{due: r.now + answer.after, seq: answer.seq, playback: l, plan: l.offers, reply: answer.action})
 	}
 }
 
 func automatic(e *engine.Event) bool { return e.How == engine.HowAuto || e.How == engine.HowFallback }
 
-// touch skips the commonest repeats. Any other only plans a lane twice.
-func (r *run) touch(l *lane) {
+// touch skips the commonest repeats. Any other only plans a playback twice.
+func (r *run) touch(l *playback) {
 	if !slices.Contains(r.touched[max(len(r.touched)-4, 0):], l) {
 		r.touched = append(r.touched, l)
 	}
 }
 
 // set changes whether an item is open and who holds it, and with that people's loads.
-func (r *run) set(l *lane, open bool, person *load) {
+func (r *run) set(l *playback, open bool, person *load) {
 	if l.open && l.person != nil {
 		r.tally.add(l.person, r.now, -1)
 	}

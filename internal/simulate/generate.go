@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // source makes the tickets of one stream. It has its own random numbers, so both variants get the
@@ -26,7 +28,7 @@ type source struct {
 	hours   engine.Profile
 	// spans are its hours around the day of its latest ticket.
 	day   int64
-	spans []engine.Span
+	spans []roster.Span
 }
 
 func (r Rates) play(v variant) (play, error) {
@@ -69,8 +71,10 @@ func comingMonday(timezone string) time.Time {
 
 // sources tries each stream on a board, so that a wrong name is refused once and with its place.
 func (r Rates) sources(ws engine.Workspace) (sources, error) {
-	board := engine.NewBoard()
-	try := func(cmd engine.Command) (engine.Result, error) { return board.Apply(cmd, engine.Sender{}, time.Now()) }
+	board := scheduler.NewBoard()
+	try := func(cmd engine.Command) (scheduler.Result, error) {
+		return board.Apply(cmd, scheduler.Sender{}, time.Now())
+	}
 	if _, err := try(engine.Apply{File: engine.Workspace{Groups: ws.Groups, Types: ws.Types, People: []engine.Person{{ID: "hours"}}}}); err != nil {
 		return nil, err
 	}
@@ -89,7 +93,7 @@ func (r Rates) sources(ws engine.Workspace) (sources, error) {
 	return all, nil
 }
 
-func (s *source) resolve(id string, types []engine.Type, try func(engine.Command) (engine.Result, error)) error {
+func (s *source) resolve(id string, types []engine.Type, try func(engine.Command) (scheduler.Result, error)) error {
 	result, err := try(engine.UpdatePerson{Person: engine.Person{ID: "hours", Shifts: engine.Set(s.During)}})
 	if refusal, ok := errors.AsType[*engine.Error](err); ok {
 		return invalid(strings.Replace(refusal.Field, "shifts", "during", 1), "%s", refusal.Message)
@@ -127,10 +131,10 @@ func (s *source) open(at micros) bool {
 	if day := now.Unix() / (24 * 60 * 60); day != s.day {
 		s.day, s.spans = day, nil
 		for offset := -2; offset <= 1; offset++ { // a night shift in any zone
-			s.spans = append(s.spans, s.hours.Spans(now.AddDate(0, 0, offset))...)
+			s.spans = append(s.spans, roster.Spans(s.hours, now.AddDate(0, 0, offset))...)
 		}
 	}
-	return slices.ContainsFunc(s.spans, func(span engine.Span) bool { return !now.Before(span.From) && now.Before(span.To) })
+	return slices.ContainsFunc(s.spans, func(span roster.Span) bool { return !now.Before(span.From) && now.Before(span.To) })
 }
 
 // assigned is the one hold of a generated item. Its step's at is then the handling time.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
 )
 
 // readWorkspace gathers what one command did to people and rules into one step. Nobody is added or
@@ -17,7 +18,7 @@ func (r *recorder) readWorkspace(e *engine.Event, s step) {
 	cmd, _ := last.command.(engine.Apply)
 	switch {
 	case e.Workspace != nil:
-		people, config := cmd.File.People, e.Workspace.Repaired()
+		people, config := cmd.File.People, validate.Repaired(*e.Workspace)
 		cmd.File, cmd.Remove = silent(config), removedFrom(r.config, config)
 		cmd.File.People, r.config = people, config
 		r.groups = union(r.groups, r.config.Groups)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
 )
 
 // A recorded ticket may have what its type has since lost. The engine would refuse it, or refuse
@@ -94,10 +95,10 @@ func (v variant) currentValues(typeID string, fields engine.Fields) engine.Field
 	var current engine.Fields
 	for id, value := range fields {
 		field := fieldOf(own, id)
-		if field == nil || field.Accepts(value) {
+		if field == nil || validate.Accepts(field, value) {
 			continue
 		}
-		if now := fieldOf(today, id); now != nil && now.Accepts(value) {
+		if now := fieldOf(today, id); now != nil && validate.Accepts(now, value) {
 			continue
 		}
 		if current == nil {
@@ -105,7 +106,7 @@ func (v variant) currentValues(typeID string, fields engine.Fields) engine.Field
 		}
 		current[id] = nil
 		if list, ok := value.([]any); ok && field.Kind == engine.FieldMultiselect {
-			current[id] = slices.DeleteFunc(slices.Clone(list), func(option any) bool { return !field.Accepts([]any{option}) })
+			current[id] = slices.DeleteFunc(slices.Clone(list), func(option any) bool { return !validate.Accepts(field, []any{option}) })
 		}
 	}
 	if current == nil {

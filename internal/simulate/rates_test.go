@@ -157,7 +157,7 @@ func TestARunKeepsOnlyWhatIsOpen(t *testing.T) {
 	r := newRun(p, func(float64) {})
 	require.NoError(t, r.toEnd(t.Context()))
 	assert.Greater(t, r.tally.Tickets, 9000)
-	assert.Len(t, r.lanes, r.board.Totals().Open)
+	assert.Len(t, r.playbacks, r.board.Totals().Open)
 	_, err = r.board.Item(engine.Ref{Ticket: "1"})
 	assert.Equal(t, engine.NotFound, engine.CodeOf(err))
 }

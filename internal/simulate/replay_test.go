@@ -13,9 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/api/apitest"
-	"github.com/allot/allot/internal/wire"
 )
 
 const everything = `
@@ -46,7 +47,7 @@ rules:
 func oneOf[T any](random *rand.Rand, values ...T) T { return values[random.IntN(len(values))] }
 
 // randomCommand returns a command about one of the latest tickets. Many are refused.
-func randomCommand(random *rand.Rand, board *engine.Board, created *int) engine.Command {
+func randomCommand(random *rand.Rand, board *scheduler.Board, created *int) engine.Command {
 	fresh := func() engine.Ticket {
 		*created++
 		return engine.Ticket{
@@ -124,7 +125,7 @@ func leavingATrace(command engine.Command, l *live) engine.Command {
 		cmd.Tickets[1].Title = title
 	case engine.Override:
 		if item, _ := l.board.Item(cmd.Ref); cmd.Assignee == "" && !item.Held() && item.OfferedTo == "" {
-			return engine.Tick{}
+			return scheduler.Tick{}
 		}
 	}
 	return command
@@ -187,16 +188,16 @@ func TestTrafficRecordedOverHTTPReplaysAsItHappened(t *testing.T) {
 people:
   - {id: asha, groups: [support], presence: online}
   - {id: ben, groups: [support], presence: online}
-  - {id: chen, groups: [support]}`), wire.ApplyOptions{})
+  - {id: chen, groups: [support]}`), client.ApplyOptions{})
 	require.NoError(t, err)
 
 	for i := range 150 {
 		person := oneOf(random, "asha", "ben", "chen")
-		held, err := c.Held(ctx, person, wire.Page{})
+		held, err := c.Held(ctx, person, client.Page{})
 		require.NoError(t, err)
 		switch roll := random.IntN(10); {
 		case roll < 2:
-			_, err = c.UpdatePerson(ctx, engine.Person{ID: person, Presence: engine.Set(oneOf(random, engine.Online, engine.Online, engine.Away))})
+			_, err = c.Do(ctx, engine.UpdatePerson{Person: engine.Person{ID: person, Presence: engine.Set(oneOf(random, engine.Online, engine.Online, engine.Away))}})
 		case roll < 7 && held.Total > 0:
 			_, err = c.Update(ctx, engine.Ticket{ID: held.Items[0].ID, Status: engine.Set("resolved")})
 		default:
@@ -208,7 +209,7 @@ people:
 	}
 	export, err := c.Export(ctx)
 	require.NoError(t, err)
-	log, err := c.Events(ctx, wire.EventFilter{})
+	log, err := c.Events(ctx, client.EventFilter{})
 	require.NoError(t, err)
 	require.Zero(t, log.Next)
 	assert.Positive(t, requireSameAssignments(t, log.Events, export, RecordOptions{}).Today.Wait.Delayed)
@@ -331,7 +332,7 @@ func TestALiveClockThatWasAMomentLateMovesNoWork(t *testing.T) {
 	l := newLive(t, strings.Replace(ashaAlone, "require_online: true", "after: 1m", 1))
 	l.put("{id: a, type: request, group: support}, {id: b, type: request, group: support}")
 	l.now = monday.Add(time.Minute + time.Second)
-	l.do(engine.Tick{})
+	l.do(scheduler.Tick{})
 	l.at(10*time.Minute - time.Millisecond).put("{id: urgent, type: request, group: support, priority: urgent}")
 	l.at(11 * time.Minute).put("{id: a, status: resolved}")
 

@@ -7,21 +7,22 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // run plays traffic on one board. It keeps only the tickets that are open or have steps to come.
 type run struct {
 	play
-	board  *engine.Board
-	now    micros
-	lanes  map[string]*lane // by ticket
-	agenda agenda
-	tally  *tally
+	board     *scheduler.Board
+	now       micros
+	playbacks map[string]*playback // by ticket
+	agenda    agenda
+	tally     *tally
 
 	arrival     *step // the next one, or nil
 	nextArrival func() (*step, bool)
-	// touched holds the lanes whose next step the command in hand may have moved.
-	touched []*lane
+	// touched holds the playbacks whose next step the command in hand may have moved.
+	touched []*playback
 	batch   []engine.Ticket
 
 	progress func(float64)
@@ -29,9 +30,9 @@ type run struct {
 }
 
 func newRun(p play, progress func(float64)) *run {
-	board := engine.NewBoard()
+	board := scheduler.NewBoard()
 	return &run{
-		play: p, board: board, now: microsOf(p.start), lanes: map[string]*lane{},
+		play: p, board: board, now: microsOf(p.start), playbacks: map[string]*playback{},
 		tally: newTally(board, microsOf(p.from), microsOf(p.to)), progress: progress,
 	}
 }
@@ -61,7 +62,7 @@ func (r *run) toEnd(ctx context.Context) error {
 		// A deadline at the instant of a step passes within that step's command, as it does live.
 		if deadline := r.board.NextDeadline(); !deadline.IsZero() && microsOf(deadline) < min(due, end+1) {
 			r.advance(microsOf(deadline))
-			r.apply(engine.Tick{})
+			r.apply(scheduler.Tick{})
 			continue
 		}
 		if due > end {
@@ -90,23 +91,23 @@ func (r *run) upcoming() (due micros, s *step, found bool) {
 	case first.isReply():
 		return first.due, nil, true
 	default:
-		return first.due, &first.lane.steps[first.lane.next], true
+		return first.due, &first.playback.steps[first.playback.next], true
 	}
 }
 
-// take moves past the step that upcoming returned, and returns the lane that it is about, if any.
-func (r *run) take(s *step) *lane {
+// take moves past the step that upcoming returned, and returns the playback that it is about, if any.
+func (r *run) take(s *step) *playback {
 	if s == r.arrival {
 		r.arrival, _ = r.nextArrival()
 		if s.opens == nil {
 			return nil
 		}
-		l := &lane{script: s.opens, last: r.now}
-		l.ticket, r.lanes[l.ref.Ticket] = l, l
+		l := &playback{script: s.opens, last: r.now}
+		l.ticket, r.playbacks[l.ref.Ticket] = l, l
 		r.touched = append(r.touched, l)
 		return l
 	}
-	l := r.agenda.first().lane
+	l := r.agenda.first().playback
 	r.agenda.drop()
 	l.next++
 	l.last = r.now
@@ -127,7 +128,7 @@ func (r *run) apply(cmd engine.Command) {
 		for _, refusal := range result.Refused {
 			r.tally.refuse(r.now, &engine.Error{Field: refusal.Field, Message: refusal.Message})
 		}
-		_, byDeadline := cmd.(engine.Tick)
+		_, byDeadline := cmd.(scheduler.Tick)
 		events := r.board.Drain()
 		for i := range events {
 			r.follow(&events[i], byDeadline)
@@ -140,24 +141,24 @@ func (r *run) apply(cmd engine.Command) {
 	r.touched = r.touched[:0]
 }
 
-func (r *run) plan(l *lane) {
+func (r *run) plan(l *playback) {
 	l.plans++
 	switch {
 	case l != l.ticket && !l.open:
 	case !l.done():
 		if due, known := l.due(); known {
-			r.agenda.add(entry{due: max(due, r.now), seq: l.steps[l.next].seq, lane: l, plan: l.plans})
+			r.agenda.add(entry{due: max(due, r.now), seq: l.steps[l.next].seq, playback: l, plan: l.plans})
 		}
-	case !l.open && r.lanes[l.ref.Ticket] == l:
-		delete(r.lanes, l.ref.Ticket)
+	case !l.open && r.playbacks[l.ref.Ticket] == l:
+		delete(r.playbacks, l.ref.Ticket)
 		r.board.Forget(l.ref.Ticket)
 	}
 }
 
 func (r *run) outcome() Outcome {
-	outcome := r.tally.outcome(func(yield func(*lane) bool) {
-		for _, l := range r.lanes {
-			if !yield(l) || slices.ContainsFunc(l.stages, func(stage *lane) bool { return !yield(stage) }) {
+	outcome := r.tally.outcome(func(yield func(*playback) bool) {
+		for _, l := range r.playbacks {
+			if !yield(l) || slices.ContainsFunc(l.stages, func(stage *playback) bool { return !yield(stage) }) {
 				return
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 // tally measures a run between two instants.
 type tally struct {
 	Outcome
-	board    *engine.Board
+	board    *scheduler.Board
 	from, to micros
 
 	waits     histogram
@@ -39,7 +40,7 @@ type load struct {
 	area, busy float64
 }
 
-func newTally(board *engine.Board, from, to micros) *tally {
+func newTally(board *scheduler.Board, from, to micros) *tally {
 	return &tally{
 		board: board, from: from, to: to,
 		rules: map[string]*histogram{}, loads: map[string]*load{}, obstacles: map[engine.Reason]*Obstacle{},
@@ -73,7 +74,7 @@ func (t *tally) add(l *load, now micros, items int) {
 	l.holds, l.since = l.holds+items, now
 }
 
-func (t *tally) count(now micros, e *engine.Event, l *lane) {
+func (t *tally) count(now micros, e *engine.Event, l *playback) {
 	if now < t.from {
 		return
 	}
@@ -93,7 +94,7 @@ func (t *tally) count(now micros, e *engine.Event, l *lane) {
 	}
 }
 
-func (t *tally) countAssignment(e *engine.Event, l *lane) {
+func (t *tally) countAssignment(e *engine.Event, l *playback) {
 	if l.person != nil {
 		l.person.Assigned++
 	}
@@ -158,8 +159,8 @@ func (t *tally) sampleUntil(now micros) {
 }
 
 // outcome ends the tally, given the items that remain.
-func (t *tally) outcome(lanes iter.Seq[*lane]) Outcome {
-	for l := range lanes {
+func (t *tally) outcome(playbacks iter.Seq[*playback]) Outcome {
+	for l := range playbacks {
 		if !l.open || l.held() {
 			continue
 		}
@@ -196,7 +197,7 @@ func (t *tally) people() (people []Load) {
 
 func (t *tally) heldBack() (obstacles []Obstacle) {
 	for reason, o := range t.obstacles {
-		o.Reason, o.Filter = reason, reason.Filter()
+		o.Reason, o.Filter = reason, scheduler.FilterOf(reason)
 		obstacles = append(obstacles, *o)
 	}
 	slices.SortFunc(obstacles, func(a, b Obstacle) int {

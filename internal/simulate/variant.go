@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // variant is one of the workspaces that are compared.
@@ -21,12 +22,12 @@ type variant struct {
 	added, removed map[string]bool
 }
 
-var sender = engine.Sender{Actor: "simulation", Quiet: true}
+var sender = scheduler.Sender{Actor: "simulation", Quiet: true}
 
 // variantsOf returns today's workspace, then the draft's if there is one, with its warnings. The
 // engine itself merges the draft, so that it means here what it would mean to apply.
 func variantsOf(in Input) ([]variant, []string, error) {
-	board, now := engine.NewBoard(), time.Now()
+	board, now := scheduler.NewBoard(), time.Now()
 	if _, err := board.Apply(engine.Apply{File: in.Today}, sender, now); err != nil {
 		return nil, nil, PartError{err, TodayPart}
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // Commit writes the changes and ends the round, in one trip to the database unless there are many.
 // It returns the new version even with an error, since the commit may have happened: ask Landed.
-func (r *Round) Commit(ctx context.Context, changes engine.Changes, receipts []Receipt) (Version, error) {
+func (r *Round) Commit(ctx context.Context, changes scheduler.Changes, receipts []Receipt) (Version, error) {
 	defer r.End(ctx)
 	w := &writer{ctx: ctx, conn: r.conn, workspace: r.workspace, next: Version{Revision: r.Version.Revision + 1, Token: rand.Int64()}}
 	w.config(changes)
@@ -44,7 +45,7 @@ func (r *Round) Commit(ctx context.Context, changes engine.Changes, receipts []R
 var (
 	itemsTable = newTable("items", `ticket text, stage text, instance int, open bool, deleted bool,
 		type text, grp text, status text, assignee text, agent text, state json, body json`,
-		func(w *writer, r *engine.Record, into []any) []any {
+		func(w *writer, r *scheduler.Record, into []any) []any {
 			s := &r.State
 			return append(into, r.Ticket, r.Stage, r.Instance, s.Open, s.Deleted,
 				s.Type, s.Group, s.Status, s.Assignee, s.Agent, encode(w, s), encode(w, r.Body))
@@ -54,11 +55,11 @@ var (
 			return append(into, e.Seq, e.At, string(e.Kind), e.Ticket, strings.Join(e.Audience, "\n"), encode(w, e))
 		})
 	peopleTable = newTable("people", "id text, removed bool, state json, profile json",
-		func(w *writer, p *engine.PersonRecord, into []any) []any {
+		func(w *writer, p *scheduler.PersonRecord, into []any) []any {
 			return append(into, p.ID, p.Removed, encode(w, &p.State), encode(w, p.Profile))
 		})
 	memosTable = newTable("memos", "key text, person text",
-		func(_ *writer, m *engine.Memo, into []any) []any { return append(into, m.Key, m.Person) })
+		func(_ *writer, m *scheduler.Memo, into []any) []any { return append(into, m.Key, m.Person) })
 )
 
 // writer gathers a round's statements, and keeps the first failure.
@@ -101,7 +102,7 @@ func split[T any](rows []T, test func(*T) bool) (pass, others []T) {
 	return rows[:n], rows[n:]
 }
 
-func (w *writer) config(changes engine.Changes) {
+func (w *writer) config(changes scheduler.Changes) {
 	if changes.Config == nil {
 		return
 	}
@@ -115,9 +116,9 @@ func (w *writer) config(changes engine.Changes) {
 	}
 }
 
-func (w *writer) items(records []engine.Record) {
+func (w *writer) items(records []scheduler.Record) {
 	// A few new rows ride along with the changed ones, which spares a statement.
-	if added, changed := split(records, func(r *engine.Record) bool { return r.New }); len(added) >= copyFrom || len(changed) == 0 {
+	if added, changed := split(records, func(r *scheduler.Record) bool { return r.New }); len(added) >= copyFrom || len(changed) == 0 {
 		itemsTable.insert(w, added)
 		records = changed
 	}
@@ -126,11 +127,11 @@ func (w *writer) items(records []engine.Record) {
 		assignee = excluded.assignee, agent = excluded.agent, state = excluded.state, body = coalesce(excluded.body, items.body)`)
 }
 
-func (w *writer) head(changes engine.Changes, previous Version) {
+func (w *writer) head(changes scheduler.Changes, previous Version) {
 	w.queue(`WITH head AS (UPDATE heads SET revision = $2, token = $3, seq = $4, clock = $5 WHERE workspace = $1)
 		INSERT INTO rounds (workspace, revision, token, previous, config, tickets, people, memos) VALUES ($1, $2, $3, $6, $7, $8, $9, $10)`,
 		w.next.Revision, w.next.Token, changes.Seq, int64(changes.Now), previous.Token, changes.Config != nil,
-		column(changes.Items, func(r *engine.Record) string { return r.Ticket }),
-		column(changes.People, func(p *engine.PersonRecord) string { return p.ID }),
-		column(changes.Memos, func(m *engine.Memo) string { return m.Key }))
+		column(changes.Items, func(r *scheduler.Record) string { return r.Ticket }),
+		column(changes.People, func(p *scheduler.PersonRecord) string { return p.ID }),
+		column(changes.Memos, func(m *scheduler.Memo) string { return m.Key }))
 }

@@ -6,13 +6,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // endAccess ends the credentials of the people whom a round deactivated, removed or gave another
 // address, as package access describes. It is part of the commit so that no way of changing a person
 // can leave it out.
-func (w *writer) endAccess(changes engine.Changes) {
-	if !slices.ContainsFunc(changes.People, func(p engine.PersonRecord) bool { return p.Removed || p.Profile != nil }) {
+func (w *writer) endAccess(changes scheduler.Changes) {
+	if !slices.ContainsFunc(changes.People, func(p scheduler.PersonRecord) bool { return p.Removed || p.Profile != nil }) {
 		return
 	}
 	// The events are read and not the profiles, since one round can make a change and undo it.

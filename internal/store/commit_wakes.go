@@ -3,7 +3,7 @@ package store
 import (
 	"slices"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // The stages that, with a blank ticket, name a workspace's own workflows in the wakes table.
@@ -26,7 +26,7 @@ const (
 	mergeQueue = `queue = CASE WHEN excluded.queue = '` + OtherQueue + `' THEN wakes.queue ELSE excluded.queue END`
 )
 
-func queueOf(wake *engine.Wake) string {
+func queueOf(wake *scheduler.Wake) string {
 	switch {
 	case wake.Ticket == "":
 		return wake.Stage
@@ -41,22 +41,22 @@ func queueOf(wake *engine.Wake) string {
 }
 
 var wakesTable = newTable("wakes", "revision bigint, ticket text, stage text, open bool, fresh bool, queue text",
-	func(w *writer, wake *engine.Wake, into []any) []any {
+	func(w *writer, wake *scheduler.Wake, into []any) []any {
 		return append(into, w.next.Revision, wake.Ticket, wake.Stage, wake.Open, wake.Fresh, queueOf(wake))
 	})
 
-func (w *writer) wakes(changes engine.Changes) {
+func (w *writer) wakes(changes scheduler.Changes) {
 	const merge = ` ON CONFLICT (ticket, stage, workspace) DO UPDATE SET revision = excluded.revision, open = excluded.open,
 		fresh = wakes.fresh AND excluded.open, ` + mergeQueue
 	wakes := slices.Clip(changes.Wakes)
 	if changes.WakeClock {
-		wakes = append(wakes, engine.Wake{Stage: ClockStage, Open: true})
+		wakes = append(wakes, scheduler.Wake{Stage: ClockStage, Open: true})
 	}
 	if changes.WakeWebhooks {
-		wakes = append(wakes, engine.Wake{Stage: WebhooksStage, Open: true})
+		wakes = append(wakes, scheduler.Wake{Stage: WebhooksStage, Open: true})
 	}
-	fresh, wakes := split(wakes, func(wake *engine.Wake) bool { return wake.Fresh })
-	needed, closed := split(wakes, func(wake *engine.Wake) bool { return wake.Open || wake.Attached })
+	fresh, wakes := split(wakes, func(wake *scheduler.Wake) bool { return wake.Fresh })
+	needed, closed := split(wakes, func(wake *scheduler.Wake) bool { return wake.Open || wake.Attached })
 	wakesTable.insert(w, fresh)
 	wakesTable.upsert(w, needed, merge)
 	// An item that closes before anyone has tried to start its workflow needs none.
@@ -67,7 +67,7 @@ func (w *writer) wakes(changes engine.Changes) {
 			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh)
 			SELECT $1, $2, ticket, stage, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
 			w.next.Revision,
-			column(chunk, func(wake *engine.Wake) string { return wake.Ticket }),
-			column(chunk, func(wake *engine.Wake) string { return wake.Stage }))
+			column(chunk, func(wake *scheduler.Wake) string { return wake.Ticket }),
+			column(chunk, func(wake *scheduler.Wake) string { return wake.Stage }))
 	}
 }

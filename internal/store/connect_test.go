@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"
@@ -29,8 +29,8 @@ func commitRound(ctx context.Context, st *store.Store) error {
 		return err
 	}
 	id := fmt.Sprint(round.Version.Revision)
-	var changes engine.Changes
-	changes.Memos = []engine.Memo{{Key: id + "a"}, {Key: id + "b"}}
+	var changes scheduler.Changes
+	changes.Memos = []scheduler.Memo{{Key: id + "a"}, {Key: id + "b"}}
 	_, err = round.Commit(ctx, changes,
 		[]store.Receipt{{Key: []byte(id), Fingerprint: []byte(id), Result: []byte("{}")}})
 	return err

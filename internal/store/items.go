@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // TicketQuery selects tickets that are not deleted. A zero key selects all.
@@ -22,11 +23,11 @@ type TicketQuery struct {
 	Limit int
 }
 
-// TicketIDs lists tickets in order of id.
-func (s *Store) TicketIDs(ctx context.Context, workspace string, q TicketQuery) ([]string, error) {
+// TicketPage lists up to Limit tickets in order of id, and reports whether more follow.
+func (s *Store) TicketPage(ctx context.Context, workspace string, q TicketQuery) (refs []engine.Ref, more bool, err error) {
 	f, err := s.filter(ctx, workspace)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	f.where += " AND stage = '' AND NOT deleted"
 	f.and(q.Open != nil, "open = $%d", q.Open)
@@ -36,7 +37,8 @@ func (s *Store) TicketIDs(ctx context.Context, workspace string, q TicketQuery) 
 	f.text("lower(assignee) = lower(trim($%d))", q.Assignee)
 	f.text("starts_with(ticket, $%d)", q.Prefix)
 	f.text("ticket > $%d", q.After)
-	return query(ctx, f, "SELECT ticket FROM items", "ticket", q.Limit, pgx.RowTo[string])
+	refs, err = query(ctx, f, "SELECT ticket FROM items", "ticket", q.Limit+1, pgx.RowToStructByNameLax[engine.Ref])
+	return refs[:min(len(refs), q.Limit)], len(refs) > q.Limit, err
 }
 
 // MeasureItems returns how many of the items make one page, and about how long those are as JSON.
@@ -100,20 +102,20 @@ const (
 
 // eachItem reads rows of itemColumns, which arrive in binary form, without the cost of Scan. It
 // yields each with its stored size. A record whose body was not selected has none.
-func eachItem(rows pgx.Rows, yield func(record engine.Record, bytes int) error) error {
+func eachItem(rows pgx.Rows, yield func(record scheduler.Record, bytes int) error) error {
 	defer rows.Close()
 	for rows.Next() {
 		raw := rows.RawValues()
-		record := engine.Record{
+		record := scheduler.Record{
 			Ref: engine.Ref{Ticket: string(raw[0]), Stage: string(raw[1]), Instance: int(binary.BigEndian.Uint32(raw[2]))},
-			State: engine.State{
+			State: scheduler.State{
 				Open: raw[3][0] == 1, Deleted: raw[4][0] == 1, Type: string(raw[5]), Group: string(raw[6]),
 				Status: string(raw[7]), Assignee: string(raw[8]), Agent: string(raw[9]),
 			},
 		}
 		err := Decode(raw[10], &record.State)
 		if err == nil && raw[11] != nil {
-			record.Body = &engine.Body{}
+			record.Body = &scheduler.Body{}
 			err = Decode(raw[11], record.Body)
 		}
 		if err != nil {
@@ -126,9 +128,9 @@ func eachItem(rows pgx.Rows, yield func(record engine.Record, bytes int) error) 
 	return rows.Err()
 }
 
-func collectItems(into *[]engine.Record) func(pgx.Rows) error {
+func collectItems(into *[]scheduler.Record) func(pgx.Rows) error {
 	return func(rows pgx.Rows) error {
-		return eachItem(rows, func(record engine.Record, _ int) error {
+		return eachItem(rows, func(record scheduler.Record, _ int) error {
 			*into = append(*into, record)
 			return nil
 		})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // ErrTooFarBehind says that a board cannot catch up, and has to be loaded again.
@@ -37,15 +37,15 @@ const (
 )
 
 // Load builds a workspace's board from one snapshot, without taking its lock.
-func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version, error) {
+func (s *Store) Load(ctx context.Context, ws Workspace) (*scheduler.Board, Version, error) {
 	r, err := s.Begin(ctx, ws, Wants{Slow: true})
 	if err != nil {
 		return nil, Version{}, err
 	}
 	defer r.End(ctx)
 
-	board := engine.NewBoard()
-	part := engine.Snapshot{Seq: r.seq, Now: r.clock}
+	board := scheduler.NewBoard()
+	part := scheduler.Snapshot{Seq: r.seq, Now: r.clock}
 	batch := &pgx.Batch{}
 	batch.Queue(`SELECT coalesce((SELECT body FROM configs WHERE workspace = $1), '{}')`, ws.Num).QueryRow(func(row pgx.Row) error {
 		var body []byte
@@ -59,12 +59,12 @@ func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version,
 	restore := func() error {
 		err := unreadable(board.Restore(part))
 		board.Trim()
-		part = engine.Snapshot{Seq: r.seq, Now: r.clock, Items: part.Items[:0]}
+		part = scheduler.Snapshot{Seq: r.seq, Now: r.clock, Items: part.Items[:0]}
 		return err
 	}
 	batch.Queue(selectOpen, ws.Num).Query(func(rows pgx.Rows) error {
 		partBytes := 0
-		return eachItem(rows, func(record engine.Record, bytes int) error {
+		return eachItem(rows, func(record scheduler.Record, bytes int) error {
 			if part.Items, partBytes = append(part.Items, record), partBytes+bytes; partBytes < PageBytes && len(part.Items) < 4096 {
 				return nil
 			}
@@ -82,8 +82,8 @@ func (s *Store) Load(ctx context.Context, ws Workspace) (*engine.Board, Version,
 }
 
 // Since returns what other processes have committed since a board's version.
-func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
-	snapshot := engine.Snapshot{Seq: r.seq, Now: r.clock}
+func (r *Round) Since(ctx context.Context, v Version) (scheduler.Snapshot, error) {
+	snapshot := scheduler.Snapshot{Seq: r.seq, Now: r.clock}
 	missed := r.Version.Revision - v.Revision
 	if missed <= 0 || missed > catchUpLimit {
 		return snapshot, ErrTooFarBehind
@@ -112,7 +112,7 @@ func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
 	batch := &pgx.Batch{}
 	batch.Queue(selectLive, r.workspace, all.Tickets).Query(func(rows pgx.Rows) error {
 		total := 0
-		return eachItem(rows, func(record engine.Record, bytes int) error {
+		return eachItem(rows, func(record scheduler.Record, bytes int) error {
 			if snapshot.Items, total = append(snapshot.Items, record), total+bytes; total > catchUpBytes {
 				return ErrTooFarBehind
 			}
@@ -133,9 +133,9 @@ func (r *Round) Since(ctx context.Context, v Version) (engine.Snapshot, error) {
 	return snapshot, nil
 }
 
-func collectPeople(into *[]engine.PersonRecord) func(pgx.Rows) error {
+func collectPeople(into *[]scheduler.PersonRecord) func(pgx.Rows) error {
 	return func(rows pgx.Rows) (err error) {
-		*into, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (p engine.PersonRecord, err error) {
+		*into, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (p scheduler.PersonRecord, err error) {
 			var state, profile []byte
 			if err := row.Scan(&p.ID, &p.Removed, &state, &profile); err != nil || p.Removed {
 				return p, err
@@ -146,9 +146,9 @@ func collectPeople(into *[]engine.PersonRecord) func(pgx.Rows) error {
 	}
 }
 
-func collectMemos(into *[]engine.Memo) func(pgx.Rows) error {
+func collectMemos(into *[]scheduler.Memo) func(pgx.Rows) error {
 	return func(rows pgx.Rows) (err error) {
-		*into, err = pgx.CollectRows(rows, pgx.RowToStructByPos[engine.Memo])
+		*into, err = pgx.CollectRows(rows, pgx.RowToStructByPos[scheduler.Memo])
 		return err
 	}
 }

@@ -21,25 +21,32 @@ type RequestKey struct {
 	Unscoped []byte
 	// Fingerprint tells a repeat from another request with the same key.
 	Fingerprint []byte
+	// version1 returns the fingerprint as the first release made it.
+	version1 func() []byte
 }
 
 // NewRequestKey hashes a caller's idempotency key. The caller is blank for Allot's own
 // keys, which are stored shorter than any caller's and so never meet them.
-func NewRequestKey(caller, key string, fingerprint []byte) RequestKey {
+func NewRequestKey(caller, key string, fingerprint []byte, version1 func() []byte) RequestKey {
 	if key == "" {
-		return RequestKey{Fingerprint: fingerprint}
+		return RequestKey{Fingerprint: fingerprint, version1: version1}
 	}
 	hash := sha256.Sum256([]byte(key))
 	if caller == "" {
-		return RequestKey{Stored: hash[:], Fingerprint: fingerprint}
+		return RequestKey{Stored: hash[:], Fingerprint: fingerprint, version1: version1}
 	}
 	scope := sha256.Sum256([]byte(caller))
-	return RequestKey{Stored: append(hash[:], scope[:16]...), Unscoped: hash[:], Fingerprint: fingerprint}
+	return RequestKey{Stored: append(hash[:], scope[:16]...), Unscoped: hash[:], Fingerprint: fingerprint, version1: version1}
+}
+
+// Repeats reports whether the request is the one that left the receipt.
+func (k RequestKey) Repeats(receipt Receipt) bool {
+	return bytes.Equal(receipt.Fingerprint, k.Fingerprint) || bytes.Equal(receipt.Fingerprint, k.version1())
 }
 
 // Find returns the key's receipt from among some, which are listed by their Key.
 func (k RequestKey) Find(receipts map[string]Receipt) (Receipt, bool) {
-	if old, ok := receipts[string(k.Unscoped)]; ok && bytes.Equal(old.Fingerprint, k.Fingerprint) {
+	if old, ok := receipts[string(k.Unscoped)]; ok && k.Repeats(old) {
 		return old, true
 	}
 	receipt, ok := receipts[string(k.Stored)]
@@ -65,7 +72,7 @@ func (s *Store) Once(ctx context.Context, workspace string, key RequestKey, writ
 	}
 	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		err := tx.QueryRow(ctx, `SELECT result FROM requests WHERE workspace = $1 AND key = $2 AND fingerprint = $3`,
-			ws.Num, key.Unscoped, key.Fingerprint).Scan(&receipt.Result)
+			ws.Num, key.Unscoped, key.version1()).Scan(&receipt.Result)
 		if !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}

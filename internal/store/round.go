@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 // Version identifies one committed state of a workspace.
@@ -19,7 +20,7 @@ type Version struct{ Revision, Token int64 }
 
 // Wants says what a round reads as it begins.
 type Wants struct {
-	engine.Needs
+	scheduler.Needs
 	// A ticket may have any number of stage instances, each with a large input and output. So Live asks
 	// for tickets as Needs does but without the bodies of their closed stages, and Outlines without
 	// those of any stage. Instances then asks for single instances of those tickets whole.
@@ -38,13 +39,13 @@ type Round struct {
 	Locked  bool
 	// Now is the database's time once the lock was held.
 	Now      time.Time
-	Items    []engine.Record
+	Items    []scheduler.Record
 	Receipts []Receipt
 
 	conn      *pgxpool.Conn
 	workspace int32
 	seq       int64
-	clock     engine.Instant
+	clock     scheduler.Instant
 }
 
 // Begin starts a round and reads what it wants, in one trip to the database.
@@ -87,8 +88,8 @@ func (r *Round) read(ctx context.Context, batch *pgx.Batch, wants Wants) error {
 }
 
 // shareBodies gives a stage that was read twice its body both times, since a board keeps the later record.
-func shareBodies(records []engine.Record) {
-	bodies := map[engine.Ref]*engine.Body{}
+func shareBodies(records []scheduler.Record) {
+	bodies := map[engine.Ref]*scheduler.Body{}
 	for i := range records {
 		if record := &records[i]; record.Body == nil {
 			record.Body = bodies[record.Ref]

@@ -72,10 +72,10 @@ func (s *Store) DueWakes(ctx context.Context, limit int) ([]WakeQueue, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[WakeQueue])
 }
 
-// TradeWakes hands back wakes that were sent and, in the same transaction, leases the oldest Count of
+// LeaseWakes hands back wakes that were sent and, in the same transaction, leases the oldest Count of
 // each share for a time. A wake that was sent is deleted, unless its item has changed again
 // meanwhile. Those that a round is changing right now come back as locked, to be handed back again.
-func (s *Store) TradeWakes(ctx context.Context, sent []Wake, shares []WakeQueue, lease time.Duration) (leased, locked []Wake, err error) {
+func (s *Store) LeaseWakes(ctx context.Context, sent []Wake, shares []WakeQueue, lease time.Duration) (leased, locked []Wake, err error) {
 	if len(sent)+len(shares) == 0 {
 		return nil, nil, nil
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"
 )
@@ -25,14 +25,14 @@ func newWakeTable(t *testing.T) wakeTable {
 	return wakeTable{storetest.Open(t), t}
 }
 
-func (w wakeTable) commit(wakes ...engine.Wake) error {
+func (w wakeTable) commit(wakes ...scheduler.Wake) error {
 	ws, err := w.Workspace(w.t.Context(), "default")
 	if err != nil {
 		return err
 	}
 	round, err := w.Begin(w.t.Context(), ws, store.Wants{Write: true})
 	if err == nil {
-		_, err = round.Commit(w.t.Context(), engine.Changes{Wakes: wakes}, nil)
+		_, err = round.Commit(w.t.Context(), scheduler.Changes{Wakes: wakes}, nil)
 	}
 	return err
 }
@@ -44,14 +44,14 @@ func (w wakeTable) shares(limit int, queues ...string) []store.WakeQueue {
 	return slices.DeleteFunc(due, func(q store.WakeQueue) bool { return queues != nil && !slices.Contains(queues, q.Name) })
 }
 
-// trade hands back what was sent, and then leases.
-func (w wakeTable) trade(limit int, sent ...store.Wake) []store.Wake {
+// exchange hands back what was sent, and then leases.
+func (w wakeTable) exchange(limit int, sent ...store.Wake) []store.Wake {
 	w.lease(sent, nil)
 	return w.lease(nil, w.shares(limit))
 }
 
 func (w wakeTable) lease(sent []store.Wake, shares []store.WakeQueue) []store.Wake {
-	leased, locked, err := w.TradeWakes(w.t.Context(), sent, shares, time.Hour)
+	leased, locked, err := w.LeaseWakes(w.t.Context(), sent, shares, time.Hour)
 	require.NoError(w.t, err)
 	require.Empty(w.t, locked)
 	return leased
@@ -68,42 +68,42 @@ func (w wakeTable) pending() (pending int) {
 
 func TestWakesWaitInQueuesByWhatIsDueAndAreLeasedOnlyOnce(t *testing.T) {
 	w := newWakeTable(t)
-	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "a", Open: true}, scheduler.Wake{Ticket: "b", Open: true}))
 	require.NoError(t, w.commit(
-		engine.Wake{Ticket: "m", Open: true, Due: true}, engine.Wake{Ticket: "c", Open: true, Due: true, Agent: "bot"},
-		engine.Wake{Ticket: "p", Open: true, Attached: true}, engine.Wake{Stage: store.ClockStage, Open: true}))
-	require.NoError(t, w.commit(engine.Wake{Ticket: "m", Open: true}))
+		scheduler.Wake{Ticket: "m", Open: true, Due: true}, scheduler.Wake{Ticket: "c", Open: true, Due: true, Agent: "bot"},
+		scheduler.Wake{Ticket: "p", Open: true, Attached: true}, scheduler.Wake{Stage: store.ClockStage, Open: true}))
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "m", Open: true}))
 	for queue, ticket := range map[string]string{"mail": "m", "agent bot": "c", "pipeline": "p", "clock": ""} {
 		leased := w.lease(nil, w.shares(9, queue))
 		require.Len(t, leased, 1, queue)
 		require.Equal(t, ticket, leased[0].Ticket)
 	}
-	require.Len(t, w.trade(1), 1)
-	require.Len(t, w.trade(9), 1)
-	require.Empty(t, w.trade(9))
+	require.Len(t, w.exchange(1), 1)
+	require.Len(t, w.exchange(9), 1)
+	require.Empty(t, w.exchange(9))
 }
 
 func TestAnItemThatClosesIsSignalledOnlyIfAStartWasTried(t *testing.T) {
 	w := newWakeTable(t)
-	require.NoError(t, w.commit(engine.Wake{Ticket: "tried", Open: true, Fresh: true}))
-	first := w.trade(1)
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "tried", Open: true, Fresh: true}))
+	first := w.exchange(1)
 	require.True(t, first[0].Fresh)
-	require.NoError(t, w.commit(engine.Wake{Ticket: "untried", Open: true, Fresh: true}))
-	require.NoError(t, w.commit(engine.Wake{Ticket: "tried"}, engine.Wake{Ticket: "untried"}))
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "untried", Open: true, Fresh: true}))
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "tried"}, scheduler.Wake{Ticket: "untried"}))
 
-	second := w.trade(9, first...)
+	second := w.exchange(9, first...)
 	require.Len(t, second, 1)
 	require.Equal(t, store.Wake{Workspace: "default", Num: first[0].Num, Ticket: "tried", Revision: 3}, second[0])
-	require.Empty(t, w.trade(9, second...))
+	require.Empty(t, w.exchange(9, second...))
 	require.Zero(t, w.pending())
 }
 
 func TestAWakeThatFailedWaitsForItsNextTry(t *testing.T) {
 	w := newWakeTable(t)
-	require.NoError(t, w.commit(engine.Wake{Ticket: "a", Open: true}, engine.Wake{Ticket: "b", Open: true}))
-	failed := w.trade(9)
+	require.NoError(t, w.commit(scheduler.Wake{Ticket: "a", Open: true}, scheduler.Wake{Ticket: "b", Open: true}))
+	failed := w.exchange(9)
 	failed[0].RetryIn, failed[1].RetryIn = time.Hour, time.Microsecond
-	again := append(w.trade(9, failed...), w.trade(9)...)
+	again := append(w.exchange(9, failed...), w.exchange(9)...)
 	require.Len(t, again, 1)
 	require.Equal(t, failed[1].Ticket, again[0].Ticket)
 	require.EqualValues(t, 1, again[0].Attempts)
@@ -116,9 +116,9 @@ func TestRelaysAndRoundsNeitherDeadlockNorLoseTheLastChange(t *testing.T) {
 	var running errgroup.Group
 	running.Go(func() (err error) {
 		for round := 0; round < rounds && err == nil; round++ {
-			wakes := make([]engine.Wake, items)
+			wakes := make([]scheduler.Wake, items)
 			for i := range wakes {
-				wakes[i] = engine.Wake{Ticket: fmt.Sprint((i*7 + round*13) % items), Open: true}
+				wakes[i] = scheduler.Wake{Ticket: fmt.Sprint((i*7 + round*13) % items), Open: true}
 			}
 			err = w.commit(wakes...)
 		}
@@ -128,7 +128,7 @@ func TestRelaysAndRoundsNeitherDeadlockNorLoseTheLastChange(t *testing.T) {
 	deadline := time.Now().Add(time.Minute)
 	for latest := map[string]bool{}; len(latest) < items || len(sent) > 0; {
 		require.True(t, time.Now().Before(deadline), "only %d items were woken for their last change", len(latest))
-		leased, locked, err := w.TradeWakes(t.Context(), sent, w.shares(16), time.Hour)
+		leased, locked, err := w.LeaseWakes(t.Context(), sent, w.shares(16), time.Hour)
 		require.NoError(t, err)
 		for _, wake := range leased {
 			if wake.Revision == rounds {

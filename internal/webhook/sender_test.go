@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap/zaptest"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
@@ -65,7 +66,7 @@ func (f *fixture) deliver(hook engine.Webhook) (err error) {
 	return err
 }
 
-func (f *fixture) state(hook engine.Webhook) webhook.State {
+func (f *fixture) state(hook engine.Webhook) client.WebhookState {
 	states, err := webhook.States(f.Context(), f.store, "default", []engine.Webhook{hook})
 	require.NoError(f, err)
 	return states[0]
@@ -187,7 +188,7 @@ func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {
 	}
 	assert.Len(t, slices.Compact(ids), 3, "a repeat carries the same id")
 	state = f.state(behind)
-	assert.Equal(t, webhook.State{ID: "behind", URL: flaky.URL, Cursor: state.Cursor, DeliveredAt: state.DeliveredAt}, state)
+	assert.Equal(t, client.WebhookState{ID: "behind", URL: flaky.URL, Cursor: state.Cursor, DeliveredAt: state.DeliveredAt}, state)
 }
 
 func TestAnEditKeepsTheCursorAndARemovalDropsIt(t *testing.T) {

@@ -1,6 +1,10 @@
 package yamlfile
 
-import "go.yaml.in/yaml/v4"
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+)
 
 // Node is a value in a file: a whole document, or any part of one.
 type Node struct {
@@ -82,4 +86,15 @@ func (n Node) Entries() []Entry {
 		}
 	}
 	return entries
+}
+
+// Without returns the value without one of the keys that are written in it.
+func (n Node) Without(key string) Node {
+	for i := 0; n.IsMap() && i < len(n.node.Content); i += 2 {
+		if n.node.Content[i].Value == key {
+			n.node = new(*n.node)
+			n.node.Content = slices.Concat(n.node.Content[:i], n.node.Content[i+2:])
+		}
+	}
+	return n
 }

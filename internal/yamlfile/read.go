@@ -48,7 +48,7 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 	if len(data) > engine.MaxRequestBytes {
 		return nil, &Error{File: name, Err: engine.Errorf(engine.TooLarge, "", "the file is over the limit of 32 MiB")}
 	}
-	roots, err := parse(data)
+	roots, err := parseYAML(data)
 	if err != nil {
 		return nil, syntaxError(name, data, err)
 	}
@@ -68,7 +68,7 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 	return docs, nil
 }
 
-func parse(data []byte) ([]*yaml.Node, error) {
+func parseYAML(data []byte) ([]*yaml.Node, error) {
 	// The YAML parser refuses some JSON, such as the escapes with which Python writes an emoji.
 	if text := bytes.TrimPrefix(data, []byte("\ufeff")); jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
 		if err := countJSONCollections(text); err != nil {

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/parse"
 )
 
 const (
@@ -77,9 +78,9 @@ func dump(node *yaml.Node) ([]byte, error) {
 // layOut styles a node, and returns about how wide it would be on one line.
 func layOut(node *yaml.Node) (width int) {
 	if node.Kind == yaml.ScalarNode {
-		folded := engine.Fold(node.Value)
+		_, isBool := parse.Bool(node.Value)
 		switch {
-		case word.MatchString(node.Value) && booleans[folded] == "" && folded != "null" && folded != "y" && folded != "n":
+		case word.MatchString(node.Value) && !isBool && engine.Fold(node.Value) != "null":
 			node.Style = 0
 		case lines.MatchString(node.Value) && !strings.HasSuffix(node.Value, "\n\n"):
 			node.Style = yaml.LiteralStyle

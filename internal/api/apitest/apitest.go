@@ -7,8 +7,8 @@ import (
 
 	"go.uber.org/zap/zaptest"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/internal/api"
-	"github.com/allot/allot/internal/client"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"

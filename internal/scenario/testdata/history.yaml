@@ -61,7 +61,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], prefer: {same: stage}}]}, because: stage}
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], prefer: {same: custmer}}]}, because: '"customer"'}
 ---
-name: rework goes back to whoever did the round before
+name: rework goes back to whoever did the instance before
 setup: workspaces/studio.yaml
 steps:
   - apply:

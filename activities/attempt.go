@@ -1,0 +1,60 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/internal/slots"
+)
+
+// heartbeat tells Temporal that the activity is alive, until it is stopped.
+func heartbeat(ctx context.Context) (stop func()) {
+	beating, stop := context.WithCancel(ctx)
+	go func() {
+		for pulse := time.Tick(4 * time.Second); ; {
+			select {
+			case <-pulse:
+				activity.RecordHeartbeat(ctx)
+			case <-beating.Done():
+				return
+			}
+		}
+	}()
+	return stop
+}
+
+// retry returns a failure that Temporal tries again, after as long as the other side asked for.
+func retry(err error) error {
+	if err == nil {
+		return nil
+	}
+	options := temporal.ApplicationErrorOptions{NextRetryDelay: outbound.RetryAfter(err)}
+	if errors.Is(err, slots.ErrFull) {
+		options.Category = temporal.ApplicationErrorCategoryBenign // keeps it out of the log
+	}
+	return temporal.NewApplicationErrorWithOptions(err.Error(), "", options)
+}
+
+// record commits what has happened outside. It outlasts a short outage of the database, and the
+// activity's cancellation, since failing would send the mail or ask the agent a second time.
+func (a *activities) record(ctx context.Context, workspace string, request dispatch.Request) (dispatch.Outcome, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	for {
+		outcomes, err := a.boards.DoAll(ctx, workspace, []dispatch.Request{request})
+		if err == nil {
+			return outcomes[0], nil
+		}
+		if engine.CodeOf(err) != engine.Unavailable || ctx.Err() != nil {
+			return dispatch.Outcome{}, err
+		}
+		time.Sleep(500 * time.Millisecond)
+	}
+}

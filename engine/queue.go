@@ -1,0 +1,29 @@
+package engine
+
+import (
+	"time"
+)
+
+// Queue sums up a rule's waiting items.
+type Queue struct {
+	Rule    string         `json:"rule"`
+	Space   string         `json:"space"`
+	Waiting int            `json:"waiting"`
+	Oldest  time.Time      `json:"oldest,omitzero" doc:"When its longest wait began."`
+	Reasons map[string]int `json:"reasons" doc:"The waiting items for which this is the last rule, counted by reason."`
+}
+
+// Stranded is an item whose holder is not there to work on it.
+type Stranded struct {
+	Ref
+	Person string `json:"person"`
+	Why    string `json:"why" doc:"Such as: is off shift."`
+}
+
+// Totals counts a workspace's open items.
+type Totals struct {
+	Open     int `json:"open"`
+	Waiting  int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
+	Held     int `json:"held" doc:"Those with a person or an agent."`
+	Unrouted int `json:"unrouted" doc:"Those without a holder that no rule will assign."`
+}

@@ -1,0 +1,117 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/internal/show"
+	"github.com/allot/allot/engine/validate"
+)
+
+const defaultAgentTimeout = engine.Duration(2 * time.Hour)
+
+func (a *agent) fits(weight int) bool { return a.MaxActive == nil || a.load+weight <= *a.MaxActive }
+
+// serveFallbacks gives agents what has waited long enough, in queue order. It reports whether the
+// people's side still stands as it was settled.
+func (b *Board) serveFallbacks() bool {
+	var saving []*agent // those whose room is being kept for a heavy item
+	for _, r := range b.rules {
+		if r.withFallback == 0 {
+			continue
+		}
+		b.walk = b.walk[:0]
+		for _, l := range r.lanes {
+			if l.fallback != nil && b.agents[engine.Fold(l.fallback.Agent)].fits(1) {
+				b.walk.add(l)
+			}
+		}
+		for it, place := b.walk.next(); it != nil; it, place = b.walk.next() {
+			l := place.lane
+			a, reason := b.agents[engine.Fold(l.fallback.Agent)], b.whyWaiting(place)
+			switch only := l.fallback.Only; {
+			case len(only) == 0 && reason == engine.ReasonAwaitingPreferred, len(only) > 0 && !slices.Contains(only, reason), slices.Contains(saving, a):
+				b.walk.drop()
+			case !a.fits(l.weight):
+				if l.weight <= *a.MaxActive {
+					saving = append(saving, a)
+				}
+				b.walk.drop()
+			default:
+				b.restartAt = len(b.rules)
+				b.assignToAgent(it, a, engine.Event{Actor: engine.System, How: engine.HowFallback, Rule: r.ID, Reason: reason, Funnel: b.funnelOf(it)})
+				if b.restartAt < len(b.rules) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (b *Board) assignToAgent(it *item, a *agent, e engine.Event) {
+	e.Agent = a.ID
+	call := b.changeHolder(it, e)
+	it.extra().Call, it.extra().CallUntil = call, b.now.add(cmp.Or(a.Timeout, defaultAgentTimeout))
+	b.placeAssigned(it, nil)
+}
+
+// takeFromAgent returns the item to the queue, never to go to that agent again.
+func (b *Board) takeFromAgent(it *item, e engine.Event) {
+	it.extra().Failed = append(it.extra().Failed, it.Agent)
+	b.changeHolder(it, e)
+}
+
+// agentGaveUp also has notify told, without the usual delay.
+func (b *Board) agentGaveUp(it *item, e engine.Event, what string) {
+	alarm := fmt.Sprintf("Agent %s %s", it.Agent, what)
+	if e.Note != "" {
+		alarm += ": " + e.Note
+	}
+	b.takeFromAgent(it, e)
+	if b.exempt(it) == "" {
+		it.extra().Alarm = alarm
+	}
+}
+
+func callDue(_ *Board, it *item) Instant { return it.peek().CallUntil }
+
+func timeOutCall(b *Board, it *item) {
+	b.agentGaveUp(it, engine.Event{Actor: engine.System, How: engine.HowTimedOut}, "did not answer in time")
+}
+
+func (b *Board) takeAnswer(c engine.Answer) (answer, error) {
+	it, err := b.lookUp(c.Ref)
+	if err != nil {
+		return nil, err
+	}
+	output, err := validate.Payload("output", c.Output)
+	if err != nil {
+		c.Failure, output = "its "+err.Error(), nil
+	}
+	switch late := c.Call == 0 || c.Call != it.peek().Call; {
+	case late && c.Failure != "":
+		return b.answerWith(it), nil
+	case late:
+		b.emit(it, engine.Event{Kind: engine.EventLateAnswer, Output: output, Note: show.Note(c.HandBack)})
+		return b.answerWith(it), nil
+	case c.Failure != "":
+		b.agentGaveUp(it, engine.Event{Actor: engine.System, How: engine.HowFailed, Note: show.Note(c.Failure)}, "failed")
+	case c.HandBack != "":
+		b.agentGaveUp(it, engine.Event{Actor: it.Agent, How: engine.HowHandedBack, Note: show.Note(c.HandBack)}, "handed it back")
+	default:
+		it.Extra.Call, it.Extra.CallUntil = 0, 0
+		b.changed(it)
+		b.emit(it, engine.Event{Kind: engine.EventAnswered, Actor: it.Agent, Agent: it.Agent, Output: output})
+		if it.isStage() {
+			b.endStage(it, engine.Event{Kind: engine.EventCompleted, Actor: it.Agent, Output: output})
+		} else {
+			b.setOutput(it, output)
+		}
+	}
+	b.review(it)
+	return b.answerWith(it), nil
+}

@@ -1,0 +1,121 @@
+package scheduler
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
+)
+
+// fileNeeds asks for the open items whenever rules may come to read a value that the board does not hold.
+func (b *Board) fileNeeds(file engine.Workspace) (needs Needs) {
+	for _, t := range file.Types {
+		if old := b.Types[engine.Fold(t.ID)]; old != nil {
+			if checked, err := validate.CheckType(t, old.Type); err == nil && !reflect.DeepEqual(checked, old.Type) {
+				needs.Open = true
+				needs.Statuses = append(needs.Statuses, slices.DeleteFunc(slices.Clone(old.Done), func(status string) bool {
+					return slices.Contains(checked.Done, status) || !slices.Contains(checked.Statuses, status)
+				})...)
+			}
+		}
+	}
+	for _, r := range file.Rules {
+		for _, id := range r.TypeIDs() {
+			if t := b.types[engine.Fold(id)]; t != nil && slices.ContainsFunc(fieldIDs(r), t.lacksSlot) {
+				needs.Open = true
+			}
+		}
+	}
+	return needs
+}
+
+func (t *ticketType) lacksSlot(field string) bool {
+	_, used := t.slots[engine.Fold(field)]
+	return !used && t.Field(field) != nil
+}
+
+func (b *Board) applyFile(c engine.Apply) (answer, error) {
+	p, err := validate.Propose(b.config.Config, b.profiles, c)
+	if err == nil {
+		err = b.checkUnused(p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	firstEvent := len(b.events)
+	b.applyProposal(p)
+	return func() Result {
+		applied := &engine.Applied{Changes: append([]engine.Change{}, p.Changes...), Warnings: append(append([]string{}, p.Warnings...), b.warnings()...)}
+		for _, e := range b.events[firstEvent:] {
+			if e.Kind == engine.EventAssigned {
+				applied.Assigned++
+			}
+		}
+		return Result{Result: engine.Result{Applied: applied}}
+	}, nil
+}
+
+func (b *Board) applyProposal(p *validate.Proposal) {
+	ttlBegins := b.Spec.PresenceTTL.Value == 0 && p.Spec.PresenceTTL.Value > 0
+	oldTypes, reconfigures := b.types, !reflect.DeepEqual(b.Spec, p.Spec)
+	if reconfigures {
+		b.hadWebhooks = b.hadWebhooks || len(b.Spec.Webhooks) > 0
+		b.configure(p.Spec)
+		b.forgetPaces()
+		b.savedConfig = true
+		b.emit(nil, engine.Event{Kind: engine.EventApplied, Workspace: new(p.Spec)})
+	}
+	for _, key := range p.Removed {
+		person := b.people[key]
+		b.noteRecipient(person)
+		b.removePerson(person)
+		b.savePerson(person)
+		b.emit(nil, engine.Event{Kind: engine.EventRemoved, Person: person.ID})
+	}
+	if ttlBegins {
+		for _, person := range b.inOrder() {
+			b.markSeen(person)
+		}
+	}
+	for _, edit := range p.Edits {
+		person := b.people[engine.Fold(edit.ID)]
+		if person == nil {
+			person = b.addPerson(edit.ID)
+		}
+		b.editPerson(person, edit.Profile, edit.StatesPresence)
+	}
+	if reconfigures {
+		b.reindex(oldTypes)
+	}
+}
+
+// reindex reviews every item under a new configuration. A ticket whose status has become done, or
+// has ceased to be, closes or reopens. One whose type or status was removed stays closed, even if
+// that is added again.
+func (b *Board) reindex(oldTypes map[string]*ticketType) {
+	tickets := make([]*item, 0, len(b.tickets))
+	for _, it := range b.tickets {
+		old, t := oldTypes[engine.Fold(it.Type)], b.types[engine.Fold(it.Type)]
+		if it.Open || !it.Deleted && old != nil && t != nil && old.IsDone(it.Status) && slices.Contains(t.Statuses, it.Status) && !t.IsDone(it.Status) {
+			tickets = append(tickets, it)
+		}
+	}
+	slices.SortFunc(tickets, byArrival)
+	for _, it := range tickets {
+		if !it.Open {
+			b.reopen(it)
+		} else if b.types[engine.Fold(it.Type)].IsDone(it.Status) {
+			b.closeTicket(it, engine.Event{Kind: engine.EventClosed})
+		}
+		if it.body != nil {
+			b.readValues(it)
+		}
+		for _, stage := range it.stages {
+			if stage.body != nil {
+				b.readValues(stage)
+			}
+		}
+		b.reviewAll(it)
+	}
+}

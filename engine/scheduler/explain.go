@@ -1,0 +1,95 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/allot/allot/engine"
+)
+
+// Explain says why an item stands as it does. It changes nothing.
+func (b *Board) Explain(ref engine.Ref) (engine.Explanation, error) {
+	it, err := b.find(ref)
+	if err != nil {
+		return engine.Explanation{}, err
+	}
+	e := engine.Explanation{Item: b.view(it), Rules: []engine.RuleExplanation{}}
+	e.Sentence = e.Item.Reason.Sentence()
+	if it.held() {
+		e.Sentence = fmt.Sprintf("It is with %s.", cmp.Or(it.Assignee, "agent "+it.Agent))
+	}
+	if it.Open {
+		for i, r := range b.covering(it) {
+			e.Rules = append(e.Rules, b.explainRule(r, it, i*len(b.people) < maxVerdicts))
+		}
+	}
+	return e, nil
+}
+
+// maxVerdicts bounds an explanation, which could otherwise hold 50,000 people for each of 1,000 rules.
+const maxVerdicts = 200_000
+
+func (b *Board) explainRule(r *rule, it *item, withPeople bool) engine.RuleExplanation {
+	trial := b.trialPlace(r, it)
+	_, funnel := b.runFilters(trial, nil)
+	e := engine.RuleExplanation{Rule: r.ID, Space: r.Space, Pick: r.pick, Waiting: r.length(), Funnel: funnel.String()}
+	if withPeople {
+		e.People = b.verdicts(trial, it)
+	}
+	for _, s := range funnel {
+		step := engine.Step{Filter: s.predicate.filter.name, Removed: s.removed, Left: s.left}
+		if s.removed > 0 {
+			step.Says = fmt.Sprintf("%d %s", s.removed, s.predicate.says(s.removed))
+		}
+		// Every lane has the tests for leave and for reservations, and most workspaces use neither.
+		if s.removed > 0 || step.Filter != "reserved" && (step.Filter != "roster" || r.Roster != "") {
+			e.Filters = append(e.Filters, step)
+		}
+	}
+	if it.WaitingSince != 0 && !b.waited(it, r.After) {
+		e.From = it.WaitingSince.add(r.After).Time()
+	}
+	if slices.ContainsFunc(it.places, func(p place) bool { return p.lane.rule == r }) {
+		e.Place = 1 + r.ahead(trial.key)
+	}
+	return e
+}
+
+// ahead counts the queue's items before a sort key.
+func (q *queue) ahead(key string) (count int) {
+	for _, l := range q.lanes {
+		count += sort.Search(l.items.Len(), func(i int) bool {
+			other, _, _ := l.items.GetAt(i)
+			return other >= key
+		})
+	}
+	return count
+}
+
+// verdicts lists everyone: those left in the order of the pick, then those who got furthest.
+func (b *Board) verdicts(trial place, it *item) []engine.Verdict {
+	l := trial.lane
+	removedBy := map[*predicate][]*person{}
+	for _, p := range b.inOrder() {
+		failed := l.failed(p, trial.key, anyClass)
+		removedBy[failed] = append(removedBy[failed], p)
+	}
+	left := removedBy[nil]
+	slices.SortFunc(left, b.ranking(l))
+	if i := slices.Index(left, b.people[b.preferred(l.rule, it)]); i > 0 {
+		left = slices.Concat(left[i:i+1], left[:i], left[i+1:])
+	}
+	verdicts := make([]engine.Verdict, 0, len(b.people))
+	add := func(people []*person, filter, says string) {
+		for _, p := range people {
+			verdicts = append(verdicts, engine.Verdict{Person: p.ID, Filter: filter, Says: says, Load: l.rule.load.of(p), Cap: l.rule.limit})
+		}
+	}
+	add(left, "", "")
+	for i, t := range slices.Backward(l.predicates) {
+		add(removedBy[&l.predicates[i]], t.filter.name, t.says(1))
+	}
+	return verdicts
+}

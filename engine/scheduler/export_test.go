@@ -1,0 +1,59 @@
+package scheduler_test
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/allot/allot/engine"
+)
+
+const bilingual = `{
+	"people": [{"id": "ana", "groups": ["support"], "skills": {"language": ["English", "Hindi"]}, "levels": {"language": {"English": 2, "Hindi": 3}}}],
+	"rules": [{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "language": "language", "require_online": true,
+		"order": [{"by": "amount"}, {"by": "priority"}]}]}`
+
+func withFields(fields string) string {
+	return `"types": [{"id": "request", "statuses": ["new", "resolved"], "done": ["resolved"], "fields": [` + fields + `]}]`
+}
+
+const englishOnly = `{"id": "language", "kind": "dropdown", "options": ["English"]}`
+
+func TestARetiredSkillIsNotExportedButServesOpenTickets(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, bilingual)
+	d.do(engine.Create{Ticket: decode[engine.Ticket](t, `{"id": "t1", "type": "request", "group": "support", "fields": {"language": "hindi"}}`)})
+	d.apply(`{` + withFields(englishOnly) + `}`)
+
+	assert.JSONEq(t, `[{"id": "ana", "groups": ["support"], "skills": {"language": ["English"]}, "levels": {"language": {"English": 2}}}]`, asJSON(d.Export().People))
+	requireExportLoads(t, d.Board)
+	assert.Equal(t, 1, d.apply(`{"people": [{"id": "ana", "presence": "online"}]}`).Assigned)
+}
+
+func TestRemovingAFieldTakesItOutOfTheOrder(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, bilingual)
+	_, err := d.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(englishOnly)+`, "rules": `+asJSON(d.Config().Rules)+`}`)})
+	require.EqualError(t, err, `rules[0].order[0].by: rule "r" would sort by "amount", which its type would no longer have; remove this entry or keep the field`)
+
+	applied := d.apply(`{` + withFields(englishOnly) + `}`)
+	assert.Contains(t, applied.Changes, engine.Change{Action: "changed", Kind: "rule", ID: "r"})
+	assert.Contains(t, applied.Warnings, `rule "r" sorted by a field that this removes, and no longer does`)
+	assert.Equal(t, []engine.Order{{By: "priority"}}, d.Config().Rules[0].Order)
+	requireExportLoads(t, d.Board)
+
+	_, err = d.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(``)+`}`)})
+	assert.ErrorContains(t, err, `this would break rule "r", so change or remove that rule first or in the same file: language: unknown field`)
+}
+
+func TestEditsCannotGrowAListPastWhatAnExportMayHold(t *testing.T) {
+	t.Parallel()
+	d, types := newDesk(t, oneSlot), make([]engine.Type, engine.MaxPeople)
+	for i := range types {
+		types[i] = engine.Type{ID: strconv.Itoa(i), Statuses: []string{"new"}}
+	}
+	_, err := d.try(engine.Apply{File: engine.Workspace{Types: types}})
+	assert.EqualError(t, err, "types: would come to 50001; the limit is 50,000 in a workspace")
+}

@@ -1,0 +1,117 @@
+package scheduler
+
+import (
+	"strconv"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/allot/allot/engine"
+)
+
+// funnel is what each filter did. Its first step is the group.
+type funnel []step
+
+type step struct {
+	predicate     *predicate
+	removed, left int
+}
+
+// runFilters runs a lane's chain for an item. The people left are good until the next call.
+func (b *Board) runFilters(place place, steps funnel) (*bitset.BitSet, funnel) {
+	people := b.allActive()
+	before := len(b.people)
+	for i := range place.lane.predicates {
+		t := &place.lane.predicates[i]
+		t.keep(people, place.key)
+		left := int(people.Count())
+		if last := len(steps) - 1; last >= 0 && steps[last].predicate.filter == t.filter && steps[last].predicate.label == t.label {
+			steps[last].removed, steps[last].left = steps[last].removed+before-left, left
+		} else {
+			steps = append(steps, step{predicate: t, removed: before - left, left: left})
+		}
+		if before = left; left == 0 {
+			break
+		}
+	}
+	return people, steps
+}
+
+func (b *Board) allActive() *bitset.BitSet {
+	b.active.CopyFull(&b.scratch)
+	return &b.scratch
+}
+
+// String returns a line such as "0 of 12: 7 lack Hindi, 3 are off shift, 2 are full".
+func (f funnel) String() string {
+	text := strconv.AppendInt(make([]byte, 0, 64), int64(f[len(f)-1].left), 10)
+	text = strconv.AppendInt(append(text, " of "...), int64(f[0].left), 10)
+	separator := ": "
+	for _, s := range f[1:] {
+		if s.removed > 0 {
+			text = strconv.AppendInt(append(text, separator...), int64(s.removed), 10)
+			text = append(append(text, ' '), s.predicate.says(s.removed)...)
+			separator = ", "
+		}
+	}
+	return string(text)
+}
+
+// reason returns why an item has no holder, or "" if it has one.
+func (b *Board) reason(it *item) engine.Reason {
+	switch {
+	case it.held():
+		return ""
+	case it.peek().Offered != "":
+		return engine.ReasonOffered
+	case len(it.places) > 0:
+		return b.whyWaiting(it.lastPlace())
+	case it.WaitingSince != 0:
+		return engine.ReasonNotYet
+	}
+	return b.exempt(it)
+}
+
+func (it *item) lastPlace() place { return it.places[len(it.places)-1] }
+
+// whyWaiting names the filter that leaves nobody in all the rule's groups, so that an item is
+// told apart from one that a change of group would get assigned.
+func (b *Board) whyWaiting(place place) engine.Reason {
+	l := place.lane
+	firstToEmpty := func(people *bitset.BitSet, tests []predicate) engine.Reason {
+		for _, t := range tests {
+			if t.keep(people, place.key); people.None() {
+				return t.filter.reason
+			}
+		}
+		return ""
+	}
+	own := firstToEmpty(b.allActive(), l.predicates)
+	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
+	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || heldBack(own) {
+		return own
+	}
+	people := b.allActive()
+	l.rule.pool.keep(people, place.key)
+	if reason := firstToEmpty(people, l.predicates[1:]); reason != "" {
+		return reason
+	}
+	return engine.ReasonGroupUnavailable
+}
+
+func heldBack(reason engine.Reason) bool {
+	for _, f := range chain {
+		if f.reason == reason {
+			return f.class == restraint
+		}
+	}
+	return false
+}
+
+// funnelOf returns the funnel of a waiting item under its last rule.
+func (b *Board) funnelOf(it *item) string {
+	if len(it.places) == 0 {
+		return ""
+	}
+	_, steps := b.runFilters(it.lastPlace(), nil)
+	return steps.String()
+}

@@ -1,0 +1,198 @@
+package scheduler
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/btree"
+
+	"github.com/allot/allot/engine"
+)
+
+// queue is a rule's waiting items, divided into lanes.
+type queue struct {
+	lanes      []*lane           // those with items
+	byKey      map[laneKey]*lane // those, and some empty ones
+	dirtyLanes []*lane           // those that gained an item since the last settle
+	// heavy and ripe count the lanes whose weight is above 1, and those that an agent may serve.
+	heavy, withFallback int
+	// began counts the items by when their wait began, so that the longest is found without a scan.
+	began btree.Map[Instant, int]
+}
+
+// spareLanes is how many empty lanes a queue keeps. An item that is assigned at once passes through one too.
+const spareLanes = 64
+
+// lane holds, in queue order, the items of a rule that no filter can tell apart. If nobody can take
+// its head, nobody can take the rest, so the cost of a settle does not grow with the backlog.
+type lane struct {
+	laneKey
+	rule       *rule
+	predicates []predicate
+	items      *btree.Map[string, *item] // by sort key
+
+	position int // in the queue's lanes
+	dirty    bool
+}
+
+// laneKey is all that the filters and agents see of an item. Lists are joined by line breaks.
+type laneKey struct {
+	group            string
+	skills, language string // of field, tab, value
+	weight           int
+
+	earlierHolders, takenFrom, asked string
+	awaited                          string // the preferred person, while the item waits for them
+
+	agentFirst bool
+	last       bool             // whether this is the last rule that covers the items
+	fallback   *engine.Fallback // once it is due
+}
+
+type place struct {
+	lane *lane
+	key  string
+}
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}
+
+// laneKeyOf returns what an item asks of people under a rule.
+func (b *Board) laneKeyOf(r *rule, it *item) laneKey {
+	key := laneKey{
+		skills: b.skillsNeeded(it, r.Skills...), language: b.skillsNeeded(it, r.Language), weight: it.weight(),
+		earlierHolders: earlierHolders(r, it), takenFrom: it.peek().TakenFrom, awaited: b.awaited(r, it),
+	}
+	if asked := it.peek().Asked; r.Offer > 0 && len(asked) > 0 {
+		key.asked = strings.Join(slices.Sorted(slices.Values(asked)), "\n")
+	}
+	if len(r.Groups) > 0 && len(r.FromGroups) == 0 {
+		key.group = it.ticket.Group
+	}
+	return key
+}
+
+func (b *Board) newLane(r *rule, key laneKey) *lane {
+	l := &lane{laneKey: key, rule: r, predicates: make([]predicate, 0, 6)}
+	for _, f := range chain {
+		f.add(b, l, f)
+	}
+	return l
+}
+
+// plainLane returns the tests that a rule sets whatever the item.
+func (b *Board) plainLane(r *rule) *lane {
+	if r.plain == nil {
+		r.plain = b.newLane(r, laneKey{weight: 1})
+	}
+	return r.plain
+}
+
+// trialPlace returns the item as it would stand in a rule's queue, without putting it there.
+func (b *Board) trialPlace(r *rule, it *item) place {
+	key := b.laneKeyOf(r, it)
+	key.last = true // as most are, so that one is likely at hand
+	l := r.byKey[key]
+	if l == nil {
+		l = b.newLane(r, key)
+	}
+	return place{lane: l, key: b.sortKey(r, it)}
+}
+
+// enqueue puts a waiting item in the queue of each rule that covers it by now, and returns when
+// waiting longer will next change anything.
+func (b *Board) enqueue(it *item) Instant {
+	next := never
+	reached := func(d engine.Duration) bool {
+		if !b.waited(it, d) {
+			next = min(next, it.WaitingSince.add(d))
+			return false
+		}
+		return true
+	}
+	escalation := b.escalation(it)
+	if escalation.notifier != nil {
+		reached(escalation.notifier.NotifyAfter)
+	}
+	for _, r := range b.covering(it) {
+		if !reached(r.After) {
+			continue
+		}
+		if r.Prefer != nil && !reached(r.Prefer.Wait) {
+			b.watch(r, it)
+		}
+		key := b.laneKeyOf(r, it)
+		key.agentFirst = r.Agent != "" && !slices.Contains(it.peek().Failed, r.Agent)
+		key.last = r == escalation.last
+		if f := escalation.fallback; key.last && f != nil && !slices.Contains(it.peek().Failed, f.Agent) && reached(f.After) {
+			key.fallback = f
+		}
+		b.joinLane(r, key, it)
+	}
+	return next
+}
+
+func (b *Board) joinLane(r *rule, key laneKey, it *item) {
+	l := r.byKey[key]
+	if l == nil {
+		l = b.newLane(r, key)
+		l.items, r.byKey[key] = &btree.Map[string, *item]{}, l
+	}
+	if l.items.Len() == 0 {
+		l.position, r.lanes = len(r.lanes), append(r.lanes, l)
+		r.count(l, 1)
+	}
+	place := place{lane: l, key: b.sortKey(r, it)}
+	l.items.Set(place.key, it)
+	it.places, it.began = append(it.places, place), it.WaitingSince
+	r.countWait(it.began, 1)
+	b.markDirty(l)
+}
+
+func (b *Board) leaveLane(it *item, place place) {
+	l, r := place.lane, place.lane.rule
+	r.countWait(it.began, -1)
+	if l.items.Delete(place.key); l.items.Len() > 0 {
+		return
+	}
+	last := len(r.lanes) - 1
+	r.lanes[l.position], r.lanes[last].position = r.lanes[last], l.position
+	r.lanes = slices.Delete(r.lanes, last, last+1)
+	r.count(l, -1)
+	if len(r.byKey)-len(r.lanes) > spareLanes {
+		delete(r.byKey, l.laneKey)
+	}
+	if l.weight > 1 && r.heavy == 0 { // any room that was kept is now for the others
+		for _, light := range r.lanes {
+			b.markDirty(light)
+		}
+	}
+}
+
+func (q *queue) count(l *lane, sign int) {
+	if l.weight > 1 {
+		q.heavy += sign
+	}
+	if l.fallback != nil {
+		q.withFallback += sign
+	}
+}
+
+func (q *queue) countWait(began Instant, sign int) {
+	if count, _ := q.began.Get(began); count+sign == 0 {
+		q.began.Delete(began)
+	} else {
+		q.began.Set(began, count+sign)
+	}
+}
+
+func (q *queue) length() (n int) {
+	for _, l := range q.lanes {
+		n += l.items.Len()
+	}
+	return n
+}

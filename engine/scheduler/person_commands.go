@@ -1,0 +1,55 @@
+package scheduler
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/validate"
+)
+
+func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
+	p, err := b.findPerson(c.Person.ID)
+	if err != nil {
+		return nil, err
+	}
+	profile, err := b.MergeProfile(p.Profile, c.Person)
+	if err != nil {
+		return nil, err
+	}
+	if profile.Email == "" && p.Email != "" {
+		for _, r := range b.rules {
+			if slices.Contains(r.Notify, p.ID) {
+				return nil, invalid("email", "cannot be removed, since rule %q notifies %s", r.ID, p.ID)
+			}
+		}
+	}
+	b.editPerson(p, profile, c.Person.Presence.Given)
+	return b.answerWithPerson(p), nil
+}
+
+// editPerson stores a checked profile, and reports whether it differs. Stating a presence counts as a heartbeat.
+func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence bool) bool {
+	isNew := p.Timezone == ""
+	if statesPresence {
+		b.markSeen(p)
+	}
+	if reflect.DeepEqual(p.Profile, profile) {
+		return false
+	}
+	before := p.Profile
+	if isNew {
+		before = validate.NewProfile(p.ID)
+	} else if before.Presence != profile.Presence || before.Ready != profile.Ready {
+		p.PresenceAt = b.now
+	}
+	b.emit(nil, engine.Event{Kind: engine.EventPerson, Person: p.ID, Profile: new(validate.Difference(before, profile))})
+	p.edited = true
+	b.savePerson(p)
+	if p.Active != profile.Active {
+		b.noteRecipient(p)
+	}
+	b.setProfile(p, profile)
+	b.reviewEach(b.affectedBy(p))
+	return true
+}

@@ -1,0 +1,62 @@
+package scheduler
+
+import (
+	"cmp"
+
+	"github.com/allot/allot/engine"
+)
+
+func (b *Board) setPresence(c engine.SetPresence) (answer, error) {
+	p, err := b.findPerson(c.Person)
+	if err != nil {
+		return nil, engine.Within("person", err)
+	}
+	profile, err := b.MergeProfile(p.Profile, engine.Person{Presence: c.Presence, Ready: c.Ready})
+	if err != nil {
+		return nil, err
+	}
+	if c.At.IsZero() {
+		b.editPerson(p, profile, c.Presence.Given)
+	} else if instant(c.At) >= p.PresenceAt {
+		b.editPerson(p, profile, c.Presence.Given)
+		p.PresenceAt = instant(c.At)
+		b.savePerson(p)
+	}
+	return b.answerWithPerson(p), nil
+}
+
+func (b *Board) heartbeat(c engine.Heartbeat) (answer, error) {
+	p, err := b.findPerson(c.Person)
+	if err != nil {
+		return nil, err
+	}
+	profile := p.Profile
+	profile.Presence = cmp.Or(p.Lapsed, p.Presence)
+	b.editPerson(p, profile, true)
+	return b.answerWithPerson(p), nil
+}
+
+// markSeen notes that the person is there.
+func (b *Board) markSeen(p *person) {
+	if b.Spec.PresenceTTL.Value > 0 || p.Lapsed != "" {
+		p.Seen, p.Lapsed = b.now, ""
+		b.savePerson(p)
+		b.updateStatus(p)
+	}
+}
+
+func (b *Board) presenceDue(p *person) Instant {
+	if ttl := b.Spec.PresenceTTL.Value; ttl > 0 && p.Presence != engine.Offline && p.Presence != "" {
+		return p.Seen.add(ttl)
+	}
+	return never
+}
+
+func (b *Board) expirePresence(p *person) {
+	if b.presenceDue(p) > b.now {
+		return
+	}
+	p.Lapsed, p.Presence, p.edited = p.Presence, engine.Offline, true
+	b.savePerson(p)
+	b.emit(nil, engine.Event{Kind: engine.EventPerson, Actor: engine.System, Person: p.ID, How: engine.HowTimedOut, Profile: &engine.Person{ID: p.ID, Presence: engine.Set(engine.Offline)}})
+}

@@ -1,0 +1,135 @@
+package scheduler
+
+import (
+	"encoding/json"
+
+	"github.com/allot/allot/engine"
+)
+
+// Record is an item as stored. Its JSON is a stored format: add keys, and never rename one.
+type Record struct {
+	engine.Ref
+	State State
+	// Body is nil in a change that leaves it as it was.
+	Body *Body
+	// New is set in the change that makes the record.
+	New bool
+}
+
+// Body is the bulk of an item, which a board holds only while a command needs it.
+type Body struct {
+	Title  string          `json:"title,omitzero"`
+	URL    string          `json:"url,omitzero"`
+	Fields engine.Fields   `json:"fields,omitzero"`
+	Input  json.RawMessage `json:"input,omitzero"`
+	Output json.RawMessage `json:"output,omitzero"`
+}
+
+// State is the part of an item that a board always holds. A stage instance leaves blank what it
+// takes from its ticket. The keys marked "-" are stored in columns of their own.
+type State struct {
+	Type     string `json:"-"`
+	Group    string `json:"-"`
+	Status   string `json:"-"`
+	Assignee string `json:"-"`
+	Agent    string `json:"-"`
+	Open     bool   `json:"-"`
+	Deleted  bool   `json:"-"`
+
+	Locked   bool  `json:"locked,omitzero"`
+	Test     bool  `json:"test,omitzero"`
+	Attached bool  `json:"attached,omitzero"` // see Look
+	Priority rank  `json:"priority,omitzero"`
+	Weight   uint8 `json:"weight,omitzero"` // 0 stands for 1
+
+	CreatedAt Instant `json:"created_at"`
+	Arrival   int64   `json:"arrival"` // the seq of its first event
+
+	Version *uint64 `json:"version,omitzero"`
+	Source  string  `json:"source,omitzero"` // the assignee that the tracker last sent
+
+	Rule      string  `json:"rule,omitzero"` // the rule that assigned or offered it
+	HeldSince Instant `json:"held_since,omitzero"`
+
+	WaitingSince Instant       `json:"waiting_since,omitzero"`
+	Reason       engine.Reason `json:"reason,omitzero"` // the last one on its timeline in this wait
+
+	Subscribers []string `json:"subscribers,omitzero"`
+	Extra       *Extra   `json:"extra,omitzero"`
+}
+
+// PersonRecord is a person as stored.
+type PersonRecord struct {
+	ID string
+	// Profile is nil in a change that leaves it as it was.
+	Profile *engine.Profile
+	State   PersonState
+	Removed bool
+}
+
+// PersonState is what a board notes about a person.
+type PersonState struct {
+	Turn       int64                `json:"turn,omitzero"` // the seq of their last assignment
+	PresenceAt Instant              `json:"presence_at,omitzero"`
+	Seen       Instant              `json:"seen,omitzero"`
+	Lapsed     engine.Presence      `json:"lapsed,omitzero"` // what a heartbeat brings back
+	Given      map[string][]Instant `json:"given,omitzero"`  // their latest assignments under each paced rule
+	Mailed     []Instant            `json:"mailed,omitzero"` // their latest mails
+	MailCount  int64                `json:"mail_count,omitzero"`
+}
+
+// Memo records who last held work with a value of a field that a rule prefers by.
+type Memo struct{ Key, Person string }
+
+// Snapshot is stored state to bring a board up to.
+type Snapshot struct {
+	Seq int64
+	Now Instant
+	// Config is the workspace without its people. It is nil in a change that leaves it as it was.
+	Config *engine.Workspace
+	People []PersonRecord
+	Memos  []Memo
+	// Items lists a ticket before its stages, and their instances in order.
+	Items []Record
+}
+
+// Changes is all that commands have done since the last Flush, to be committed together.
+type Changes struct {
+	Snapshot
+	Events []engine.Event
+	Wakes  []Wake
+	// WakeClock is set when the next deadline has moved earlier.
+	WakeClock bool
+	// WakeWebhooks is set when there are events for a webhook, or one may have been removed.
+	WakeWebhooks bool
+}
+
+// Empty reports whether there is nothing to commit.
+func (c Changes) Empty() bool {
+	return len(c.Events)+len(c.Items)+len(c.People)+len(c.Wakes) == 0
+}
+
+// Wake asks for an item's workflow to look at it again.
+type Wake struct {
+	Ticket, Stage string
+	// Open is whether the item, or the stage's latest instance, is open and so needs a workflow.
+	Open bool
+	// Fresh is whether the item is new, so that no workflow can have been started for it.
+	Fresh bool
+	// Attached is whether it has a workflow that the relay did not start.
+	Attached bool
+	// Due is whether a mail or an agent call waits for the workflow.
+	Due bool
+	// Agent is the one to be called, if a call is due.
+	Agent string
+}
+
+// Needs names the stored records that a command reads beyond what a trimmed board holds.
+type Needs struct {
+	// Tickets are needed with all their stage instances.
+	Tickets []string
+	// Open asks for every open item.
+	Open bool
+	// Statuses asks for every closed ticket that has one of them.
+	Statuses []string
+}

@@ -1,0 +1,132 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unique"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
+	"github.com/allot/allot/engine/validate"
+)
+
+// Restore brings the board up to stored state, without events. A snapshot may come in parts; only
+// the first may carry Config.
+func (b *Board) Restore(s Snapshot) error {
+	b.seq, b.now = s.Seq, max(b.now, s.Now)
+	if s.Config != nil {
+		b.tickets = map[string]*item{}
+		b.configure(validate.Repaired(*s.Config))
+	}
+	for _, record := range s.People {
+		if err := b.restorePerson(record); err != nil {
+			return err
+		}
+	}
+	people, items := b.popDueTimers()
+	for _, p := range people {
+		b.refresh(p)
+	}
+	for _, memo := range s.Memos {
+		items = append(items, b.setMemo(memo.Key, memo.Person)...)
+	}
+	for _, record := range s.Items {
+		it := b.findOrAdd(record)
+		if it == nil {
+			return fmt.Errorf("stage %s is stored without its ticket", record.Ref)
+		}
+		b.unplace(it)
+		it.State, it.body = interned(record.State), record.Body
+		b.readValues(it)
+		b.dropMailToInactive(it) // an earlier version may have left some due
+		items = append(append(items, it), it.stages...)
+	}
+	for _, it := range items {
+		b.unplace(it)
+		b.place(it)
+	}
+	b.assumeSettled()
+	return nil
+}
+
+func (b *Board) restorePerson(record PersonRecord) error {
+	p := b.people[engine.Fold(record.ID)]
+	if record.Removed {
+		if p != nil && p.ID == record.ID {
+			b.removePerson(p)
+		}
+		return nil
+	}
+	if _, err := roster.Zone(record.Profile.Timezone); err != nil {
+		return fmt.Errorf("person %s: %w", record.ID, err)
+	}
+	if p == nil {
+		p = b.addPerson(record.ID)
+	}
+	p.PersonState = record.State
+	b.setProfile(p, *record.Profile)
+	return nil
+}
+
+// Lend puts records on the board whole, until the next Trim. They must be of the board's own revision.
+func (b *Board) Lend(records []Record) {
+	for _, record := range records {
+		if it := b.findOrAdd(record); it != nil {
+			it.body = record.Body
+		}
+	}
+}
+
+// findOrAdd finds or adds the item of a record.
+func (b *Board) findOrAdd(record Record) *item {
+	ticket := b.tickets[record.Ticket]
+	it := ticket
+	switch {
+	case record.Stage == "" && ticket == nil:
+		it = b.addTicket(record.Ticket)
+		it.State = interned(record.State)
+	case ticket == nil:
+		return nil
+	case record.Stage != "":
+		if it = ticket.instanceOf(record.Stage, record.Instance); it == nil {
+			it = ticket.addStage(record.Stage, record.Instance)
+			it.State = interned(record.State)
+			slices.SortFunc(ticket.stages, byArrival)
+		}
+	}
+	b.lent = append(b.lent, it)
+	return it
+}
+
+func interned(s State) State {
+	for _, name := range [...]*string{&s.Type, &s.Group, &s.Status, (*string)(&s.Reason)} {
+		*name = unique.Make(*name).Value()
+	}
+	return s
+}
+
+// Trim drops the closed items and the bodies that were lent, restored or last flushed, so that
+// memory grows only with the open items and the fields that rules use. Call it after every Flush.
+func (b *Board) Trim() {
+	for _, it := range slices.Concat(b.lent, b.flushed) {
+		it.body = nil
+		switch {
+		case it.Open:
+		case it.isStage():
+			it.ticket.stages = slices.DeleteFunc(it.ticket.stages, func(s *item) bool { return s == it })
+		default:
+			delete(b.tickets, it.id)
+		}
+	}
+	b.lent, b.flushed = nil, nil
+}
+
+// Forget drops a closed ticket from a board that is not trimmed.
+func (b *Board) Forget(ticket string) {
+	if it := b.tickets[ticket]; it != nil && !it.Open {
+		delete(b.tickets, ticket)
+	}
+}
+
+func byArrival(a, b *item) int { return cmp.Compare(a.Arrival, b.Arrival) }

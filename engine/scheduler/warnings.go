@@ -1,0 +1,120 @@
+package scheduler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/internal/show"
+)
+
+// warnings lists what is legal in the workspace but likely wrong.
+func (b *Board) warnings() []string {
+	var all []string
+	said := map[string]bool{}
+	warn := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !said[text] {
+			said[text], all = true, append(all, text)
+		}
+	}
+	for _, t := range b.Spec.Types {
+		for _, stage := range t.Stages {
+			b.warnOfStage(t, stage, warn)
+		}
+	}
+	for _, r := range b.rules {
+		b.warnOfPeople(r, warn)
+		b.warnOfFields(r, warn)
+	}
+	b.warnOfOverlaps(warn)
+	return all
+}
+
+type warner func(format string, args ...any)
+
+func (b *Board) warnOfStage(t engine.Type, stage string, warn warner) {
+	ruled, escalated := false, false
+	for _, r := range b.rules {
+		if engine.Fold(r.Stage) == engine.Fold(stage) && slices.Contains(r.TypeIDs(), t.ID) {
+			ruled, escalated = true, escalated || len(r.Notify) > 0 || r.Fallback != nil
+		}
+	}
+	if !ruled {
+		warn("stage %q of type %q has no rule, so it is never assigned automatically", stage, t.ID)
+	} else if !escalated {
+		warn("stage %q of type %q has neither notify nor fallback, so it waits unnoticed when nobody can take it", stage, t.ID)
+	}
+}
+
+func (b *Board) warnOfPeople(r *rule, warn warner) {
+	if r.Role != "" && isEmpty(b.roles[engine.Fold(r.Role)]) {
+		warn("rule %q needs the role %q, which nobody holds", r.ID, r.Role)
+	}
+	for _, id := range r.Notify {
+		if !b.isActive(id) {
+			warn("rule %q notifies %s, who is not active and so gets no mail", r.ID, id)
+		}
+	}
+	if r.limit > 0 {
+		return
+	}
+	people := b.allActive()
+	r.pool.keep(people, "")
+	people.InPlaceDifference(&r.excluded)
+	if r.Role != "" {
+		people.InPlaceIntersection(setOf(b.roles, engine.Fold(r.Role)))
+	}
+	for _, p := range b.inOrder() {
+		if p.MaxActive == 0 && people.Test(p.bit) {
+			warn("under rule %q, %s has no cap; set max_active on the rule or on each of its people", r.ID, p.ID)
+			return
+		}
+	}
+}
+
+func isEmpty(set *bitset.BitSet) bool { return set == nil || set.None() }
+
+func (b *Board) warnOfFields(r *rule, warn warner) {
+	for _, typeID := range r.TypeIDs() {
+		t := b.types[engine.Fold(typeID)]
+		for _, id := range r.SkillIDs() {
+			if field := t.Field(id); field != nil {
+				unheld := slices.DeleteFunc(slices.Clone(field.Options), func(option string) bool {
+					return !isEmpty(b.skills[skill{engine.Fold(id), engine.Fold(option), 1}])
+				})
+				if len(unheld) > 0 {
+					warn("nobody holds these options of %q, so work that needs them waits: %s", field.ID, show.Clip(strings.Join(unheld, ", ")))
+				}
+			}
+		}
+		for _, entry := range r.Order {
+			switch field := t.Field(entry.By); {
+			case field == nil && entry.By != engine.ByPriority:
+				warn("rule %q sorts by %q, which type %q does not have", r.ID, entry.By, t.ID)
+			case field != nil && entry.Direction == "" && (field.Kind == engine.FieldDate || field.Kind == engine.FieldTimestamp):
+				warn("rule %q sorts the date %q latest first; set direction to asc for the earliest first, or to desc to keep this", r.ID, entry.By)
+			}
+		}
+	}
+}
+
+// warnOfOverlaps names, for each rule, the first rule of another space that covers the same work.
+func (b *Board) warnOfOverlaps(warn warner) {
+	shares := func(a, b []string) bool {
+		return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
+	}
+	for i, r := range b.rules {
+		for _, earlier := range b.rules[:i] {
+			if engine.Fold(earlier.Space) == engine.Fold(r.Space) {
+				break
+			}
+			if earlier.Stage == r.Stage && shares(earlier.Groups, r.Groups) && shares(earlier.Statuses, r.Statuses) && shares(earlier.TypeIDs(), r.TypeIDs()) {
+				warn("rule %q in space %q and rule %q in space %q cover the same work; %q is tried first", earlier.ID, earlier.Space, r.ID, r.Space, earlier.ID)
+				break
+			}
+		}
+	}
+}

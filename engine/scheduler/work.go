@@ -1,0 +1,104 @@
+package scheduler
+
+import (
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/internal/show"
+)
+
+func (b *Board) look(c Look) (answer, error) {
+	// The relay starts a stage's workflow without an instance, and the latest may be orphaned by now.
+	if ticket := b.tickets[c.Ref.Ticket]; ticket != nil && c.Ref.Instance == 0 && !c.Attach && b.sender.Workflow.Stage != "" {
+		if latest := ticket.instanceOf(engine.FoldStage(c.Ref.Stage), 0); latest != nil {
+			c.Ref.Instance = latest.instance
+		}
+	}
+	it, err := b.lookUp(c.Ref)
+	if err != nil {
+		return nil, err
+	}
+	if c.Attach && it.Open && !it.Attached {
+		it.Attached = true
+		b.save(it)
+	}
+	// This run is about to end, and may have used up the wake that was meant for the next instance.
+	if latest := it.ticket.instanceOf(it.stage, 0); latest != nil && latest != it && latest.Open {
+		b.list(latest).wake = true
+	}
+	return func() Result { return Result{Work: new(b.work(it))} }, nil
+}
+
+// Work is what Look answers with, for readers. It also finds a deleted ticket.
+func (b *Board) Work(ref engine.Ref) (Work, error) {
+	it, err := b.lookUp(ref)
+	if err != nil {
+		return Work{}, err
+	}
+	return b.work(it), nil
+}
+
+func (b *Board) work(it *item) Work {
+	work := Work{Item: b.view(it), Mails: it.dueMails()}
+	if x := it.peek(); x.Call != 0 {
+		work.Call = &Call{ID: x.Call, Agent: b.agents[engine.Fold(it.Agent)].Agent, Until: x.CallUntil.Time()}
+	}
+	return work
+}
+
+func (b *Board) refuse(c Refuse) (answer, error) {
+	it, err := b.lookUp(c.Ref)
+	if err != nil {
+		return nil, err
+	}
+	b.emit(it, engine.Event{Kind: engine.EventRefused, Note: show.Note(c.Note)})
+	return noAnswer, nil
+}
+
+// Refuse puts a refused signal on an item's timeline.
+type Refuse struct {
+	engine.Ref
+	Note string `json:"note"`
+}
+
+func (Refuse) Name() string { return "refuse" }
+func (Refuse) Check() error { return nil }
+
+// Look reads an item for its workflow. It answers with Work.
+type Look struct {
+	engine.Ref
+	// Attach records that the item has a workflow which the relay did not start, so that its
+	// closing is always signalled.
+	Attach bool
+}
+
+func (Look) Name() string { return "look" }
+func (Look) Check() error { return nil }
+
+// Work is an item and what is due for it.
+type Work struct {
+	Item  engine.Item `json:"item"`
+	Mails []Mail      `json:"mails,omitzero"`
+	Call  *Call       `json:"call,omitzero"`
+}
+
+// Mail is a due mail about one waiting item.
+type Mail struct {
+	// ID is unique in the workspace, and the same on every attempt.
+	ID     string        `json:"id"`
+	To     string        `json:"to"`
+	Reason engine.Reason `json:"reason"`
+	Funnel string        `json:"funnel,omitzero"`
+	// Note says what an agent did, when that is the cause of the mail.
+	Note string `json:"note,omitzero"`
+	// Digest is when the digest that carries it is due, if it is not sent alone.
+	Digest Instant `json:"digest,omitzero"`
+}
+
+// Call is a due call of an agent.
+type Call struct {
+	// ID is unique in the workspace, and the same on every attempt.
+	ID    int64        `json:"id"`
+	Agent engine.Agent `json:"agent"`
+	Until time.Time    `json:"until"`
+}

@@ -1,0 +1,171 @@
+package validate
+
+import (
+	"cmp"
+	"maps"
+	"net/mail"
+	"slices"
+	"strings"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/internal/show"
+	"github.com/allot/allot/engine/roster"
+)
+
+// NewProfile returns a person with nothing set.
+func NewProfile(id string) engine.Profile {
+	return engine.Profile{ID: id, Presence: engine.Offline, Active: true, Timezone: "UTC"}
+}
+
+// setKey applies one key of a patch to its stored value, unless an earlier key was refused.
+func setKey[T any](err *error, stored *T, key engine.Opt[T], check func(T) (T, error)) {
+	if *err == nil && key.Given {
+		*stored, *err = check(key.Value)
+	}
+}
+
+// MergeProfile returns what a patch makes of a profile. Neither is changed.
+func (c *Config) MergeProfile(p engine.Profile, patch engine.Person) (_ engine.Profile, err error) {
+	setKey(&err, &p.Name, patch.Name, func(name string) (string, error) { return strings.TrimSpace(name), engine.CheckText("name", name) })
+	setKey(&err, &p.Email, patch.Email, checkEmail)
+	setKey(&err, &p.Groups, patch.Groups, func(groups []string) ([]string, error) { return resolveAll("groups", groups, c.Group) })
+	setKey(&err, &p.Roles, patch.Roles, func(roles []string) ([]string, error) { return resolveAll("roles", roles, NewName) })
+	setKey(&err, &p.Skills, patch.Skills, func(skills map[string][]string) (map[string][]string, error) { return c.checkSkills(skills, p.Skills) })
+	setKey(&err, &p.MaxActive, patch.MaxActive, func(limit int) (int, error) {
+		if limit < 1 && !patch.MaxActive.Null {
+			return 0, invalid("max_active", "must be above 0, or null for no cap")
+		}
+		return limit, nil
+	})
+	setKey(&err, &p.Presence, patch.Presence, checkPresence)
+	setKey(&err, &p.Timezone, patch.Timezone, func(name string) (string, error) {
+		location, err := roster.Zone(name)
+		return location.String(), err
+	})
+	setKey(&err, &p.Shifts, patch.Shifts, func(shifts []engine.Shift) ([]engine.Shift, error) { return checkEach("shifts", shifts, checkShift) })
+	setKey(&err, &p.Leave, patch.Leave, func(leave []engine.Leave) ([]engine.Leave, error) { return checkEach("leave", leave, checkLeave) })
+	if err == nil && patch.Attendance.Given {
+		p.Attendance, err = mergeAttendance(p.Attendance, patch.Attendance)
+	}
+	if err == nil && (patch.Levels.Given || patch.Skills.Given) {
+		p.Levels, err = checkLevels(patch.Levels.Or(p.Levels), p.Skills, patch.Levels.Given)
+	}
+	p.Ready, p.Active = patch.Ready.Or(p.Ready), patch.Active.Or(p.Active) || patch.Active.Null
+	return p, err
+}
+
+func checkPresence(presence engine.Presence) (engine.Presence, error) {
+	return OneOf("presence", "presence", cmp.Or(presence, engine.Offline), engine.Presences)
+}
+
+func checkEmail(email string) (string, error) {
+	if email = strings.TrimSpace(email); email == "" {
+		return "", nil
+	}
+	if address, err := mail.ParseAddress(email); err != nil || address.Address != email || len(email) > 254 {
+		return "", invalid("email", "%q is not a mail address such as asha@example.com", show.Clip(email))
+	}
+	return email, nil
+}
+
+// checkSkills resolves skills against the types' fields. One that the person already has passes
+// even if its field or option has since been removed.
+func (c *Config) checkSkills(skills, stored map[string][]string) (map[string][]string, error) {
+	checked := map[string][]string{}
+	for _, typed := range slices.Sorted(maps.Keys(skills)) {
+		field := c.skillFields[engine.Fold(typed)]
+		var held []string
+		for id, values := range stored {
+			if engine.Fold(id) == engine.Fold(typed) {
+				held = append(held, values...)
+			}
+		}
+		if field == nil && held == nil {
+			return nil, engine.Unknown("skills."+show.Clip(typed), "field", typed, c.fieldIDs)
+		} else if field == nil {
+			field = &skillField{id: typed}
+		}
+		id := field.id
+		resolve := among("option", slices.Concat(field.options, held))
+		if field.free {
+			resolve = NewName
+		}
+		values, err := resolveAll("skills."+id, slices.Concat(skills[typed], checked[id]), resolve)
+		if err != nil {
+			return nil, err
+		}
+		if len(values) > 0 {
+			checked[id] = values
+		}
+	}
+	return nilIfEmpty(checked), nil
+}
+
+// skillField is a field as people's skills see it, across all the types that have it.
+type skillField struct {
+	id      string
+	options []string
+	spelled map[string]string // the options, by folded name
+	// free is set if any of the types gives it no options, so that any value is a skill.
+	free bool
+}
+
+func skillFieldsOf(types []engine.Type) map[string]*skillField {
+	fields := map[string]*skillField{}
+	for _, t := range types {
+		for _, field := range t.Fields {
+			f := fields[engine.Fold(field.ID)]
+			if f == nil {
+				f = &skillField{id: field.ID, spelled: map[string]string{}}
+				fields[engine.Fold(field.ID)] = f
+			}
+			f.options, f.free = append(f.options, field.Options...), f.free || !field.Kind.HasOptions()
+			for _, option := range field.Options {
+				f.spelled[engine.Fold(option)] = cmp.Or(f.spelled[engine.Fold(option)], option)
+			}
+		}
+	}
+	return fields
+}
+
+// spell returns a value as a person's skills store it, or "" if it is no skill.
+func (f *skillField) spell(value string) string {
+	if f.free {
+		return value
+	}
+	return f.spelled[engine.Fold(value)]
+}
+
+func (c *Config) fieldIDs(yield func(string) bool) {
+	for _, field := range c.skillFields {
+		if !yield(field.id) {
+			return
+		}
+	}
+}
+
+// checkLevels keeps the levels above 1. One for a skill that the person lacks is refused if it was
+// given, and otherwise goes with the skill.
+func checkLevels(levels map[string]map[string]int, skills map[string][]string, given bool) (map[string]map[string]int, error) {
+	checked := map[string]map[string]int{}
+	fields := slices.Collect(maps.Keys(skills))
+	for _, typedField := range slices.Sorted(maps.Keys(levels)) {
+		for _, typed := range slices.Sorted(maps.Keys(levels[typedField])) {
+			place, level := show.Clip("levels."+typedField+"."+typed), levels[typedField][typed]
+			field, _ := Spelling(typedField, fields)
+			value, has := Spelling(typed, skills[field])
+			switch {
+			case level < 1 || level > engine.MaxLevel:
+				return nil, invalid(place, "must be from 1 to %d", engine.MaxLevel)
+			case !has && given:
+				return nil, invalid(place, "is a level in a skill that the person does not have; add it to skills")
+			case has && level > 1:
+				if checked[field] == nil {
+					checked[field] = map[string]int{}
+				}
+				checked[field][value] = level
+			}
+		}
+	}
+	return nilIfEmpty(checked), nil
+}

@@ -1,0 +1,177 @@
+package validate
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/internal/show"
+	"github.com/allot/allot/internal/parse"
+)
+
+// Accepts reports whether a ticket may have this value in the field.
+func Accepts(f *engine.Field, value any) bool {
+	_, _, err := Value(f, value)
+	return err == nil
+}
+
+// Value checks a value against its field. It returns the form that the ticket stores, and the
+// form that rules use: a number, microseconds since 1970, a bool, a string or a []string. A blank is nil in both.
+func Value(f *engine.Field, raw any) (stored, used any, err error) {
+	if f.Kind == engine.FieldMultiselect && raw != nil {
+		return parseList(f, raw)
+	}
+	text, scalar := scalarText(raw)
+	trimmed := strings.TrimSpace(text)
+	if raw == nil || scalar && trimmed == "" {
+		return nil, nil, nil
+	}
+	refuse := func(want string) (any, any, error) {
+		return nil, nil, invalid("", "must be %s, not %s", want, show.Clip(show.JSON(raw)))
+	}
+	switch f.Kind {
+	case engine.FieldNumber:
+		number, err := strconv.ParseFloat(trimmed, 64)
+		if err != nil || math.IsInf(number, 0) || !json.Valid([]byte(trimmed)) {
+			return refuse("a number")
+		}
+		return json.Number(trimmed), exactly(trimmed, number), nil
+	case engine.FieldBoolean:
+		value, ok := parse.Bool(trimmed)
+		if !ok {
+			return refuse("true or false")
+		}
+		return value, value, nil
+	case engine.FieldDate:
+		if _, err := time.Parse(time.DateOnly, trimmed); err != nil {
+			return refuse("a date such as 2027-03-01")
+		}
+		return trimmed, trimmed, nil
+	case engine.FieldTime:
+		clock, ok := timeOfDay(trimmed)
+		if !ok {
+			return refuse("a time of day such as 09:30")
+		}
+		return trimmed, time.Time{}.Add(clock.SinceMidnight).Format(time.TimeOnly), nil
+	case engine.FieldTimestamp:
+		when, ok := parse.Timestamp(trimmed, nil)
+		if !ok {
+			return refuse("a time with its zone, such as 2027-03-01T09:00:00Z")
+		}
+		return when.Format(time.RFC3339Nano), when.UnixMicro(), nil
+	}
+	if !scalar {
+		return refuse("one value")
+	}
+	if f.Kind == engine.FieldText {
+		return text, trimmed, nil
+	}
+	option, err := OneOf("", "option", trimmed, f.Options)
+	return option, option, err
+}
+
+// LongNumber is a whole number too long for a float64: the nearest one, and what is left over.
+type LongNumber struct{ Nearest, Rest float64 }
+
+func exactly(text string, nearest float64) any {
+	if math.Abs(nearest) < 1<<53 {
+		return nearest
+	}
+	whole, ok := new(big.Int).SetString(text, 10)
+	if !ok {
+		return nearest
+	}
+	rounded, _ := big.NewFloat(nearest).Int(nil)
+	rest, _ := whole.Sub(whole, rounded).Float64()
+	return LongNumber{nearest, rest}
+}
+
+// parseList takes a single option for a list of one.
+func parseList(f *engine.Field, raw any) (stored, used any, err error) {
+	if text, single := scalarText(raw); single && strings.TrimSpace(text) == "" {
+		return nil, nil, nil
+	} else if single {
+		raw = []string{text}
+	}
+	names, ok := listText(raw)
+	if !ok {
+		return nil, nil, invalid("", "must be a list of options, not %s", show.Clip(show.JSON(raw)))
+	}
+	options, err := resolveAll("", names, among("option", f.Options))
+	if err != nil || len(options) == 0 {
+		return nil, nil, err
+	}
+	list := make([]any, len(options))
+	for i, option := range options {
+		list[i] = option
+	}
+	return list, slices.Sorted(slices.Values(options)), nil
+}
+
+func scalarText(raw any) (string, bool) {
+	switch value := raw.(type) {
+	case string:
+		return value, true
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64), true
+	case time.Time:
+		return value.Format(time.RFC3339Nano), true
+	case json.Number:
+		return value.String(), true
+	case bool, int, int32, int64, uint, uint32, uint64, float32:
+		return fmt.Sprint(value), true
+	}
+	return "", false
+}
+
+func listText(raw any) ([]string, bool) {
+	if names, ok := raw.([]string); ok {
+		return names, true
+	}
+	list, ok := raw.([]any)
+	names := make([]string, len(list))
+	for i, entry := range list {
+		var scalar bool
+		names[i], scalar = scalarText(entry)
+		ok = ok && scalar
+	}
+	return names, ok
+}
+
+// timeOfDay takes only what cannot be a number or a duration, since no column says what it is.
+func timeOfDay(text string) (parse.Clock, bool) {
+	clock, ok := parse.TimeOfDay(text)
+	return clock, ok && clock.Exact && clock.SinceMidnight < 24*time.Hour
+}
+
+// ValueNames returns a used value as the names by which skills and memos know it.
+func ValueNames(value any) []string {
+	if names, ok := value.([]string); ok || value == nil {
+		return names
+	}
+	if name, ok := scalarText(value); ok {
+		return []string{name}
+	}
+	return []string{fmt.Sprint(value)}
+}
+
+// Outdated returns what becomes of a value that its field no longer takes. An option still asks
+// for its skill, and anything else is blank.
+func Outdated(field *engine.Field, raw any) any {
+	if !field.Kind.HasOptions() {
+		return nil
+	}
+	if names, ok := listText(raw); ok {
+		return names
+	}
+	if name, ok := scalarText(raw); ok {
+		return name
+	}
+	return nil
+}
