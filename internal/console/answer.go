@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"mime"
 	"net/http"
@@ -15,16 +14,14 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/console/ui"
 )
 
 const (
-	sessionCookie   = "allot_session"
-	workspaceCookie = "allot_workspace" // where / leads
-	flashCookie     = "allot_flash"     // a message for the page after a redirect
-	oidcCookie      = "allot_oidc"
-	zoneCookie      = "allot_zone" // set by the browser, as is the theme
-	themeCookie     = "allot_theme"
+	flashCookie = "allot_flash" // a message for the page after a redirect
+	zoneCookie  = "allot_zone"  // set by the browser, as is the theme
+	themeCookie = "allot_theme"
 
 	versionHeader = "Allot-Version"
 )
@@ -54,7 +51,7 @@ func (v *visit) done(message string) error {
 // leave sends the visitor to another page, which shows the message if there is one.
 func (v *visit) leave(to, message string) error {
 	if message != "" {
-		v.setCookie(flashCookie, url.QueryEscape(message), "/", time.Minute)
+		v.sessions.SetCookie(v.w, flashCookie, url.QueryEscape(message), "/", time.Minute)
 	}
 	if v.partial() {
 		v.w.Header().Set("HX-Redirect", to)
@@ -67,9 +64,9 @@ func (v *visit) leave(to, message string) error {
 
 // flash returns the message that the page before left, once.
 func (v *visit) flash() string {
-	message, _ := url.QueryUnescape(v.cookie(flashCookie))
+	message, _ := url.QueryUnescape(signin.Cookie(v.r, flashCookie))
 	if message != "" {
-		v.setCookie(flashCookie, "", "/", -time.Second)
+		v.sessions.SetCookie(v.w, flashCookie, "", "/", -time.Second)
 	}
 	return message
 }
@@ -138,16 +135,4 @@ func sentence(message string) string {
 
 func (v *visit) notFound() error {
 	return engine.Errorf(engine.NotFound, "", "there is no page at this address")
-}
-
-func (v *visit) cookie(name string) string {
-	cookie, _ := v.r.Cookie(name)
-	return cmp.Or(cookie, &http.Cookie{}).Value
-}
-
-func (v *visit) setCookie(name, value, path string, life time.Duration) {
-	http.SetCookie(v.w, &http.Cookie{
-		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(v.PublicURL, "https:"),
-	})
 }

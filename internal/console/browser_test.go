@@ -20,6 +20,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
@@ -281,7 +282,7 @@ func keyboard(t *testing.T, browser context.Context) {
 }
 
 func everyPageFits(t *testing.T, browser context.Context) {
-	s := emptySite(t, OIDC{})
+	s := emptySite(t, signin.OIDC{})
 	s.signIn(browser, access.Admin, "").survey("empty", listPages)
 	s.staffed().busy().signIn(browser, access.Admin, "asha").survey("busy", slices.Concat(listPages, itemPages))
 }

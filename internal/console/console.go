@@ -12,9 +12,9 @@ import (
 	"sync"
 
 	"go.uber.org/zap"
-	"golang.org/x/time/rate"
 
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/store"
@@ -29,18 +29,14 @@ type Config struct {
 	PublicURL string
 	// Mail sends sign-in links. It may be nil.
 	Mail *mail.Mailer
-	OIDC OIDC
+	OIDC signin.OIDC
 }
 
 type console struct {
 	Config
-	provider    provider
+	sessions    *signin.Service
 	trendCaches sync.Map // workspace id to *trendCache
-	// strangers paces what can be asked for without signing in.
-	strangers *rate.Limiter
-	// linking is held from counting a person's mailed links to adding one.
-	linking    sync.Mutex
-	simulating sync.Mutex
+	simulating  sync.Mutex
 }
 
 func (c Config) gate() access.Gate {
@@ -119,7 +115,7 @@ var routes = []route{
 // New returns the console. It serves /, /w/, /static/ and /oidc/callback.
 func New(config Config) http.Handler {
 	config.PublicURL = strings.TrimSuffix(config.PublicURL, "/")
-	c := &console{Config: config, strangers: rate.NewLimiter(10, 100)}
+	c := &console{Config: config, sessions: signin.New(config.gate(), config.Mail, config.OIDC, config.Log)}
 	mux := http.NewServeMux()
 	for _, r := range routes {
 		method, path, _ := strings.Cut(r.pattern, "/")
@@ -132,7 +128,7 @@ func New(config Config) http.Handler {
 	}
 	mux.HandleFunc("GET /{$}", enter)
 	mux.HandleFunc("GET /static/", serveStatic)
-	mux.Handle("GET "+callbackPath, c.handler(anyone, (*visit).returnFromProvider))
+	mux.Handle("GET "+signin.CallbackPath, c.handler(anyone, (*visit).returnFromProvider))
 	return c.guard(mux)
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/oauth2"
+
+	"github.com/allot/allot/internal/console/signin"
 )
 
 // issuer is an OpenID Connect provider on loopback that signs anyone in without asking.
@@ -82,7 +84,7 @@ func newIssuer(t *testing.T) *issuer {
 func TestSingleSignOn(t *testing.T) {
 	t.Parallel()
 	provider := newIssuer(t)
-	s := emptySite(t, OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed().busy()
+	s := emptySite(t, signin.OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed().busy()
 	start := base + "/signin/oidc?next=" + url.QueryEscape(base+"/tickets/t1")
 
 	asha := s.stranger()
@@ -114,14 +116,14 @@ func TestSingleSignOn(t *testing.T) {
 	}
 
 	other := s.stranger()
-	assert.Contains(t, other.get(callbackPath+"?code=granted&state="+provider.asked.Get("state")).html, "another browser")
+	assert.Contains(t, other.get(signin.CallbackPath+"?code=granted&state="+provider.asked.Get("state")).html, "another browser")
 	assert.True(t, other.signedOut())
 }
 
 func TestOnlyAVerifiedAddressSignsIn(t *testing.T) {
 	t.Parallel()
 	provider := newIssuer(t)
-	s := emptySite(t, OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed()
+	s := emptySite(t, signin.OIDC{Issuer: provider.url, ClientID: "allot", ClientSecret: "secret"}).staffed()
 	type claims = map[string]any
 	const asha = "asha@example.com"
 	for _, c := range []struct {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -43,7 +44,7 @@ func TestALinkIsNoSessionAndExpires(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	_, token, _ := strings.Cut(s.link(access.Admin, ""), "token=")
-	assert.Contains(t, s.stranger().get(base+"/floor", "Cookie", sessionCookie+"="+token).at, "/signin")
+	assert.Contains(t, s.stranger().get(base+"/floor", "Cookie", signin.SessionCookie+"="+token).at, "/signin")
 
 	ws, err := s.Store.Workspace(t.Context(), "default")
 	require.NoError(t, err)
@@ -141,11 +142,11 @@ func TestOnePersonIsMailedOnlyAFewLinks(t *testing.T) {
 	s := newSite(t)
 	ws, err := s.Store.Workspace(t.Context(), "default")
 	require.NoError(t, err)
-	c := &console{Config: s.Config}
-	for range mostMailedLinks {
-		require.NoError(t, c.sendLink(t.Context(), ws, "ben@example.com", ""))
+	sessions := signin.New(s.gate(), s.Mail, s.OIDC, s.Log)
+	for range signin.MostMailedLinks {
+		require.NoError(t, sessions.SendLink(t.Context(), ws, "ben@example.com", ""))
 	}
-	require.ErrorContains(t, c.sendLink(t.Context(), ws, "ben@example.com", ""), "unspent links")
+	require.ErrorContains(t, sessions.SendLink(t.Context(), ws, "ben@example.com", ""), "unspent links")
 }
 
 func TestAnAdminMakesALink(t *testing.T) {

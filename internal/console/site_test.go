@@ -18,6 +18,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/store"
@@ -38,7 +39,7 @@ type site struct {
 	mailDir string
 }
 
-func emptySite(t testing.TB, provider OIDC) *site {
+func emptySite(t testing.TB, provider signin.OIDC) *site {
 	t.Helper()
 	server := httptest.NewUnstartedServer(nil)
 	s := &site{t: t, mailDir: t.TempDir(), Config: Config{
@@ -57,7 +58,7 @@ func emptySite(t testing.TB, provider OIDC) *site {
 }
 
 // newSite has the workspace of testdata/workspace.yaml, and no tickets.
-func newSite(t testing.TB) *site { return emptySite(t, OIDC{}).staffed() }
+func newSite(t testing.TB) *site { return emptySite(t, signin.OIDC{}).staffed() }
 
 func (s *site) staffed() *site {
 	file, err := yamlfile.ReadFile("testdata/workspace.yaml")

@@ -13,6 +13,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/sheet"
 	"github.com/allot/allot/internal/store"
 )
@@ -44,7 +45,7 @@ const (
 func (c *console) handler(role access.Role, serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{console: c, w: w, r: r, now: time.Now(), zone: time.UTC, known: map[string]engine.PersonView{}}
-		if zone, err := time.LoadLocation(v.cookie(zoneCookie)); err == nil {
+		if zone, err := time.LoadLocation(signin.Cookie(v.r, zoneCookie)); err == nil {
 			v.zone = zone
 		}
 		err := v.admit(role)
@@ -82,6 +83,18 @@ func (v *visit) authorize(role access.Role) error {
 		return err
 	}
 	return v.Allow(role)
+}
+
+// resume finds the visitor's session and name, or returns access.ErrEnded.
+func (v *visit) resume() (err error) {
+	v.Caller, err = v.sessions.Resume(v.r, v.workspace)
+	if _, met := v.known[v.Person]; err != nil || v.Person == "" || met {
+		return err
+	}
+	return v.read(func(b *scheduler.Board) error {
+		v.meet(b, v.Person)
+		return nil
+	})
 }
 
 func (v *visit) readForm() (err error) {

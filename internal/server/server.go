@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/allot/allot/internal/console"
+	"github.com/allot/allot/internal/console/signin"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
@@ -38,7 +38,7 @@ type Config struct {
 	Profiler net.Listener
 
 	RootKey string
-	OIDC    console.OIDC
+	OIDC    signin.OIDC
 	// PublicURL is where people and agents reach the doors.
 	PublicURL string
 	Mailer    *mail.Mailer
