@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// lookEvery is how often a call in flight looks whether its item is still there.
+	// lookEvery is how often a call in flight checks that its agent still holds the item.
 	lookEvery = 2 * time.Second
 	// lateAnswerWait is how long a call goes on after its agent has lost an item that is still open.
 	lateAnswerWait = 30 * time.Second
@@ -58,9 +58,9 @@ func (a *activities) callAgent(ctx context.Context, out protocol.Outgoing) (any,
 	return protocol.Delegation{}, a.answer(ctx, out.Workspace, *answer)
 }
 
-// whileWanted returns the context of an attempt, which ends when the worker stops or the board has
-// no use for the answer. It does not end with its activity: that is also cancelled by an override,
-// whose late answer is still recorded, and hears of it only at its next heartbeat.
+// whileWanted returns the context of an attempt, which ends when the worker stops or the answer is no longer
+// needed. It outlives the activity's own context, since an override cancels that and a late answer is still to be
+// recorded.
 func (a *activities) whileWanted(ctx context.Context, out protocol.Outgoing, call int64) (context.Context, context.CancelFunc) {
 	attempt, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() {

@@ -41,7 +41,7 @@ func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error
 	return result, protocol.Failure(err)
 }
 
-// begin carries out a run's input, and finds the instance that the run serves from then on.
+// begin carries out a run's input, and finds the stage instance that the run serves from then on.
 func (a *activities) begin(ctx context.Context, r reader, input protocol.Message) (protocol.Seen, error) {
 	start, err := r.start(input.Payload)
 	if err != nil {
@@ -50,13 +50,13 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 	r.workspace, r.ref = protocol.Workspace(start.Workspace), start.Ref()
 	look := scheduler.Look{Ref: r.ref, Attach: !start.Resumed}
 	if start.Join {
-		seen, _, err := a.round(ctx, r, nil, look)
+		seen, _, err := a.runAndLook(ctx, r, nil, look)
 		return seen, err
 	}
 
-	// With the run's id as its request id, a parent can repeat a start of which it never heard the end.
+	// The run's id is the default request id, so a parent that never got the result can safely repeat the start.
 	start.RequestID = cmp.Or(start.RequestID, input.ID)
-	seen, outcomes, err := a.round(ctx, r, []dispatch.Request{r.request(input, opening(start))}, look)
+	seen, outcomes, err := a.runAndLook(ctx, r, []dispatch.Request{r.request(input, decodeStart(start))}, look)
 	if len(outcomes) == 0 {
 		return seen, err
 	}
@@ -67,7 +67,7 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 	case opened != nil && (engine.CodeOf(err) == engine.NotFound || err == nil && opened.Instance != seen.Item.Instance):
 		// The start is a repeat, and since then the stage has been activated again or its ticket made again.
 		look.Ref = opened.Ref()
-		seen, _, err = a.round(ctx, r, nil, look)
+		seen, _, err = a.runAndLook(ctx, r, nil, look)
 	}
 	return seen, err
 }
@@ -86,7 +86,7 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 		}
 	}
 	look := scheduler.Look{Ref: r.ref, Attach: step.Awaited}
-	seen, outcomes, err := a.round(ctx, r, requests, look)
+	seen, outcomes, err := a.runAndLook(ctx, r, requests, look)
 	if err != nil {
 		return seen, err
 	}
@@ -104,11 +104,11 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 			replies = append(replies, reply)
 		} else if reply.Refusal != nil {
 			note := outbound.Excerpt(fmt.Sprintf("%s: %v", message.Name, reply.Refusal))
-			entries = append(entries, r.request(protocol.Message{ID: message.ID + "/refused"}, reading{command: scheduler.Refuse{Ref: r.ref, Note: note}}))
+			entries = append(entries, r.request(protocol.Message{ID: message.ID + "/refused"}, decoded{command: scheduler.Refuse{Ref: r.ref, Note: note}}))
 		}
 	}
 	if len(entries) > 0 {
-		seen, _, err = a.round(ctx, r, entries, look)
+		seen, _, err = a.runAndLook(ctx, r, entries, look)
 	}
 	for i := range replies {
 		replies[i].Shrink(seen.Item)
@@ -117,8 +117,8 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 	return seen, err
 }
 
-// round runs the requests and then the look. It returns their outcomes even if the look is refused.
-func (a *activities) round(ctx context.Context, r reader, requests []dispatch.Request, look scheduler.Look) (protocol.Seen, []dispatch.Outcome, error) {
+// runAndLook runs the requests and then the look. It returns their outcomes even if the look is refused.
+func (a *activities) runAndLook(ctx context.Context, r reader, requests []dispatch.Request, look scheduler.Look) (protocol.Seen, []dispatch.Outcome, error) {
 	outcomes, err := a.boards.DoAll(ctx, r.workspace, append(requests, dispatch.Request{Command: look, Sender: r.sender("")}))
 	if err != nil {
 		return protocol.Seen{}, nil, err
@@ -139,8 +139,8 @@ func (a *activities) round(ctx context.Context, r reader, requests []dispatch.Re
 	return seen, outcomes, nil
 }
 
-// replyTo returns the item that a command answered with, or its refusal. A repeat is never refused,
-// though it may differ from the first: a resent completion names the instance of the run that it reaches.
+// replyTo returns the item that a command answered with, or its refusal. A repeat is never refused for differing
+// from the first request, since a resent completion names the instance of whichever run it reaches.
 func replyTo(outcome dispatch.Outcome) (*engine.Item, *engine.Error) {
 	if outcome.Err != nil && !outcome.Repeated {
 		refusal := engine.Error{Code: engine.Invalid, Message: outcome.Err.Error()}

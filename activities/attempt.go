@@ -30,7 +30,7 @@ func heartbeat(ctx context.Context) (stop func()) {
 	return stop
 }
 
-// retry returns a failure that Temporal tries again, after as long as the other side asked for.
+// retry wraps an error so that Temporal retries it, after any delay that the other side asked for.
 func retry(err error) error {
 	if err == nil {
 		return nil
@@ -42,8 +42,8 @@ func retry(err error) error {
 	return temporal.NewApplicationErrorWithOptions(err.Error(), "", options)
 }
 
-// record commits what has happened outside. It outlasts a short outage of the database, and the
-// activity's cancellation, since failing would send the mail or ask the agent a second time.
+// record commits the result of a mail or an agent call. It keeps trying through a short outage of the database and
+// the activity's cancellation, since failing would send the mail or call the agent a second time.
 func (a *activities) record(ctx context.Context, workspace string, request dispatch.Request) (dispatch.Outcome, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()

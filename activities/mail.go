@@ -11,12 +11,12 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// sending sends a mail to an address.
-type sending func(address string) error
+// sendFunc sends a mail to an address.
+type sendFunc func(address string) error
 
 // notify sends a mail about one item.
 func (a *activities) notify(ctx context.Context, out protocol.Outgoing) error {
-	return a.mail(ctx, out, []string{out.Ref.Ticket}, func(board *scheduler.Board) (string, sending) {
+	return a.mail(ctx, out, []string{out.Ref.Ticket}, func(board *scheduler.Board) (string, sendFunc) {
 		work, _ := board.Work(out.Ref) // nothing is due for an item that is gone
 		i := slices.IndexFunc(work.Mails, func(mail scheduler.Mail) bool { return mail.ID == out.ID })
 		if i < 0 {
@@ -29,7 +29,7 @@ func (a *activities) notify(ctx context.Context, out protocol.Outgoing) error {
 
 // digest sends one mail in place of many.
 func (a *activities) digest(ctx context.Context, out protocol.Outgoing) error {
-	return a.mail(ctx, out, nil, func(board *scheduler.Board) (string, sending) {
+	return a.mail(ctx, out, nil, func(board *scheduler.Board) (string, sendFunc) {
 		for _, due := range board.Digests() {
 			if due.ID == out.ID {
 				return due.To, func(address string) error { return a.outside.Digest(ctx, out.Workspace, address, due) }
@@ -39,13 +39,13 @@ func (a *activities) digest(ctx context.Context, out protocol.Outgoing) error {
 	})
 }
 
-// mail finds its mail on the board at every attempt, so that nobody hears about an item that has a
-// holder by then.
-func (a *activities) mail(ctx context.Context, out protocol.Outgoing, tickets []string, find func(*scheduler.Board) (person string, send sending)) error {
+// mail sends what find returns. Each attempt reads the board again, so no mail goes out once the item has a
+// holder.
+func (a *activities) mail(ctx context.Context, out protocol.Outgoing, tickets []string, find func(*scheduler.Board) (person string, send sendFunc)) error {
 	defer heartbeat(ctx)()
 	var (
 		to   engine.PersonView
-		send sending
+		send sendFunc
 	)
 	err := a.boards.Read(ctx, out.Workspace, tickets, func(board *scheduler.Board) error {
 		var person string

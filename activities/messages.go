@@ -22,13 +22,13 @@ type reader struct {
 	ref       engine.Ref
 }
 
-// reading is what a message asks for. Without a command, that is only a look.
-type reading struct {
+// decoded is the command in a message. Without a command, the message only asks for the item to be read.
+type decoded struct {
 	command engine.Command
 	protocol.Envelope
 }
 
-func (r reader) read(message protocol.Message) (read reading, err error) {
+func (r reader) read(message protocol.Message) (read decoded, err error) {
 	payload := message.Payload
 	if payload == nil {
 		payload = []byte("{}")
@@ -36,15 +36,15 @@ func (r reader) read(message protocol.Message) (read reading, err error) {
 	switch message.Name {
 	case protocol.Open:
 		start, err := r.start(payload)
-		return opening(start), err
+		return decodeStart(start), err
 	case protocol.CapacityFreed:
-		// A change of presence that changes nothing is how an unknown person is refused.
+		// An empty SetPresence changes nothing, but is refused if the person is unknown.
 		var freed struct {
 			Person string `json:"person"`
 			protocol.Envelope
 		}
 		if err = engine.Decode(payload, &freed); freed.Person != "" {
-			read = reading{engine.SetPresence{Person: freed.Person}, freed.Envelope}
+			read = decoded{engine.SetPresence{Person: freed.Person}, freed.Envelope}
 		}
 		return read, err
 	}
@@ -52,8 +52,8 @@ func (r reader) read(message protocol.Message) (read reading, err error) {
 	return read, err
 }
 
-// request keys a command, since an activity can run twice and a sender can send twice.
-func (r reader) request(message protocol.Message, read reading) dispatch.Request {
+// request gives a command an idempotency key, since an activity can run twice and a sender can send twice.
+func (r reader) request(message protocol.Message, read decoded) dispatch.Request {
 	key := []string{"temporal", r.workflowID, message.ID}
 	if read.RequestID != "" {
 		key = []string{"temporal", protocol.WorkflowID(r.workspace, r.ref), message.Name, read.RequestID}
@@ -95,8 +95,8 @@ func (r reader) start(payload []byte) (start protocol.Start, err error) {
 	return start, err
 }
 
-func opening(start protocol.Start) reading {
-	read := reading{Envelope: protocol.Envelope{RequestID: start.RequestID}}
+func decodeStart(start protocol.Start) decoded {
+	read := decoded{Envelope: protocol.Envelope{RequestID: start.RequestID}}
 	switch {
 	case start.Join:
 	case start.Stage == "":

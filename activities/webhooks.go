@@ -27,8 +27,8 @@ func (a *activities) hooks(ctx context.Context, workspace string) ([]string, err
 	return ids, protocol.Failure(err)
 }
 
-// deliver sends one batch to a webhook as it is set now, so that mending its address takes effect
-// at the next attempt.
+// deliver sends one batch to a webhook. It reads the settings each time, so a corrected address takes effect at
+// once.
 func (a *activities) deliver(ctx context.Context, out protocol.Outgoing) (more bool, err error) {
 	defer heartbeat(ctx)()
 	hooks, err := a.webhooks(ctx, out.Workspace)

@@ -10,7 +10,7 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// boards stands where the dispatcher does, for the activities.
+// boards replaces the dispatcher for the activities.
 type boards struct{ *Workspace }
 
 func (b boards) DoAll(_ context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error) {
@@ -26,7 +26,7 @@ func (b boards) Read(_ context.Context, _ string, _ []string, view func(*schedul
 	return view(b.board)
 }
 
-// run is one round.
+// run does what a round of the dispatcher does, in memory.
 func (w *Workspace) run(requests ...dispatch.Request) []dispatch.Outcome {
 	w.mu.Lock()
 	defer w.mu.Unlock()

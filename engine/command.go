@@ -223,8 +223,8 @@ func (SetPresence) Name() string       { return "presence" }
 func (SetPresence) Check() error       { return nil }
 func (c SetPresence) PersonID() string { return c.Person }
 
-// Heartbeat keeps a person from becoming offline, and brings back the presence of one who did for
-// want of it. It answers with Person.
+// Heartbeat keeps a person from becoming offline under presence_ttl, and restores their presence if they already
+// have. It answers with Person.
 type Heartbeat struct {
 	Person string `json:"person,omitzero"`
 }

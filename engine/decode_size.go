@@ -50,8 +50,8 @@ func decodedSize(data []byte, t reflect.Type) (int, error) {
 
 type sizer struct {
 	dec *jsontext.Decoder
-	// bytes is held against maxDecodedBytes. It leaves out what maps of a declared type take besides
-	// their entries, which is mapBytes, or an export with many levels would not fit.
+	// bytes is checked against maxDecodedBytes. The overhead of maps of a declared type is counted apart, in
+	// mapBytes, since an export with many levels would otherwise not fit.
 	bytes, mapBytes int
 	objects         int
 	key             []byte

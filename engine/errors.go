@@ -6,8 +6,7 @@ import (
 	"strings"
 )
 
-// Code is the kind of a refusal. The doors map it once: to an HTTP status, an exit code, or
-// whether Temporal retries.
+// Code is the kind of a refusal. It decides the HTTP status, the exit code and whether Temporal retries.
 type Code string
 
 // The kinds of refusal. Only Unavailable is worth a retry.

@@ -24,8 +24,8 @@ func Fold(name string) string {
 	return name
 }
 
-// Nearest returns the known name that is the fewest edits from name, or "" if none is near enough
-// to be a slip: one that begins with it or that it begins with, or within a third of its length.
+// Nearest returns the known name that is the fewest edits from name, or "" if none is near enough to be a typo. A
+// name is near if one is a prefix of the other, or if the edits are within a third of its length.
 func Nearest(name string, known iter.Seq[string]) string {
 	name = Fold(show.Clip(name))
 	best, fewest := "", 0

@@ -25,7 +25,7 @@ func (o Opt[T]) IsZero() bool { return !o.Given }
 // Has reports whether the key was given and is not null.
 func (o Opt[T]) Has() bool { return o.Given && !o.Null }
 
-// Or returns what the key makes of the stored value: itself, the new value, or the zero value.
+// Or returns the stored value if the key was left out, the zero value if it is null, and otherwise its value.
 func (o Opt[T]) Or(stored T) T {
 	if o.Given {
 		return o.Value

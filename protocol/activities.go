@@ -11,7 +11,7 @@ import (
 // The types in this file pass between Allot's workflows and its activities. They are kept in
 // histories: add keys, and never rename one.
 
-// Step is all that a workflow has to tell the board, before it looks at its item.
+// Step is the input of AssignActivity: the messages to pass to the board, after which it reads the item.
 type Step struct {
 	// Start is the workflow's input. It is set on a run's first step, in place of Workspace and Ref.
 	Start     *Message   `json:"start,omitzero"`
@@ -39,7 +39,7 @@ type Seen struct {
 	Item      engine.Item `json:"item"`
 	// Size is the length of Item's JSON. It is recorded, so that a replay counts the same bytes.
 	Size int `json:"size,omitzero"`
-	// Mails and Call are the ids of errands.
+	// Mails and Call are the ids of the mails and the agent call that are due.
 	Mails []string `json:"mails,omitzero"`
 	Call  string   `json:"call,omitzero"`
 	// Replies has one entry for each message that is Answered, in order.
@@ -52,7 +52,8 @@ type Reply struct {
 	Refusal *engine.Error `json:"refusal,omitzero"`
 }
 
-// Shrink leaves out what the item of the [Seen] says as well, since Temporal limits the size of the whole.
+// Shrink drops what the reply's item has in common with the item of the [Seen], to stay within Temporal's size
+// limit.
 func (r *Reply) Shrink(seen engine.Item) {
 	switch {
 	case r.Item == nil || r.Item.Ref() != seen.Ref():
@@ -86,18 +87,19 @@ type Outgoing struct {
 	HandBack bool `json:"hand_back,omitzero"`
 }
 
-// An errand that fails is tried again after FirstRetry, and then after twice as long each time, up to LongestRetry.
+// A mail, agent call or delivery that fails is retried after FirstRetry, then twice as long each time up to
+// LongestRetry.
 const (
 	FirstRetry   = time.Second
 	LongestRetry = time.Minute
 )
 
-// RetryDelay returns how long Temporal waits after an errand's attempt fails. The first attempt is 1.
+// RetryDelay returns how long Temporal waits after such an attempt fails. The first attempt is 1.
 func RetryDelay(attempt int32) time.Duration {
 	return min(FirstRetry<<min(max(attempt-1, 0), 16), LongestRetry)
 }
 
-// Delegation is the child workflow that a temporal agent is. It is zero for the other kinds.
+// Delegation names the child workflow to run for a temporal agent. It is zero for the other kinds of agent.
 type Delegation struct {
 	Workflow  string          `json:"workflow,omitzero"`
 	TaskQueue string          `json:"task_queue,omitzero"`

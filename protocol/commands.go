@@ -104,7 +104,7 @@ func ReadMessage(name string, item engine.Ref, data []byte) (command engine.Comm
 	if command, err = blankCommand(name, item, p); err != nil {
 		return nil, envelope, err
 	}
-	if err := aimAt(item, command, p); err != nil {
+	if err := setTarget(item, command, p); err != nil {
 		return nil, envelope, err
 	}
 	if command, err = engine.ReadCommand(command, p.decode); err != nil {
@@ -140,8 +140,8 @@ func blankCommand(name string, item engine.Ref, p payload) (engine.Command, erro
 	return nil, engine.Unknown("", "signal", name, slices.Values(Messages))
 }
 
-// aimAt makes the payload name the workflow's item, and refuses one that names another.
-func aimAt(item engine.Ref, command engine.Command, p payload) error {
+// setTarget makes the payload name the workflow's item, and refuses one that names another.
+func setTarget(item engine.Ref, command engine.Command, p payload) error {
 	var named struct {
 		engine.Ref
 		ID string `json:"id"`

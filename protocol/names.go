@@ -27,16 +27,16 @@ const (
 	WebhooksWorkflow = "allot.Webhooks"
 )
 
-// The messages of a ticket's or a stage's workflow. Each is both a signal and an update, and its
-// payload is a command's JSON with an [Envelope]. An update
-// answers with the item or refuses; a refused signal goes on the timeline. A signal without a
-// payload, other than Cancel, only makes the workflow look at its item again.
+// The messages of a ticket's or a stage's workflow. Each is both a signal and an update, and its payload is a
+// command's JSON with an [Envelope]. An update answers with the item or refuses; a refused signal goes on the
+// timeline. A signal without a payload, other than Cancel, only makes the workflow read its item again.
 const (
 	// StatusChanged takes an [engine.Update] or, on a stage, an [engine.End] with a status of completed or cancelled.
 	StatusChanged = "status-changed"
 	// PresenceChanged takes an [engine.SetPresence].
 	PresenceChanged = "presence-changed"
-	// CapacityFreed may name a person, who must exist. The board frees a slot by itself, so it only causes a look.
+	// CapacityFreed only makes the workflow read its item, since the board frees room itself. A person it names
+	// must exist.
 	CapacityFreed = "capacity-freed"
 	// Override takes an [engine.Override].
 	Override = "override"
@@ -44,7 +44,7 @@ const (
 	AcceptOffer = "accept-offer"
 	// DeclineOffer takes an [engine.Respond].
 	DeclineOffer = "decline-offer"
-	// Open takes the [Start] that a workflow which is already running would otherwise drop.
+	// Open takes a [Start], for a workflow that is already running and so cannot be given it as its input.
 	Open = "open"
 	// Cancel deletes the ticket or cancels the stage, as cancelling the workflow does.
 	Cancel = "cancel"
@@ -65,11 +65,11 @@ const (
 // The activities. Workflows call them by name, so that they link no database driver.
 const (
 	AssignActivity  = "allot.Assign"  // local: [Step] to [Seen]
-	NotifyActivity  = "allot.Notify"  // [Errand]
-	AgentActivity   = "allot.Agent"   // [Errand] to [Delegation]
-	AnswerActivity  = "allot.Answer"  // [Errand]
+	NotifyActivity  = "allot.Notify"  // [Outgoing]
+	AgentActivity   = "allot.Agent"   // [Outgoing] to [Delegation]
+	AnswerActivity  = "allot.Answer"  // [Outgoing]
 	TickActivity    = "allot.Tick"    // local: a workspace to [Alarm]
-	DigestActivity  = "allot.Digest"  // [Errand]
+	DigestActivity  = "allot.Digest"  // [Outgoing]
 	HooksActivity   = "allot.Hooks"   // local: a workspace to the ids of its webhooks
-	DeliverActivity = "allot.Deliver" // [Errand] to whether there is more to send
+	DeliverActivity = "allot.Deliver" // [Outgoing] to whether there is more to send
 )

@@ -59,7 +59,7 @@ func (c *Client) Open(ctx context.Context, start protocol.Start) (engine.Item, e
 	if err := c.own(&start); err != nil {
 		return engine.Item{}, err
 	}
-	// A new run gets the start twice, as its input and as the update. The id makes them one.
+	// A new run gets the start twice, as its input and as the update. The request id makes the second a repeat.
 	if start.RequestID == "" {
 		start.RequestID = rand.Text()
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// callPrefix tells a call from the mails among an item's errands.
+// callPrefix marks the id of an agent call in an outgoingSet, whose other ids are those of mails.
 const callPrefix = "call "
 
 func runOutgoing(ctx workflow.Context, out protocol.Outgoing, id string) {
@@ -23,17 +23,17 @@ func runOutgoing(ctx workflow.Context, out protocol.Outgoing, id string) {
 	if out.ID, call = strings.CutPrefix(id, callPrefix); call {
 		callAgent(ctx, out)
 	} else {
-		_ = send(ctx, protocol.NotifyActivity, out, nil)
+		_ = runActivity(ctx, protocol.NotifyActivity, out, nil)
 	}
 }
 
-// callAgent sets no timer: the board owns the timeout, and a call that it has ended is cancelled.
+// callAgent runs one agent call. It sets no timer, since the board times the call out and it is then cancelled.
 func callAgent(ctx workflow.Context, out protocol.Outgoing) {
 	var child protocol.Delegation
-	if send(ctx, protocol.AgentActivity, out, &child) != nil || child.Workflow == "" {
+	if runActivity(ctx, protocol.AgentActivity, out, &child) != nil || child.Workflow == "" {
 		return
 	}
-	output, err := delegate(ctx, out, child)
+	output, err := runAgentWorkflow(ctx, out, child)
 	failure, failed := errors.AsType[*temporal.ApplicationError](err)
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -52,15 +52,15 @@ func callAgent(ctx workflow.Context, out protocol.Outgoing) {
 	}
 	// An answer that comes too late is still recorded.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	if protocol.Is(send(ctx, protocol.AnswerActivity, out, nil), string(engine.TooLarge)) {
+	if protocol.Is(runActivity(ctx, protocol.AnswerActivity, out, nil), string(engine.TooLarge)) {
 		out.Output, out.Failure = nil, "its workflow's result is longer than the limit of 256 KiB"
-		_ = send(ctx, protocol.AnswerActivity, out, nil)
+		_ = runActivity(ctx, protocol.AnswerActivity, out, nil)
 	}
 }
 
-// delegate runs a temporal agent. An earlier run of this item may have left the same call running,
-// and being cancelled; it is waited out.
-func delegate(ctx workflow.Context, out protocol.Outgoing, child protocol.Delegation) ([]byte, error) {
+// runAgentWorkflow runs a temporal agent as a child workflow. If an earlier run of this item left the same child
+// running, that one is being cancelled, and this waits for it to end.
+func runAgentWorkflow(ctx workflow.Context, out protocol.Outgoing, child protocol.Delegation) ([]byte, error) {
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
 		WorkflowID:          protocol.CallID(out.Workspace, out.ID),
 		TaskQueue:           child.TaskQueue,

@@ -16,11 +16,11 @@ func runClock(ctx workflow.Context, workspace string) error {
 	// A wake that is unread at the end is not lost: the next run begins with a tick.
 	for !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 		var alarm protocol.Alarm
-		if err := local(ctx, protocol.TickActivity, workspace, &alarm); err != nil {
+		if err := runLocal(ctx, protocol.TickActivity, workspace, &alarm); err != nil {
 			return err
 		}
-		digests.keep(ctx, alarm.Digests, func(ctx workflow.Context, id string) {
-			_ = send(ctx, protocol.DigestActivity, protocol.Outgoing{Workspace: workspace, ID: id}, nil)
+		digests.sync(ctx, alarm.Digests, func(ctx workflow.Context, id string) {
+			_ = runActivity(ctx, protocol.DigestActivity, protocol.Outgoing{Workspace: workspace, ID: id}, nil)
 		})
 		if err := sleep(ctx, alarm.In); err != nil {
 			return err
@@ -41,11 +41,11 @@ func sleep(ctx workflow.Context, limit time.Duration) error {
 		defer cancel()
 		_, err = workflow.AwaitWithTimeout(timer, limit, woken)
 	}
-	forgetWakes(ctx)
+	drainWakes(ctx)
 	return cmp.Or(err, ctx.Err())
 }
 
-func forgetWakes(ctx workflow.Context) {
+func drainWakes(ctx workflow.Context) {
 	for workflow.GetSignalChannel(ctx, protocol.Wake).ReceiveAsync(&converter.RawValue{}) {
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// message is a message that waits for its step, and then for an update its reply.
+// message is a signal or an update that waits to go to the board. An update then waits for its reply.
 type message struct {
 	protocol.Message
 	reply *protocol.Reply
@@ -26,7 +26,7 @@ type inbox struct {
 	awaiting  []*message // updates that wait for a holder
 
 	root     workflow.Context
-	wakeup   workflow.Channel // rung by whatever is not a known signal
+	wakeup   workflow.Channel // wakes the selector for an update or a signal with an unknown name
 	selector workflow.Selector
 	counts   map[string]int
 }
@@ -73,7 +73,8 @@ func (in *inbox) collect(ctx workflow.Context) {
 	}
 }
 
-// cancellation counts as answered, since it is no fault that the item had closed already.
+// cancellation returns the message that cancels the item. Answered keeps it off the timeline if the item has
+// closed.
 func cancellation(ctx workflow.Context) protocol.Message {
 	return protocol.Message{Name: protocol.Cancel, Payload: []byte("{}"), ID: runID(ctx) + "/cancelled", Answered: true}
 }
@@ -112,7 +113,7 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 	return true
 }
 
-// watcherIn returns the workflow id that a signal asks to have told of the run's end, if it does.
+// watcherIn returns the workflow id in a Watch signal, or "" for any other signal.
 func watcherIn(name string, payload []byte) (id string) {
 	//workflowcheck:ignore decoding a string is deterministic
 	if name != protocol.Watch || json.Unmarshal(payload, &id) != nil || len(id) > protocol.MaxID {

@@ -12,29 +12,29 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// Temporal fails a workflow task during which 100 signals arrive, and the next try replays the whole
-// run and has more to do. So that a flood cannot keep every task from finishing, both are kept short.
+// Temporal fails a workflow task during which 100 signals arrive, and the next try replays the whole run and has
+// more to do. Tasks and runs are kept short, so that a flood of signals cannot make every try fail.
 const (
 	maxStep = 200 // messages in one task
 	maxRun  = 500 // messages, after which a run continues as new
 )
 
-// item is one run of a ticket's or a stage's workflow.
-type item struct {
+// itemRun is one run of a ticket's or a stage's workflow.
+type itemRun struct {
 	inbox
 	outgoing outgoingSet
 	written  taskSize
 
 	seen      protocol.Seen
 	passed    int   // how many messages it has passed on
-	floodOver bool  // what is left of a flood needs no more pauses
-	looks     int   // how many steps have ended
-	over      error // set when the run is ending: what an update that is left unanswered fails with
+	floodOver bool  // no signal arrived during the last pause, so later steps need none
+	steps     int   // how many steps have ended
+	endErr    error // set when the run is ending: what an update that is left unanswered fails with
 }
 
 // runItem is the workflow of tickets and stages alike.
 func runItem(ctx workflow.Context, input converter.RawValue) (any, error) {
-	w := &item{inbox: newInbox(ctx)}
+	w := &itemRun{inbox: newInbox(ctx)}
 	// Cancelling is a message like the others, and the step that passes it on must not be cancelled.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	if err := w.handle(ctx); err != nil {
@@ -42,8 +42,8 @@ func runItem(ctx workflow.Context, input converter.RawValue) (any, error) {
 	}
 	err := w.run(ctx, input)
 
-	if w.over = err; err == nil || workflow.IsContinueAsNewError(err) {
-		w.over = askAgain("this run is ending")
+	if w.endErr = err; err == nil || workflow.IsContinueAsNewError(err) {
+		w.endErr = askAgain("this run is ending")
 	}
 	_ = workflow.Await(ctx, func() bool { return workflow.AllHandlersFinished(ctx) }) // ctx is never cancelled
 	if err != nil {
@@ -52,8 +52,8 @@ func runItem(ctx workflow.Context, input converter.RawValue) (any, error) {
 	return w.result(w.cancelled)
 }
 
-// result is how a run ends once its item has closed.
-func (w *item) result(cancelled bool) (any, error) {
+// result returns the run's result once its item has closed.
+func (w *itemRun) result(cancelled bool) (any, error) {
 	item, err := encoded(w.seen.Item)
 	if err == nil && cancelled {
 		return nil, temporal.NewCanceledError(item)
@@ -61,8 +61,8 @@ func (w *item) result(cancelled bool) (any, error) {
 	return item, err
 }
 
-// run returns only with an empty inbox, since a signal that is unread when a run ends is lost.
-func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
+// run is the workflow's loop. It returns only with an empty inbox, since a signal left unread would be lost.
+func (w *itemRun) run(ctx workflow.Context, input converter.RawValue) error {
 	w.collect(ctx)
 	err := w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)
 	if err != nil {
@@ -89,9 +89,9 @@ func (w *item) run(ctx workflow.Context, input converter.RawValue) error {
 	return err
 }
 
-// passOrphanedSignals follows a refused start. Others may have sent to the run meanwhile, and Temporal has
-// acknowledged their signals, so those still go to the item that the workflow id names.
-func (w *item) passOrphanedSignals(ctx workflow.Context) {
+// passOrphanedSignals is called when the start was refused. Temporal has already acknowledged any signals sent to
+// the run meanwhile, so they still go to the item that the workflow id names.
+func (w *itemRun) passOrphanedSignals(ctx workflow.Context) {
 	workspace, ref := protocol.ParseID(workflow.GetInfo(ctx).WorkflowExecution.ID)
 	w.seen = protocol.Seen{Workspace: workspace, Item: engine.Item{ID: ref.Ticket, Stage: ref.Stage}}
 	for w.collect(ctx); ref.Ticket != "" && len(w.pending) > 0; w.collect(ctx) {
@@ -103,7 +103,7 @@ func startOf(ctx workflow.Context, input converter.RawValue) *protocol.Message {
 	return &protocol.Message{Name: protocol.Open, Payload: bytesOf(input), ID: runID(ctx)}
 }
 
-// runID survives a reset, so that what the run had passed on before is not done twice.
+// runID returns an id that a reset does not change, so that messages from before the reset have no second effect.
 func runID(ctx workflow.Context) string {
 	info := workflow.GetInfo(ctx)
 	if info.OriginalRunID == "" { // as in the SDK's test suite
@@ -112,8 +112,8 @@ func runID(ctx workflow.Context) string {
 	return info.OriginalRunID
 }
 
-// pass takes the oldest messages to the board.
-func (w *item) pass(ctx workflow.Context) error {
+// pass sends the oldest pending messages to the board in one step.
+func (w *itemRun) pass(ctx workflow.Context) error {
 	count, bytes := nextStep(w.seen, w.pending)
 	w.written.reserve(ctx, bytes)
 	messages := slices.Clone(w.pending[:count])
@@ -137,14 +137,14 @@ func endTask(ctx workflow.Context) (flooded bool) {
 	return flooded
 }
 
-func (w *item) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
+func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
 	w.stale = false
 	var seen protocol.Seen
-	if err := local(ctx, protocol.AssignActivity, step, &seen); err != nil {
+	if err := runLocal(ctx, protocol.AssignActivity, step, &seen); err != nil {
 		return err
 	}
 	w.seen = seen
-	w.looks++
+	w.steps++
 	var awaiting []*message
 	if seen.Item.Held() || !seen.Item.Open {
 		awaiting, w.awaiting = w.awaiting, nil
@@ -162,23 +162,24 @@ func (w *item) step(ctx workflow.Context, step protocol.Step, messages []*messag
 }
 
 // answer lets an update's handler return, once there is room for the item in a workflow task.
-func (w *item) answer(ctx workflow.Context, m *message, reply protocol.Reply) {
+func (w *itemRun) answer(ctx workflow.Context, m *message, reply protocol.Reply) {
 	w.written.reserve(ctx, w.seen.Size)
 	reply.Expand(w.seen.Item)
 	m.reply = &reply
 }
 
-func (w *item) startOutgoing(ctx workflow.Context) {
+func (w *itemRun) startOutgoing(ctx workflow.Context) {
 	due := w.seen.Mails
 	if w.seen.Call != "" {
 		due = append(slices.Clip(due), callPrefix+w.seen.Call)
 	}
 	out := protocol.Outgoing{Workspace: w.seen.Workspace, Ref: w.seen.Item.Ref()}
-	w.outgoing.keep(ctx, due, func(ctx workflow.Context, id string) { runOutgoing(ctx, out, id) })
+	w.outgoing.sync(ctx, due, func(ctx workflow.Context, id string) { runOutgoing(ctx, out, id) })
 }
 
-// tellWatchers waits for its signals, which Temporal would not send for a run that has ended.
-func (w *item) tellWatchers(ctx workflow.Context) {
+// tellWatchers signals the joins that watch this run. It waits, since Temporal drops the signals of a run that
+// ends.
+func (w *itemRun) tellWatchers(ctx workflow.Context) {
 	var sent []workflow.Future
 	for _, id := range w.watchers {
 		sent = append(sent, workflow.SignalExternalWorkflow(ctx, id, "", protocol.Wake, nil))

@@ -9,14 +9,14 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// runJoin does for a parent what a stage's workflow does, when that is already running and so
-// cannot be its child: it activates the stage, ends with it, and cancels it when cancelled.
+// runJoin stands in for a stage's workflow that is already running, and so cannot be the caller's child. It
+// activates the stage, ends when the stage does, and cancels the stage when it is cancelled.
 //
-// The stage's run says when it ends. One that is terminated cannot, and between two runs there is
-// nobody to ask, so the join also looks for itself, less often as time passes.
+// The stage's run signals the join when it ends. A terminated run cannot, and between two runs there is none to
+// watch, so the join also polls the board, less often as time passes.
 func runJoin(root workflow.Context, input converter.RawValue) (any, error) {
 	ctx, _ := workflow.NewDisconnectedContext(root)
-	w := &item{}
+	w := &itemRun{}
 	err := workflow.SetQueryHandler(ctx, protocol.State, w.state)
 	if err == nil {
 		err = w.step(ctx, protocol.Step{Start: startOf(ctx, input)}, nil)

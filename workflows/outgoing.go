@@ -10,8 +10,8 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// outgoingSet are the mails, agent calls and deliveries that a run has begun. Each has a coroutine of
-// its own, so that one which keeps failing holds up nothing else.
+// outgoingSet holds the mails, agent calls and deliveries that a run has begun. Each has a coroutine of its own,
+// so that one which keeps failing holds up nothing else.
 type outgoingSet []running
 
 type running struct {
@@ -19,9 +19,9 @@ type running struct {
 	cancel workflow.CancelFunc
 }
 
-// keep begins each due errand once, and cancels those that are no longer due.
-func (e *outgoingSet) keep(ctx workflow.Context, due []string, run func(ctx workflow.Context, id string)) {
-	*e = slices.DeleteFunc(*e, func(begun running) bool {
+// sync starts run once for each id that is due, and cancels it for those that no longer are.
+func (s *outgoingSet) sync(ctx workflow.Context, due []string, run func(ctx workflow.Context, id string)) {
+	*s = slices.DeleteFunc(*s, func(begun running) bool {
 		if slices.Contains(due, begun.id) {
 			return false
 		}
@@ -29,17 +29,17 @@ func (e *outgoingSet) keep(ctx workflow.Context, due []string, run func(ctx work
 		return true
 	})
 	for _, id := range due {
-		if !slices.ContainsFunc(*e, func(begun running) bool { return begun.id == id }) {
+		if !slices.ContainsFunc(*s, func(begun running) bool { return begun.id == id }) {
 			ctx, cancel := workflow.WithCancel(ctx)
-			*e = append(*e, running{id: id, cancel: cancel})
+			*s = append(*s, running{id: id, cancel: cancel})
 			workflow.Go(ctx, func(ctx workflow.Context) { run(ctx, id) })
 		}
 	}
 }
 
-// send runs an errand's activity until it succeeds, and so fails only when it is cancelled or too large. The
-// activities set their own time limits; the heartbeat is what notices a worker that has died.
-func send(ctx workflow.Context, activity string, out protocol.Outgoing, result any) error {
+// runActivity retries an activity until it succeeds, so it fails only if it is cancelled or its input is too large. The
+// activities set their own time limits, and the heartbeat detects a worker that has died.
+func runActivity(ctx workflow.Context, activity string, out protocol.Outgoing, result any) error {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: forever,
 		HeartbeatTimeout:    20 * time.Second,

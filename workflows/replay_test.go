@@ -16,7 +16,7 @@ import (
 )
 
 // A failure here means that running workflows would break on an upgrade. Guard the change with
-// workflow.GetVersion, and never record the history again. To add one, add a life to TestLivesReplay
+// workflow.GetVersion, and never record the history again. To add one, add a case to TestLivesReplay
 // and run: go test ./e2e -run TestLivesReplay -record
 func TestRecordedHistoriesReplay(t *testing.T) {
 	paths, err := filepath.Glob("testdata/histories/*.json.gz")

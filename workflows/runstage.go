@@ -46,7 +46,8 @@ func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {
 	return item, nil
 }
 
-// runChild leaves in start the request id under which the child carried it out, if it got so far.
+// runChild runs the child workflow. Once that has started, start has its request id, so a retry has no second
+// effect.
 func runChild(ctx workflow.Context, workflowType, id string, start *protocol.Start) (item engine.Item, err error) {
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
 		WorkflowID:            id,

@@ -31,9 +31,9 @@ func Register(r Registry) {
 
 const forever = 100 * 365 * 24 * time.Hour
 
-// local runs a local activity until it succeeds or refuses: a database outage must not fail a
+// runLocal retries a local activity until it succeeds or refuses, since a database outage must not fail a
 // workflow. Left unset, ScheduleToCloseTimeout would cap all the attempts at the length of one.
-func local(ctx workflow.Context, activity string, input, result any) error {
+func runLocal(ctx workflow.Context, activity string, input, result any) error {
 	ctx = workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		StartToCloseTimeout:    time.Minute,
 		ScheduleToCloseTimeout: forever,

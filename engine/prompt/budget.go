@@ -34,7 +34,7 @@ const (
 	errPromptDepth  limitError = "its ranges and parentheses are nested more than 50 levels deep"
 )
 
-// The functions that promptRewriter adds to a template. Each returns its last argument.
+// The functions that rewriter adds to a template. Each returns its last argument.
 const (
 	chargeRange  = "chargeRange"
 	chargeLength = "chargeLength"
@@ -43,7 +43,7 @@ const (
 // budget is what one rendering of a prompt has left to spend.
 type budget struct{ steps, text int }
 
-// funcs has every function of a template that makes text, in a form that pays for it.
+// funcs returns every template function that makes text, wrapped so that it charges the budget.
 func (b *budget) funcs() template.FuncMap {
 	paid := func(format func(...any) string) func(...any) (string, error) {
 		return func(args ...any) (string, error) {

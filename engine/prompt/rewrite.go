@@ -6,7 +6,7 @@ import (
 	"text/template/parse"
 )
 
-// rewriter checks a template, and adds the calls that charge a promptBudget. text/template
+// rewriter checks a template, and adds the calls that charge a budget. text/template
 // cannot be interrupted and has no limits of its own, but a function that fails ends it.
 //
 // Only range repeats anything. So the steps of a range's body are counted here, as if every branch

@@ -15,10 +15,10 @@ const defaultAgentTimeout = engine.Duration(2 * time.Hour)
 
 func (a *agent) fits(weight int) bool { return a.MaxActive == nil || a.load+weight <= *a.MaxActive }
 
-// serveFallbacks gives agents what has waited long enough, in queue order. It reports whether the
-// people's side still stands as it was settled.
+// serveFallbacks gives fallback agents the items that have waited long enough, in queue order. It returns false if
+// an assignment made more work possible for people, who must then be served again.
 func (b *Board) serveFallbacks() bool {
-	var saving []*agent // those whose room is being kept for a heavy item
+	var saving []*agent // agents whose room is kept for a heavy item that does not fit yet
 	for _, r := range b.rules {
 		if r.withFallback == 0 {
 			continue
@@ -65,7 +65,7 @@ func (b *Board) takeFromAgent(it *item, e engine.Event) {
 	b.changeHolder(it, e)
 }
 
-// agentGaveUp also has notify told, without the usual delay.
+// agentGaveUp is takeFromAgent, and also has the rule's notify list mailed without waiting for notify_after.
 func (b *Board) agentGaveUp(it *item, e engine.Event, what string) {
 	alarm := fmt.Sprintf("Agent %s %s", it.Agent, what)
 	if e.Note != "" {

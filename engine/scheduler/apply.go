@@ -8,7 +8,8 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// fileNeeds asks for the open items whenever rules may come to read a value that the board does not hold.
+// fileNeeds returns the records that a workspace file needs: all open items if a type changes or a rule reads a
+// new field, and the closed tickets whose status stops being a done one.
 func (b *Board) fileNeeds(file engine.Workspace) (needs Needs) {
 	for _, t := range file.Types {
 		if old := b.Types[engine.Fold(t.ID)]; old != nil {

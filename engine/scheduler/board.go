@@ -32,7 +32,7 @@ type Board struct {
 
 // NewBoard returns an empty workspace. Until Trim is called it keeps everything, and needs no store.
 func NewBoard() *Board {
-	b := &Board{personIndex: newStaff(), tickets: map[string]*item{}, memos: map[string]string{}}
+	b := &Board{personIndex: newPersonIndex(), tickets: map[string]*item{}, memos: map[string]string{}}
 	b.configure(engine.Workspace{})
 	return b
 }
@@ -60,8 +60,8 @@ func (b *Board) Apply(cmd engine.Command, from Sender, now time.Time) (Result, e
 type Sender struct {
 	// Actor is the name on the command's events.
 	Actor string
-	// Workflow is set when the item's own workflow sends the command, and will Look afterwards.
-	// It is then not woken for what the command does to it.
+	// Workflow is the item whose own workflow sends the command. That workflow reads the item afterwards with
+	// Look, so it is not woken for what the command changes.
 	Workflow engine.Ref
 	// Quiet leaves Item and Items out of the result, for a sender who reads only the events.
 	Quiet bool

@@ -21,7 +21,7 @@ type config struct {
 	rules  []*rule // in the order in which they are checked
 	ruleOf map[string]*rule
 	covers map[coverKey][]*rule
-	// lastCovered is the latest entry of covers to be used. One command asks for the same many times.
+	// lastCovered caches the latest lookup in covers, since one command repeats it many times.
 	lastCovered  coverKey
 	lastCovering []*rule
 
@@ -50,7 +50,7 @@ type rule struct {
 
 	excluded, paced bitset.BitSet
 	load            loadCounter
-	pool            inAny // all whom it draws on
+	pool            inAny // everyone in the groups that it takes people from
 	plain           *lane // see Board.plainLane
 	queue
 }
@@ -68,7 +68,7 @@ func (b *Board) configure(spec engine.Workspace) {
 		c.types[key] = &ticketType{Type: t, slots: map[string]int{}}
 	}
 	if b.config != nil {
-		// An unchanged type keeps its slots, since its items' bodies are not at hand to fill new ones from.
+		// An unchanged type keeps its slots, since its items' bodies are not loaded and could not fill new ones.
 		for key, t := range c.types {
 			if old := b.types[key]; old != nil && reflect.DeepEqual(old.Type.Type, t.Type.Type) {
 				for _, field := range old.used {
@@ -79,7 +79,7 @@ func (b *Board) configure(spec engine.Workspace) {
 	}
 	for i, spec := range spec.Rules {
 		r := &rule{Rule: spec, index: i, pick: pickOf(spec), limit: limitOf(spec), queue: queue{byKey: map[laneKey]*lane{}}}
-		if r.pool = (inAny{staff: &b.personIndex, groups: spec.FromGroups}); len(spec.FromGroups) == 0 {
+		if r.pool = (inAny{people: &b.personIndex, groups: spec.FromGroups}); len(spec.FromGroups) == 0 {
 			r.pool.groups = spec.Groups
 		}
 		r.load.limit = func(*person) int { return r.limit }

@@ -7,7 +7,7 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// coverKey is all that decides which rules cover an item, but for their after.
+// coverKey holds everything that decides which rules cover an item, apart from how long it has waited.
 type coverKey struct{ typ, stage, group, status string }
 
 // covering returns the rules that cover an open item now or once it has waited, in order.
@@ -63,8 +63,8 @@ type escalation struct {
 	fallback *engine.Fallback
 }
 
-// escalation follows the last covering rule. One with an after keeps what the rule before it had,
-// unless it sets its own.
+// escalation takes its settings from the last rule that covers the item now. If that rule has an after, it
+// inherits the notify and the fallback of the rule before it unless it sets its own.
 func (b *Board) escalation(it *item) (e escalation) {
 	for _, r := range b.covering(it) {
 		if !b.waited(it, r.After) {

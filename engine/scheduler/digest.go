@@ -18,7 +18,7 @@ type digest struct {
 	items  map[*item]bool
 }
 
-// digestFor returns the person's digest that is still gathering, or a new one.
+// digestFor returns the person's digest that is not yet due, or a new one.
 func (b *Board) digestFor(p *person) (id string, due Instant) {
 	for _, d := range b.digests {
 		if d.to == p.ID && d.due > b.now {

@@ -29,25 +29,25 @@ func TestEveryDurationHasLimits(t *testing.T) {
 		"rules[0].prefer.wait":         {rule(`"prefer": {"same": "stage", "wait": %q}`), "100ms"},
 		"rules[0].order[0].worth":      {rule(`"order": [{"by": "priority", "worth": %q}]`), "100ms"},
 	} {
-		d := newDesk(t, `{"people": [{"id": "lead", "email": "lead@example.com"}], "agents": [{"id": "bot", "kind": "webhook", "url": "http://127.0.0.1:9/"}]}`)
+		b := newBoard(t, `{"people": [{"id": "lead", "email": "lead@example.com"}], "agents": [{"id": "bot", "kind": "webhook", "url": "http://127.0.0.1:9/"}]}`)
 		least, err := time.ParseDuration(c.least)
 		require.NoError(t, err)
 		for _, refused := range []string{"1ns", (least - 1).String(), "87601h", "2562047h"} {
-			_, err := d.try(engine.Apply{File: decode[engine.Workspace](t, fmt.Sprintf(c.file, refused))})
+			_, err := b.try(engine.Apply{File: decode[engine.Workspace](t, fmt.Sprintf(c.file, refused))})
 			assert.EqualError(t, err, fmt.Sprintf("%s: must be from %s to 87600h (ten years), not %s", place, c.least, refused))
 		}
-		d.apply(fmt.Sprintf(c.file, c.least))
-		d.apply(fmt.Sprintf(c.file, "87600h"))
+		b.apply(fmt.Sprintf(c.file, c.least))
+		b.apply(fmt.Sprintf(c.file, "87600h"))
 	}
 }
 
 func TestTheLongestDurationsEndInTheFuture(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, `{"people": [{"id": "ana", "groups": ["support"]}], "rules": [{"id": "r", "type": "request", "groups": ["support"],
+	b := newBoard(t, `{"people": [{"id": "ana", "groups": ["support"]}], "rules": [{"id": "r", "type": "request", "groups": ["support"],
 		"statuses": ["new"], "max_active": 1, "offer": "87600h", "order": [{"by": "priority", "worth": "87600h"}]}]}`)
 	urgent := request("urgent")
 	urgent.Priority = engine.Set[engine.Priority]("urgent")
-	items := d.do(engine.Put{Tickets: []engine.Ticket{request("plain"), urgent}}).Items
-	assert.Equal(t, d.now.Add(87600*time.Hour), items[1].OfferEnds)
-	assert.Equal(t, items[1].OfferEnds, d.NextDeadline())
+	items := b.do(engine.Put{Tickets: []engine.Ticket{request("plain"), urgent}}).Items
+	assert.Equal(t, b.now.Add(87600*time.Hour), items[1].OfferEnds)
+	assert.Equal(t, items[1].OfferEnds, b.NextDeadline())
 }

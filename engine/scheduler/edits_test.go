@@ -13,7 +13,7 @@ import (
 )
 
 // editAtRandom changes every part of the workspace while tickets come and go. The reference knows
-// only one type, so here the trimmed boards are held to the whole one, and the workspace has to
+// only one type, so here the trimmed boards must match the whole one, and the workspace has to
 // export, load and simulate.
 func (w *world) editAtRandom() {
 	for range 40 {

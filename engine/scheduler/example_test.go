@@ -15,7 +15,7 @@ func Example() {
 		"groups": ["support"],
 		"types": [{"id": "request", "statuses": ["new", "resolved"], "done": ["resolved"]}],
 		"people": [{"id": "asha", "groups": ["support"]}],
-		"rules": [{"id": "desk", "type": "request", "groups": ["support"], "statuses": ["new"], "max_active": 1}]
+		"rules": [{"id": "support", "type": "request", "groups": ["support"], "statuses": ["new"], "max_active": 1}]
 	}`), &file)
 	if err != nil {
 		log.Fatal(err)
@@ -40,5 +40,5 @@ func Example() {
 	// Output:
 	// Created by tracker
 	// Waiting. Everyone who could take it is at their cap (0 of 1: 1 is full)
-	// Assigned to asha by rule desk, least-loaded (1 of 1)
+	// Assigned to asha by rule support, least-loaded (1 of 1)
 }

@@ -43,7 +43,8 @@ func (b *Board) explainRule(r *rule, it *item, withPeople bool) engine.RuleExpla
 		if s.removed > 0 {
 			step.Says = fmt.Sprintf("%d %s", s.removed, s.predicate.says(s.removed))
 		}
-		// Every lane has the tests for leave and for reservations, and most workspaces use neither.
+		// Every lane checks leave and reservations. Most workspaces use neither, so they show only when they
+		// matter.
 		if s.removed > 0 || step.Filter != "reserved" && (step.Filter != "roster" || r.Roster != "") {
 			e.Filters = append(e.Filters, step)
 		}
@@ -68,7 +69,8 @@ func (q *queue) ahead(key string) (count int) {
 	return count
 }
 
-// verdicts lists everyone: those left in the order of the pick, then those who got furthest.
+// verdicts lists everyone: first those who pass, in the order of the pick, then the rest, by the latest filter
+// first.
 func (b *Board) verdicts(trial place, it *item) []engine.Verdict {
 	l := trial.lane
 	removedBy := map[*predicate][]*person{}
@@ -88,8 +90,8 @@ func (b *Board) verdicts(trial place, it *item) []engine.Verdict {
 		}
 	}
 	add(left, "", "")
-	for i, t := range slices.Backward(l.predicates) {
-		add(removedBy[&l.predicates[i]], t.filter.name, t.says(1))
+	for i, pred := range slices.Backward(l.predicates) {
+		add(removedBy[&l.predicates[i]], pred.filter.name, pred.says(1))
 	}
 	return verdicts
 }

@@ -11,7 +11,7 @@ import (
 
 func TestExplainAndTheTimelineTellTheSameStory(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, `{"people": [
+	b := newBoard(t, `{"people": [
 		{"id": "ana", "groups": ["support"], "skills": {"language": ["hindi"]}, "presence": "online"},
 		{"id": "bo", "groups": ["support"], "skills": {"language": ["hindi"]}},
 		{"id": "cy", "groups": ["support"]}, {"id": "di", "groups": ["support"]}, {"id": "ed", "groups": ["billing"]}],
@@ -19,10 +19,10 @@ func TestExplainAndTheTimelineTellTheSameStory(t *testing.T) {
 	for _, id := range []string{"t1", "t2", "t3"} {
 		ticket := request(id)
 		ticket.Fields = engine.Set(engine.Fields{"language": "hindi"})
-		d.do(engine.Create{Ticket: ticket})
+		b.do(engine.Create{Ticket: ticket})
 	}
 
-	explanation, err := d.Explain(engine.Ref{Ticket: "t3"})
+	explanation, err := b.Explain(engine.Ref{Ticket: "t3"})
 	require.NoError(t, err)
 	require.Len(t, explanation.Rules, 1)
 	rule := explanation.Rules[0]
@@ -36,9 +36,9 @@ func TestExplainAndTheTimelineTellTheSameStory(t *testing.T) {
 		{Person: "ed", Filter: "group", Says: "is not an active member", Cap: 1},
 	}, rule.People)
 
-	d.do(engine.Override{Ref: engine.Ref{Ticket: "t1"}, Assignee: "cy", Note: "knows the customer"})
+	b.do(engine.Override{Ref: engine.Ref{Ticket: "t1"}, Assignee: "cy", Note: "knows the customer"})
 	var story []string
-	for _, event := range d.Flush().Events {
+	for _, event := range b.Flush().Events {
 		if event.Kind != engine.EventCreated {
 			story = append(story, event.Ticket+": "+event.Sentence())
 		}
@@ -50,5 +50,5 @@ func TestExplainAndTheTimelineTellTheSameStory(t *testing.T) {
 		"t1: Given to cy from ana by tester, past language and online: knows the customer",
 		"t2: Assigned to ana by rule r, least-loaded (1 of 4: 2 lack Hindi, 1 is not online)",
 	}, story)
-	assert.Equal(t, []engine.Stranded{{Ref: engine.Ref{Ticket: "t1"}, Person: "cy", Why: "is not online"}}, d.Stranded())
+	assert.Equal(t, []engine.Stranded{{Ref: engine.Ref{Ticket: "t1"}, Person: "cy", Why: "is not online"}}, b.Stranded())
 }

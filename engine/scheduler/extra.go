@@ -15,23 +15,23 @@ type Extra struct {
 	lastHolder
 }
 
-// waitState lasts for one wait.
+// waitState is cleared when the item stops waiting.
 type waitState struct {
-	Alarm    string   `json:"alarm,omitzero"` // what an agent did, until notify is told
+	Alarm    string   `json:"alarm,omitzero"` // how an agent failed, until that is mailed
 	Told     []string `json:"told,omitzero"`  // who has been notified
 	Mails    []Mail   `json:"mails,omitzero"`
 	Asked    []string `json:"asked,omitzero"` // who let its offer pass
 	AskAgain Instant  `json:"ask_again,omitzero"`
 }
 
-// holdClocks last until the holder changes or the item closes.
+// holdClocks are cleared when the holder changes or the item closes.
 type holdClocks struct {
 	Call        int64   `json:"call,omitzero"` // the agent's open call
 	CallUntil   Instant `json:"call_until,omitzero"`
-	Unavailable Instant `json:"unavailable,omitzero"` // since when its holder has been
+	Unavailable Instant `json:"unavailable,omitzero"` // when its holder became unavailable
 }
 
-// lastHolder lasts until the holder changes, and so outlasts a close.
+// lastHolder is cleared when the holder changes. A close keeps it, in case the ticket is reopened.
 type lastHolder struct {
 	TakenFrom      string  `json:"taken_from,omitzero"`
 	TakenFromUntil Instant `json:"taken_from_until,omitzero"`

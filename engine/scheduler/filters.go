@@ -13,13 +13,13 @@ type filter struct {
 	name   string
 	reason engine.Reason
 	class  class
-	// one and many say what is wrong with those whom it removes. A test's label follows.
+	// one and many say what is wrong with one or several people whom it removes. A predicate's label follows.
 	one, many string
-	// add gives a lane the filter's tests, if its rule and its items ask for any.
+	// add gives a lane the filter's predicates, if its rule and its items need any.
 	add func(b *Board, l *lane, f *filter)
 }
 
-// class says how lasting a filter's verdict is.
+// class groups filters by what they judge, so that a caller can run only some kinds.
 type class uint8
 
 const (
@@ -107,13 +107,13 @@ func capFilter(b *Board, l *lane, f *filter) {
 	l.require(f, "", except{b.load.tooFullFor(l.weight, b.everyone)})
 }
 
-// says puts into words that the test removed this many people.
-func (t predicate) says(removed int) string {
-	words := t.filter.many
+// says puts into words that the predicate removed this many people.
+func (pred predicate) says(removed int) string {
+	words := pred.filter.many
 	if removed == 1 {
-		words = t.filter.one
+		words = pred.filter.one
 	}
-	return strings.TrimSpace(words + " " + t.label)
+	return strings.TrimSpace(words + " " + pred.label)
 }
 
 // FilterOf returns the name of the filter that gives a waiting item this reason.

@@ -10,26 +10,26 @@ import (
 	"github.com/allot/allot/engine/scheduler"
 )
 
-// desk is a board with a small help desk on it.
-type desk struct {
+// testBoard is a board set up for a small help desk.
+type testBoard struct {
 	*scheduler.Board
 	t   testing.TB
 	now time.Time
 }
 
-func newDesk(t testing.TB, file string) *desk {
-	d := newUnflushedDesk(t)
-	d.apply(file)
-	d.Flush()
-	return d
+func newBoard(t testing.TB, file string) *testBoard {
+	b := newUnflushedBoard(t)
+	b.apply(file)
+	b.Flush()
+	return b
 }
 
-func newUnflushedDesk(t testing.TB) *desk {
-	d := &desk{Board: scheduler.NewBoard(), t: t, now: time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)}
-	d.apply(`{"groups": ["support", "billing"], "types": [{
+func newUnflushedBoard(t testing.TB) *testBoard {
+	b := &testBoard{Board: scheduler.NewBoard(), t: t, now: time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)}
+	b.apply(`{"groups": ["support", "billing"], "types": [{
 		"id": "request", "statuses": ["new", "open", "resolved"], "done": ["resolved"], "stages": ["dub"],
 		"fields": [{"id": "amount", "kind": "number"}, {"id": "language", "kind": "dropdown", "options": ["English", "Hindi"]}]}]}`)
-	return d
+	return b
 }
 
 func decode[T any](t testing.TB, text string) (v T) {
@@ -37,30 +37,32 @@ func decode[T any](t testing.TB, text string) (v T) {
 	return v
 }
 
-func (d *desk) try(command engine.Command) (scheduler.Result, error) {
-	return d.Apply(command, scheduler.Sender{Actor: "tester"}, d.now)
+func (b *testBoard) try(command engine.Command) (scheduler.Result, error) {
+	return b.Apply(command, scheduler.Sender{Actor: "tester"}, b.now)
 }
 
-func (d *desk) do(command engine.Command) scheduler.Result {
-	d.t.Helper()
-	result, err := d.try(command)
-	require.NoError(d.t, err)
+func (b *testBoard) do(command engine.Command) scheduler.Result {
+	b.t.Helper()
+	result, err := b.try(command)
+	require.NoError(b.t, err)
 	return result
 }
 
-func (d *desk) apply(file string) *engine.Applied {
-	d.t.Helper()
-	return d.do(engine.Apply{File: decode[engine.Workspace](d.t, file)}).Applied
+func (b *testBoard) apply(file string) *engine.Applied {
+	b.t.Helper()
+	return b.do(engine.Apply{File: decode[engine.Workspace](b.t, file)}).Applied
 }
 
 func request(id string) engine.Ticket {
 	return engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set("support")}
 }
 
-func (d *desk) create(id string) engine.Item { return *d.do(engine.Create{Ticket: request(id)}).Item }
+func (b *testBoard) create(id string) engine.Item {
+	return *b.do(engine.Create{Ticket: request(id)}).Item
+}
 
-func (d *desk) resolve(id string) {
-	d.do(engine.Update{Ticket: engine.Ticket{ID: id, Status: engine.Set("resolved")}})
+func (b *testBoard) resolve(id string) {
+	b.do(engine.Update{Ticket: engine.Ticket{ID: id, Status: engine.Set("resolved")}})
 }
 
 const oneSlot = `{"people": [{"id": "ana", "groups": ["support"]}],

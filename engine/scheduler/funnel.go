@@ -16,18 +16,18 @@ type step struct {
 	removed, left int
 }
 
-// runFilters runs a lane's chain for an item. The people left are good until the next call.
+// runFilters runs a lane's chain for an item. The set of people that it returns is overwritten by the next call.
 func (b *Board) runFilters(place place, steps funnel) (*bitset.BitSet, funnel) {
 	people := b.allActive()
 	before := len(b.people)
 	for i := range place.lane.predicates {
-		t := &place.lane.predicates[i]
-		t.keep(people, place.key)
+		pred := &place.lane.predicates[i]
+		pred.keep(people, place.key)
 		left := int(people.Count())
-		if last := len(steps) - 1; last >= 0 && steps[last].predicate.filter == t.filter && steps[last].predicate.label == t.label {
+		if last := len(steps) - 1; last >= 0 && steps[last].predicate.filter == pred.filter && steps[last].predicate.label == pred.label {
 			steps[last].removed, steps[last].left = steps[last].removed+before-left, left
 		} else {
-			steps = append(steps, step{predicate: t, removed: before - left, left: left})
+			steps = append(steps, step{predicate: pred, removed: before - left, left: left})
 		}
 		if before = left; left == 0 {
 			break
@@ -73,14 +73,14 @@ func (b *Board) reason(it *item) engine.Reason {
 
 func (it *item) lastPlace() place { return it.places[len(it.places)-1] }
 
-// whyWaiting names the filter that leaves nobody in all the rule's groups, so that an item is
-// told apart from one that a change of group would get assigned.
+// whyWaiting returns the reason of the filter that leaves nobody in any of the rule's groups. If only the item's
+// own group has nobody, so that moving it would get it assigned, the reason is group_unavailable.
 func (b *Board) whyWaiting(place place) engine.Reason {
 	l := place.lane
-	firstToEmpty := func(people *bitset.BitSet, tests []predicate) engine.Reason {
-		for _, t := range tests {
-			if t.keep(people, place.key); people.None() {
-				return t.filter.reason
+	firstToEmpty := func(people *bitset.BitSet, predicates []predicate) engine.Reason {
+		for _, pred := range predicates {
+			if pred.keep(people, place.key); people.None() {
+				return pred.filter.reason
 			}
 		}
 		return ""

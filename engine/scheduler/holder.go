@@ -24,7 +24,7 @@ func (b *Board) changeHolder(it *item, e engine.Event) int64 {
 	return b.emit(it, e)
 }
 
-// assignTo gives the item to a person, which takes their turn.
+// assignTo gives the item to a person, and moves them to the back of the round-robin order.
 func (b *Board) assignTo(it *item, p *person, e engine.Event) {
 	if ticket := it.ticket; !slices.Contains(ticket.Subscribers, p.ID) {
 		ticket.Subscribers = append(slices.Clip(ticket.Subscribers), p.ID)
@@ -33,7 +33,7 @@ func (b *Board) assignTo(it *item, p *person, e engine.Event) {
 	e.Assignee = p.ID
 	p.Turn = b.changeHolder(it, e)
 	b.savePerson(p)
-	b.remember(it, p)
+	b.updateMemos(it, p)
 	b.noteStageHolder(it, p)
 }
 
@@ -83,9 +83,9 @@ func (b *Board) overridden(it *item, p *person) (fewest []string) {
 	for i, r := range b.covering(it) {
 		var failed []string
 		place := b.trialPlace(r, it)
-		for _, t := range place.lane.predicates {
-			if !t.passes(p, place.key) {
-				failed = append(failed, t.filter.name)
+		for _, pred := range place.lane.predicates {
+			if !pred.passes(p, place.key) {
+				failed = append(failed, pred.filter.name)
 			}
 		}
 		if failed = slices.Compact(failed); i == 0 || len(failed) < len(fewest) {

@@ -24,9 +24,9 @@ type index struct {
 // indexEntry is an item's part of the index.
 type indexEntry struct {
 	count   *int     // the total that counts it
-	places  []place  // in each queue
+	places  []place  // its place in each queue
 	began   Instant  // its WaitingSince as the queues count it
-	charge  *charge  // on whoever holds it or is offered it
+	charge  *charge  // its load on whoever holds it or is offered it
 	watches []string // memo keys
 	digests []*digest
 	timer   *timer
@@ -82,8 +82,8 @@ func (b *Board) place(it *item) {
 	b.totals.Open++
 
 	next := b.nextItemDeadline(it)
-	if carrier := cmp.Or(it.Assignee, it.peek().Offered); carrier != "" || it.Agent != "" {
-		it.charge = &charge{person: b.people[engine.Fold(carrier)], agent: b.agents[engine.Fold(it.Agent)], rules: b.covering(it)}
+	if personID := cmp.Or(it.Assignee, it.peek().Offered); personID != "" || it.Agent != "" {
+		it.charge = &charge{person: b.people[engine.Fold(personID)], agent: b.agents[engine.Fold(it.Agent)], rules: b.covering(it)}
 		if !it.ticket.Test {
 			it.charge.weight = it.weight()
 		}
@@ -119,7 +119,7 @@ func (b *Board) unplace(it *item) {
 	b.unsettled = true
 }
 
-// addLoad adds an item's charge to its bearer's loads, or with -1 takes it off.
+// addLoad adds an item's charge to the loads of its person or agent, or with a sign of -1 takes it off.
 func (b *Board) addLoad(it *item, sign int) {
 	c := it.charge
 	if c.agent != nil {
@@ -146,8 +146,8 @@ func (b *Board) addLoad(it *item, sign int) {
 	b.unsettled = true
 }
 
-// review brings an item's state into line after any change to it, its holder or the time, and
-// places it again.
+// review updates an item's offer, deadlines and wait after a change to it, its holder or the time, and then puts
+// it back in the index.
 func (b *Board) review(it *item) {
 	b.unplace(it)
 	if it.Open {

@@ -23,7 +23,8 @@ type item struct {
 
 	indexEntry
 	pending pending
-	// announcing is whether the agenda lists it; updated, whether a command changed it since the last settle.
+	// announcing is set while it is in agenda.toAnnounce, and updated if a command changed it since the last
+	// settle.
 	announcing, updated bool
 }
 

@@ -47,7 +47,7 @@ func (b *Board) emit(it *item, e engine.Event) int64 {
 	return b.seq
 }
 
-func (b *Board) list(it *item) *pending {
+func (b *Board) markPending(it *item) *pending {
 	if !it.pending.listed {
 		it.pending.listed = true
 		b.savedItems = append(b.savedItems, it)
@@ -55,10 +55,10 @@ func (b *Board) list(it *item) *pending {
 	return &it.pending
 }
 
-// save notes a change that the item's workflow need not hear of.
-func (b *Board) save(it *item) { b.list(it).state = true }
+// save marks the item to be stored, without waking its workflow.
+func (b *Board) save(it *item) { b.markPending(it).state = true }
 
-// changed notes a change, and wakes the item's workflow unless that made it.
+// changed marks the item to be stored, and wakes its workflow unless that workflow sent the command.
 func (b *Board) changed(it *item) {
 	b.save(it)
 	own := b.sender.Workflow
@@ -75,7 +75,7 @@ func (b *Board) savePerson(p *person) {
 }
 
 // Flush returns all that commands have done since the last Flush. Its records share memory with
-// the board, and are good until the next Apply.
+// the board, and are valid until the next Apply.
 func (b *Board) Flush() Changes {
 	c := Changes{
 		Snapshot: Snapshot{Seq: b.seq, Now: b.now, Items: make([]Record, 0, len(b.savedItems))},
@@ -119,7 +119,7 @@ func (b *Board) markStored() {
 	}
 }
 
-// Drain is Flush for a board that nothing stores. It returns only the events, which are good until
+// Drain is Flush for a board that nothing stores. It returns only the events, which are valid until
 // the next Apply, and allocates nothing.
 func (b *Board) Drain() []engine.Event {
 	b.markStored()
@@ -128,7 +128,7 @@ func (b *Board) Drain() []engine.Event {
 	return events
 }
 
-// wakes makes one Wake a workflow. The instances of a stage share theirs.
+// wakes returns one Wake for each workflow. All the instances of a stage share one workflow id.
 func wakes(items []*item) []Wake {
 	all := make([]Wake, 0, len(items))
 	stages := map[*item]int{}

@@ -13,47 +13,47 @@ import (
 
 func TestAFreedSlotTouchesOnlyTheWinner(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, oneSlot)
+	b := newBoard(t, oneSlot)
 	for i := range 1001 {
-		d.create(fmt.Sprint("t", i))
+		b.create(fmt.Sprint("t", i))
 	}
-	d.Flush()
-	d.resolve("t0")
-	changes := d.Flush()
+	b.Flush()
+	b.resolve("t0")
+	changes := b.Flush()
 	assert.Equal(t, []scheduler.Wake{{Ticket: "t0"}, {Ticket: "t1", Open: true}}, changes.Wakes)
 	assert.Len(t, changes.Items, 2)
 }
 
 func TestWakesThatAreNotNeeded(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, oneSlot)
-	d.create("brief")
-	d.resolve("brief")
-	assert.Empty(t, d.Flush().Wakes, "it closed before a workflow could start")
+	b := newBoard(t, oneSlot)
+	b.create("brief")
+	b.resolve("brief")
+	assert.Empty(t, b.Flush().Wakes, "it closed before a workflow could start")
 
-	_, err := d.Apply(engine.Create{Ticket: request("own")}, scheduler.Sender{Workflow: engine.Ref{Ticket: "own"}}, d.now)
+	_, err := b.Apply(engine.Create{Ticket: request("own")}, scheduler.Sender{Workflow: engine.Ref{Ticket: "own"}}, b.now)
 	require.NoError(t, err)
-	assert.Empty(t, d.Flush().Wakes, "its workflow made the change")
+	assert.Empty(t, b.Flush().Wakes, "its workflow made the change")
 }
 
-func TestTheLastLookOfARoundWakesTheNext(t *testing.T) {
+func TestTheLastLookOfAnInstanceWakesTheNext(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, `{}`)
+	b := newBoard(t, `{}`)
 	activate, first := engine.Activate{Ticket: request("t"), Stage: "Dub: Hindi"}, engine.Ref{Ticket: "t", Stage: "dub:hindi", Instance: 1}
-	d.do(activate)
-	d.do(engine.End{Ref: first, Output: []byte(`"take one"`)})
-	d.do(activate)
-	d.Flush()
+	b.do(activate)
+	b.do(engine.End{Ref: first, Output: []byte(`"take one"`)})
+	b.do(activate)
+	b.Flush()
 
-	assert.JSONEq(t, `"take one"`, string(d.do(scheduler.Look{Ref: first}).Work.Item.Output))
-	assert.Equal(t, []scheduler.Wake{{Ticket: "t", Stage: "dub:hindi", Open: true}}, d.Flush().Wakes)
+	assert.JSONEq(t, `"take one"`, string(b.do(scheduler.Look{Ref: first}).Work.Item.Output))
+	assert.Equal(t, []scheduler.Wake{{Ticket: "t", Stage: "dub:hindi", Open: true}}, b.Flush().Wakes)
 }
 
 func TestRemovingTheLastWebhookWakesItsSender(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, `{"webhooks": [{"id": "tracker", "url": "http://127.0.0.1:9/"}]}`)
-	d.do(engine.Apply{Remove: engine.Removal{Webhooks: []string{"tracker"}}})
-	assert.True(t, d.Flush().WakeWebhooks)
-	d.create("t1")
-	assert.False(t, d.Flush().WakeWebhooks)
+	b := newBoard(t, `{"webhooks": [{"id": "tracker", "url": "http://127.0.0.1:9/"}]}`)
+	b.do(engine.Apply{Remove: engine.Removal{Webhooks: []string{"tracker"}}})
+	assert.True(t, b.Flush().WakeWebhooks)
+	b.create("t1")
+	assert.False(t, b.Flush().WakeWebhooks)
 }

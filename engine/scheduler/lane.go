@@ -12,15 +12,16 @@ import (
 // queue is a rule's waiting items, divided into lanes.
 type queue struct {
 	lanes      []*lane           // those with items
-	byKey      map[laneKey]*lane // those, and some empty ones
+	byKey      map[laneKey]*lane // every lane, some empty ones included
 	dirtyLanes []*lane           // those that gained an item since the last settle
-	// heavy and ripe count the lanes whose weight is above 1, and those that an agent may serve.
+	// heavy counts the lanes whose weight is above 1, and withFallback those that a fallback agent may serve.
 	heavy, withFallback int
 	// began counts the items by when their wait began, so that the longest is found without a scan.
 	began btree.Map[Instant, int]
 }
 
-// spareLanes is how many empty lanes a queue keeps. An item that is assigned at once passes through one too.
+// spareLanes is how many empty lanes a queue keeps for reuse, since even an item that is assigned at once needs
+// one.
 const spareLanes = 64
 
 // lane holds, in queue order, the items of a rule that no filter can tell apart. If nobody can take
@@ -38,7 +39,7 @@ type lane struct {
 // laneKey is all that the filters and agents see of an item. Lists are joined by line breaks.
 type laneKey struct {
 	group            string
-	skills, language string // of field, tab, value
+	skills, language string // each line is a field, a tab and a value
 	weight           int
 
 	earlierHolders, takenFrom, asked string
@@ -46,7 +47,7 @@ type laneKey struct {
 
 	agentFirst bool
 	last       bool             // whether this is the last rule that covers the items
-	fallback   *engine.Fallback // once it is due
+	fallback   *engine.Fallback // nil until the items have waited long enough for it
 }
 
 type place struct {
@@ -84,7 +85,7 @@ func (b *Board) newLane(r *rule, key laneKey) *lane {
 	return l
 }
 
-// plainLane returns the tests that a rule sets whatever the item.
+// plainLane returns a lane with only the predicates that the rule has for every item.
 func (b *Board) plainLane(r *rule) *lane {
 	if r.plain == nil {
 		r.plain = b.newLane(r, laneKey{weight: 1})
@@ -95,7 +96,7 @@ func (b *Board) plainLane(r *rule) *lane {
 // trialPlace returns the item as it would stand in a rule's queue, without putting it there.
 func (b *Board) trialPlace(r *rule, it *item) place {
 	key := b.laneKeyOf(r, it)
-	key.last = true // as most are, so that one is likely at hand
+	key.last = true // true of most lanes, so an existing one is likely to match
 	l := r.byKey[key]
 	if l == nil {
 		l = b.newLane(r, key)

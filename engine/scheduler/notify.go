@@ -12,7 +12,7 @@ import (
 const (
 	mailsPerPeriod = 10
 	mailPeriod     = engine.Duration(time.Minute)
-	// maxDueMails bounds an item's record while the mail server is away. The oldest give way.
+	// maxDueMails bounds an item's record while the mail server is away. The oldest are dropped.
 	maxDueMails = 100
 )
 
@@ -26,12 +26,12 @@ func (b *Board) queueAnnouncement(it *item) {
 	}
 }
 
-// announce logs why the noticed items wait, and notes the mails that are due. It runs after the
-// settle, so that an item which is assigned at once is never said to have waited.
+// announce logs why the items in toAnnounce wait, and adds the mails that are due. It runs after the settle, so
+// that an item which is assigned at once is never said to have waited.
 func (b *Board) announce() {
 	b.toAnnounce = slices.DeleteFunc(b.toAnnounce, func(it *item) bool {
 		it.announcing = false
-		news := b.hasNews(it)
+		news := b.needsAnnouncing(it)
 		it.updated = it.updated && news
 		return !news
 	})
@@ -42,16 +42,16 @@ func (b *Board) announce() {
 	}
 }
 
-func (b *Board) hasNews(it *item) bool {
+func (b *Board) needsAnnouncing(it *item) bool {
 	if it.WaitingSince == 0 || it.peek().Offered != "" {
 		return false
 	}
-	return it.updated || it.Reason == "" || it.Reason == engine.ReasonNotYet || len(b.toTell(it, false)) > 0
+	return it.updated || it.Reason == "" || it.Reason == engine.ReasonNotYet || len(b.dueRecipients(it, false)) > 0
 }
 
-// toTell returns the active people who are due a mail. Those already told in this wait are, only
-// if again is set.
-func (b *Board) toTell(it *item, again bool) []string {
+// dueRecipients returns the active people who are due a mail. It leaves out those who were already mailed during this
+// wait, unless again is set.
+func (b *Board) dueRecipients(it *item, again bool) []string {
 	r, x := b.escalation(it).notifier, it.peek()
 	if r == nil || x.Alarm == "" && !b.waited(it, r.NotifyAfter) {
 		return nil
@@ -60,16 +60,16 @@ func (b *Board) toTell(it *item, again bool) []string {
 	return slices.DeleteFunc(slices.Clone(r.Notify), func(id string) bool { return !again && slices.Contains(x.Told, id) || !b.isActive(id) })
 }
 
-// noteRecipient follows a person's becoming active, ceasing to be, or being removed. It spares the
-// settle a look at every open item if mail has never had to do with them.
+// noteRecipient is called when a person is activated, deactivated or removed. Reviewing recipients reads every
+// open item, so it asks for that only if the person has had mail or a rule notifies them.
 func (b *Board) noteRecipient(p *person) {
 	if p.MailCount > 0 || slices.ContainsFunc(b.rules, func(r *rule) bool { return slices.Contains(r.Notify, p.ID) }) {
 		b.unsettled, b.recipientsChanged = true, true
 	}
 }
 
-// reviewRecipients drops the due mail of those who have left, and has those who are back told of
-// what waits. No workflow is woken for a dropped mail, since each attempt at sending asks the board first.
+// reviewRecipients drops the due mail of people who have left, and mails those who are back about what waits. No
+// workflow is woken for a dropped mail, since each attempt at sending asks the board first.
 func (b *Board) reviewRecipients() {
 	for it := range b.openItems {
 		if b.dropMailToInactive(it) {
@@ -101,7 +101,7 @@ func (b *Board) dropMailToInactive(it *item) (dropped bool) {
 
 func (b *Board) announceWait(it *item) {
 	reason := b.reason(it)
-	recipients := b.toTell(it, it.updated && it.Reason != "" && reason != it.Reason)
+	recipients := b.dueRecipients(it, it.updated && it.Reason != "" && reason != it.Reason)
 	if reason == it.Reason && len(recipients) == 0 {
 		return
 	}
@@ -115,7 +115,7 @@ func (b *Board) announceWait(it *item) {
 		it.Reason = reason
 	}
 	for _, id := range recipients {
-		b.post(it, b.people[engine.Fold(id)], Mail{To: id, Reason: reason, Funnel: funnel, Note: it.peek().Alarm})
+		b.addMail(it, b.people[engine.Fold(id)], Mail{To: id, Reason: reason, Funnel: funnel, Note: it.peek().Alarm})
 	}
 	if it.Extra != nil {
 		it.Extra.Alarm = ""
@@ -123,8 +123,8 @@ func (b *Board) announceWait(it *item) {
 	b.changed(it)
 }
 
-// post notes a mail on its item: alone, or once the person has had their fill, for their digest.
-func (b *Board) post(it *item, p *person, mail Mail) {
+// addMail adds a due mail to the item. Past mailsPerPeriod, the mail goes into the person's digest instead.
+func (b *Board) addMail(it *item, p *person, mail Mail) {
 	x := it.extra()
 	if !slices.Contains(x.Told, p.ID) {
 		x.Told = append(x.Told, p.ID)
@@ -141,7 +141,8 @@ func (b *Board) post(it *item, p *person, mail Mail) {
 	b.joinDigests(it)
 }
 
-// mailID is unique, since a person's count of mails never repeats and their removal takes a seq.
+// mailID returns a unique id. A person's MailCount only rises, and if they are removed and added again, seq has
+// risen.
 func (b *Board) mailID(p *person) string {
 	p.MailCount++
 	b.savePerson(p)

@@ -16,26 +16,26 @@ const twoNotified = `{"people": [{"id": "lead", "email": "lead@example.com"}, {"
 	"rules": [{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "notify": ["lead", "boss"]}]}`
 
 // fillInboxes makes ten mails to each person, and a digest of two more.
-func fillInboxes(d *desk) {
-	d.apply(twoNotified)
+func fillInboxes(b *testBoard) {
+	b.apply(twoNotified)
 	for i := range 12 {
-		d.create(fmt.Sprint("t", i))
+		b.create(fmt.Sprint("t", i))
 	}
 }
 
 // dueMails returns what would record each due mail and digest as sent, by recipient.
-func (d *desk) dueMails() map[string][]scheduler.Mailed {
-	d.now = d.now.Add(time.Minute)
-	d.do(scheduler.Tick{})
+func (b *testBoard) dueMails() map[string][]scheduler.Mailed {
+	b.now = b.now.Add(time.Minute)
+	b.do(scheduler.Tick{})
 	due := map[string][]scheduler.Mailed{}
 	for i := range 12 {
-		work, err := d.Work(engine.Ref{Ticket: fmt.Sprint("t", i)})
-		require.NoError(d.t, err)
+		work, err := b.Work(engine.Ref{Ticket: fmt.Sprint("t", i)})
+		require.NoError(b.t, err)
 		for _, mail := range work.Mails {
 			due[mail.To] = append(due[mail.To], scheduler.Mailed{Ref: work.Item.Ref(), ID: mail.ID})
 		}
 	}
-	for _, digest := range d.Digests() {
+	for _, digest := range b.Digests() {
 		due[digest.To] = append(due[digest.To], scheduler.Mailed{ID: digest.ID})
 	}
 	return due
@@ -51,37 +51,37 @@ func TestDueMailEndsWithItsRecipient(t *testing.T) {
 		"deactivated by a file": engine.Apply{File: engine.Workspace{People: []engine.Person{left}}},
 		"removed":               engine.Apply{File: engine.Workspace{Rules: withoutLead}, Remove: engine.Removal{People: []string{"lead"}}},
 	} {
-		d := newDesk(t, `{}`)
-		fillInboxes(d)
-		before := d.dueMails()
+		b := newBoard(t, `{}`)
+		fillInboxes(b)
+		before := b.dueMails()
 		require.Len(t, before["lead"], 11)
-		d.Flush()
+		b.Flush()
 
-		d.do(leave)
-		assert.Equal(t, map[string][]scheduler.Mailed{"boss": before["boss"]}, d.dueMails(), name)
-		saved := d.Flush().Items
+		b.do(leave)
+		assert.Equal(t, map[string][]scheduler.Mailed{"boss": before["boss"]}, b.dueMails(), name)
+		saved := b.Flush().Items
 		assert.Len(t, saved, 12, name)
 		assert.NotContains(t, asJSON(saved), "lead", name)
 		for _, late := range before["lead"] {
-			d.do(late)
+			b.do(late)
 		}
-		assert.Empty(t, d.Flush().Events, "%s: the timeline does not say notified", name)
+		assert.Empty(t, b.Flush().Events, "%s: the timeline does not say notified", name)
 	}
 }
 
 func TestStoredMailToSomeoneWhoHasLeftIsNotDue(t *testing.T) {
 	t.Parallel()
-	d := reopened(t, fillInboxes, func(s *stored) { s.people["lead"].Profile.Active = false })
-	work, err := d.Work(engine.Ref{Ticket: "t0"})
+	b := reopened(t, fillInboxes, func(s *stored) { s.people["lead"].Profile.Active = false })
+	work, err := b.Work(engine.Ref{Ticket: "t0"})
 	require.NoError(t, err)
 	assert.Len(t, work.Mails, 1, "before any command has run")
-	due := d.dueMails()
+	due := b.dueMails()
 	assert.Empty(t, due["lead"])
 	assert.Len(t, due["boss"], 11)
 }
 
 func TestNotifyingSomeoneInactiveIsWarnedOf(t *testing.T) {
 	t.Parallel()
-	applied := newDesk(t, twoNotified).apply(`{"people": [{"id": "lead", "active": false}]}`)
+	applied := newBoard(t, twoNotified).apply(`{"people": [{"id": "lead", "active": false}]}`)
 	assert.Contains(t, applied.Warnings, `rule "r" notifies lead, who is not active and so gets no mail`)
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// offer holds a slot for the item until the person answers. It takes their turn, and the item's wait goes on.
+// offer reserves room for the item until the person answers. It counts as their turn, and the item keeps waiting.
 func (b *Board) offer(it *item, p *person, r *rule, e engine.Event) {
 	x := it.extra()
 	x.Offered, x.OfferUntil, x.AskAgain = p.ID, b.now.add(r.Offer), 0
@@ -35,8 +35,8 @@ func (b *Board) offerTime(rule string) engine.Duration {
 	return 0
 }
 
-// passOffer moves the offer on. Once everyone who can take the item has let it pass, it rests for
-// the length of an offer, and they are all asked again.
+// passOffer ends an offer that was declined or timed out, so that the next person gets one. Once everyone who can
+// take the item has let it pass, it waits for the length of an offer and they are all asked again.
 func (b *Board) passOffer(it *item, e engine.Event) {
 	it.Extra.Asked = append(it.Extra.Asked, it.Extra.Offered)
 	b.endOffer(it, e)

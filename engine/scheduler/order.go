@@ -33,8 +33,8 @@ func (b *Board) sortKey(r *rule, it *item) string {
 	return string(appendInt(appendInt(key, int64(it.CreatedAt)), it.Arrival))
 }
 
-// priorityRank with a worth is the item's age plus that much for each step. Everything ages at
-// the same rate, so the order never has to be worked out again.
+// priorityRank returns the priority's number or, if the entry has a worth, the item's age plus that much for each
+// step of priority. All items age at the same rate, so the order never has to be worked out again.
 func priorityRank(entry engine.Order, it *item) int64 {
 	steps := int64(it.ticket.Priority)
 	if entry.Worth == 0 {

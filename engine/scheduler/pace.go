@@ -40,7 +40,7 @@ func (b *Board) forgetPaces() {
 	}
 }
 
-// markPaced notes which rules hold the person back now, and returns when the first lets go.
+// markPaced notes which rules' paces hold the person back now, and returns when the first of them ends.
 func (b *Board) markPaced(p *person) Instant {
 	for _, r := range p.pacedBy {
 		r.paced.Clear(p.bit)

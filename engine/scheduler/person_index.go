@@ -42,7 +42,7 @@ type person struct {
 	freed, saved, edited bool
 }
 
-func newStaff() personIndex {
+func newPersonIndex() personIndex {
 	return personIndex{
 		people: map[string]*person{}, profiles: map[string]*engine.Profile{}, skills: map[skill]*bitset.BitSet{},
 		inGroup: map[string]*bitset.BitSet{}, roles: map[string]*bitset.BitSet{},
@@ -57,7 +57,7 @@ func setOf[K comparable](sets map[K]*bitset.BitSet, key K) *bitset.BitSet {
 }
 
 // members returns the live set of a group's active members.
-func (s *personIndex) members(group string) *bitset.BitSet { return setOf(s.inGroup, group) }
+func (x *personIndex) members(group string) *bitset.BitSet { return setOf(x.inGroup, group) }
 
 func (b *Board) addPerson(id string) *person {
 	p := &person{key: engine.Fold(id), bit: uint(len(b.everyone)), Profile: engine.Profile{ID: id}}
@@ -91,16 +91,16 @@ func (b *Board) setProfile(p *person, profile engine.Profile) {
 }
 
 // mark adds the person to the sets that their profile names, or takes them out.
-func (s *personIndex) mark(p *person, in bool) {
-	s.active.SetTo(p.bit, in)
+func (x *personIndex) mark(p *person, in bool) {
+	x.active.SetTo(p.bit, in)
 	for _, group := range p.Groups {
-		s.members(group).SetTo(p.bit, in)
+		x.members(group).SetTo(p.bit, in)
 	}
 	for _, role := range p.Roles {
-		setOf(s.roles, engine.Fold(role)).SetTo(p.bit, in)
+		setOf(x.roles, engine.Fold(role)).SetTo(p.bit, in)
 	}
 	for skill := range p.eachSkill {
-		setOf(s.skills, skill).SetTo(p.bit, in)
+		setOf(x.skills, skill).SetTo(p.bit, in)
 	}
 }
 
@@ -126,7 +126,7 @@ func (b *Board) updateStatus(p *person) {
 	p.timer = b.timers.set(min(p.dutyUntil, b.markPaced(p), b.presenceDue(p)), nil, p)
 }
 
-// affectedBy returns the items for which a change to the person may end an offer or start a reclaim's clock.
+// affectedBy returns the person's items whose offer or reclaim depends on the person's status.
 func (b *Board) affectedBy(p *person) (items []*item) {
 	for it := range p.held {
 		if r := b.ruleOf[engine.Fold(it.Rule)]; r != nil && (r.Reclaim != nil || r.Offer > 0) {
@@ -146,19 +146,19 @@ func (p *person) record(removed bool) PersonRecord {
 	return record
 }
 
-func (s *personIndex) inOrder() []*person {
-	if s.sorted == nil {
-		s.sorted = slices.SortedFunc(maps.Values(s.people), func(p, q *person) int { return strings.Compare(p.key, q.key) })
+func (x *personIndex) inOrder() []*person {
+	if x.sorted == nil {
+		x.sorted = slices.SortedFunc(maps.Values(x.people), func(p, q *person) int { return strings.Compare(p.key, q.key) })
 	}
-	return s.sorted
+	return x.sorted
 }
 
-func (s *personIndex) isActive(id string) bool {
-	p := s.people[engine.Fold(id)]
+func (x *personIndex) isActive(id string) bool {
+	p := x.people[engine.Fold(id)]
 	return p != nil && p.Active
 }
 
-// person finds someone whom the input refers to.
+// person finds someone whom a field of the input names. An unknown id is refused as invalid.
 func (b *Board) person(field, id string) (*person, error) {
 	if p := b.people[engine.Fold(id)]; p != nil {
 		return p, nil
@@ -166,7 +166,7 @@ func (b *Board) person(field, id string) (*person, error) {
 	return nil, b.Unknown(field, "person", id, maps.Keys(b.people))
 }
 
-// findPerson finds the person whom a command is about.
+// findPerson finds the person whom a command is about. An unknown id is refused as not found.
 func (b *Board) findPerson(id string) (*person, error) {
 	p, err := b.person("", id)
 	if err != nil {

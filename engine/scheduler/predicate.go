@@ -23,15 +23,15 @@ type matcher interface {
 	passes(p *person, key string) bool
 }
 
-func (l *lane) require(f *filter, label string, s matcher) {
-	l.predicates = append(l.predicates, predicate{f, label, s})
+func (l *lane) require(f *filter, label string, m matcher) {
+	l.predicates = append(l.predicates, predicate{f, label, m})
 }
 
-// failed returns the first test of the given classes that the person fails, or nil.
+// failed returns the first predicate of the given classes that the person fails, or nil.
 func (l *lane) failed(p *person, key string, classes class) *predicate {
 	for i := range l.predicates {
-		if t := &l.predicates[i]; t.filter.class&classes != 0 && !t.passes(p, key) {
-			return t
+		if pred := &l.predicates[i]; pred.filter.class&classes != 0 && !pred.passes(p, key) {
+			return pred
 		}
 	}
 	return nil
@@ -51,7 +51,7 @@ func (s except) passes(p *person, _ string) bool { return !s.set.Test(p.bit) }
 
 // inAny keeps the active members of any of its groups, or without groups every active person.
 type inAny struct {
-	staff  *personIndex
+	people *personIndex
 	groups []string
 	// union is worked out again when a membership has changed.
 	union bitset.BitSet
@@ -60,13 +60,13 @@ type inAny struct {
 
 func (s *inAny) members() *bitset.BitSet {
 	if len(s.groups) == 0 {
-		return &s.staff.active
+		return &s.people.active
 	}
-	if s.asOf != s.staff.membershipVersion {
-		s.asOf = s.staff.membershipVersion
+	if s.asOf != s.people.membershipVersion {
+		s.asOf = s.people.membershipVersion
 		s.union.ClearAll()
 		for _, group := range s.groups {
-			s.union.InPlaceUnion(s.staff.members(group))
+			s.union.InPlaceUnion(s.people.members(group))
 		}
 	}
 	return &s.union

@@ -13,7 +13,7 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// preferred returns the folded id of the last holder of like work, or "".
+// preferred returns the folded id of the person whom the rule's prefer asks for, or "".
 func (b *Board) preferred(r *rule, it *item) string {
 	switch {
 	case r.Prefer == nil:
@@ -69,7 +69,8 @@ func (s onlyAwaited) passes(p *person, _ string) bool {
 	return p.key == s.lane.awaited || s.worthWaitingFor() == nil
 }
 
-// memoKey names like work: the same value of a field, in the same stage or in none. It is blank for a blank field.
+// memoKey returns the key that items share if they have the same stage and value of the field, or "" if it is
+// blank.
 func (b *Board) memoKey(field string, it *item) string {
 	_, value := b.value(it, field)
 	if value == nil {
@@ -87,8 +88,8 @@ func hash(text string) []byte {
 	return sum[:]
 }
 
-// remember makes the person the last holder of work like this.
-func (b *Board) remember(it *item, p *person) {
+// updateMemos records the person as the last holder of work with the item's values, for rules that prefer by a field.
+func (b *Board) updateMemos(it *item, p *person) {
 	for _, field := range b.preferFields {
 		key := b.memoKey(field, it)
 		if key == "" || it.ticket.Test || b.memos[key] == p.ID {

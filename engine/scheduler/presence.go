@@ -36,7 +36,7 @@ func (b *Board) heartbeat(c engine.Heartbeat) (answer, error) {
 	return b.answerWithPerson(p), nil
 }
 
-// markSeen notes that the person is there.
+// markSeen restarts the time after which presence_ttl makes the person offline.
 func (b *Board) markSeen(p *person) {
 	if b.Spec.PresenceTTL.Value > 0 || p.Lapsed != "" {
 		p.Seen, p.Lapsed = b.now, ""

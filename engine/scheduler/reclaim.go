@@ -29,8 +29,7 @@ func (b *Board) checkHolder(it *item) {
 	b.save(it)
 }
 
-// touch notes an update of a ticket, which counts for its open stages too. It reports whether that
-// puts off a reclaim.
+// touch notes an update of a ticket and its open stages. It reports whether that postpones a reclaim.
 func (b *Board) touch(ticket *item) (matters bool) {
 	touch := func(it *item) {
 		if it.Open && it.Assignee != "" && it.Rule != "" {

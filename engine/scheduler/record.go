@@ -72,7 +72,7 @@ type PersonState struct {
 	Turn       int64                `json:"turn,omitzero"` // the seq of their last assignment
 	PresenceAt Instant              `json:"presence_at,omitzero"`
 	Seen       Instant              `json:"seen,omitzero"`
-	Lapsed     engine.Presence      `json:"lapsed,omitzero"` // what a heartbeat brings back
+	Lapsed     engine.Presence      `json:"lapsed,omitzero"` // the presence that expired, which a heartbeat restores
 	Given      map[string][]Instant `json:"given,omitzero"`  // their latest assignments under each paced rule
 	Mailed     []Instant            `json:"mailed,omitzero"` // their latest mails
 	MailCount  int64                `json:"mail_count,omitzero"`

@@ -69,7 +69,7 @@ func (b *Board) restorePerson(record PersonRecord) error {
 	return nil
 }
 
-// Lend puts records on the board whole, until the next Trim. They must be of the board's own revision.
+// Lend puts whole records on a trimmed board until the next Trim. They must be of the board's own revision.
 func (b *Board) Lend(records []Record) {
 	for _, record := range records {
 		if it := b.findOrAdd(record); it != nil {

@@ -17,7 +17,8 @@ type agenda struct {
 	// recipientsChanged is set when someone who may have or be owed mail has left or come back.
 	recipientsChanged bool
 
-	// restartAt is the first rule that gained an item, or lost its footing, during the current assignment.
+	// restartAt is the first rule that the current assignment gave an item, or -1 if every rule must be tried
+	// again.
 	restartAt int
 	planning  bool // only work out the reservations
 	walk      laneMerge
@@ -43,13 +44,13 @@ func (b *Board) markFreed(p *person) {
 	}
 }
 
-// settle assigns all that can be assigned: for each rule in order, each of its items in order.
-// People come before fallbacks. An assignment that opens a way for an earlier item, as a new
-// preferred person can, starts the walk again.
+// settle assigns all that can be assigned: for each rule in order, each of its items in order. People come before
+// fallbacks. If an assignment makes an earlier item assignable, as by changing whom it prefers, the walk starts
+// again.
 //
-// It always ends, whatever the rules say. The walk starts again only after an assignment or an
-// offer, and either takes an item out of the queues. An item that was assigned never comes back
-// within a settle (see placeAssigned), and an offer is withdrawn only when another item is assigned.
+// It always ends, whatever the rules say. The walk starts again only after an assignment or an offer, and either
+// takes an item out of the queues. An item that was assigned never comes back within a settle (see placeAssigned),
+// and an offer is withdrawn only when another item is assigned.
 func (b *Board) settle() {
 	if !b.unsettled {
 		return
@@ -71,7 +72,7 @@ func (b *Board) clearAgenda() {
 	b.agenda = agenda{freed: b.freed[:0], walk: b.walk[:0]}
 }
 
-// assumeSettled follows a Restore. What was stored was settled, and only its reservations were not stored.
+// assumeSettled ends a Restore. Stored state is already settled, so only the reservations have to be rebuilt.
 func (b *Board) assumeSettled() {
 	everything := b.everything
 	b.clearAgenda()
@@ -140,7 +141,7 @@ func (b *Board) serve(r *rule) bool {
 	}
 }
 
-// mayMove reports whether a lane that gained no item is worth a look. It may err towards yes.
+// mayMove reports whether a lane that gained no item may have become assignable. A false yes only costs time.
 func (b *Board) mayMove(l *lane, people []*person, classes class) bool {
 	return b.everything || len(people) > manyFreed || l.agentFirst && b.agentFreed || slices.ContainsFunc(people, func(p *person) bool {
 		return l.awaited == p.key || l.failed(p, "", classes) == nil
@@ -176,7 +177,7 @@ func (b *Board) assign(it *item, place place) bool {
 
 // placeAssigned indexes an item that the settle has assigned or offered to the person, who is nil
 // for an agent. Unlike review it acts on no deadline, so one that has already passed waits for the
-// next command and cannot send the item round again.
+// next command and cannot requeue the item in this settle.
 func (b *Board) placeAssigned(it *item, p *person) {
 	b.unplace(it)
 	b.place(it)

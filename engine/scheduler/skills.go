@@ -57,8 +57,8 @@ func (b *Board) requireSkills(l *lane, f *filter, needs string) {
 	}
 }
 
-// skilled keeps those with a skill. It finds their set late and makes none, since a text field can
-// ask for ever new values that nobody has.
+// skilled keeps the people with a skill. It looks their set up when needed and never creates one, since a text
+// field can ask for any number of values that nobody has.
 type skilled struct {
 	sets  map[skill]*bitset.BitSet
 	skill skill
@@ -82,11 +82,11 @@ func (s *skilled) keep(people *bitset.BitSet, _ string) {
 
 func (s *skilled) passes(p *person, _ string) bool { return s.found() && s.set.Test(p.bit) }
 
-// levels returns what sums a person's levels in the skills that the lane needs.
+// levels returns a function that sums a person's levels in the skills that the lane needs.
 func (b *Board) levels(l *lane) func(*person) int {
 	var sets []*bitset.BitSet
-	for _, t := range l.predicates {
-		if need, ok := t.matcher.(*skilled); ok {
+	for _, pred := range l.predicates {
+		if need, ok := pred.matcher.(*skilled); ok {
 			for level := 2; level <= engine.MaxLevel; level++ {
 				if set := b.skills[skill{need.skill.field, need.skill.value, level}]; set != nil {
 					sets = append(sets, set)

@@ -12,7 +12,7 @@ import (
 	"github.com/allot/allot/engine/scheduler"
 )
 
-// stored stands where the database would: it keeps copies of flushed records, and feeds trimmed boards.
+// stored replaces the database: it keeps copies of flushed records, and feeds trimmed boards.
 type stored struct {
 	t      require.TestingT
 	head   scheduler.Snapshot

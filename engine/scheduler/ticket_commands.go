@@ -182,7 +182,7 @@ func (b *Board) deleteTicket(c engine.Delete) (answer, error) {
 		return b.answerWith(it), nil
 	case (it == nil || it.Deleted) && (!c.Version.Has() || validate.ID("id", c.Ticket, engine.MaxIDBytes) != nil):
 		return nil, noTicket(c.Ticket)
-	case it == nil: // the delete has overtaken the create, which must then do nothing
+	case it == nil: // the delete arrived before the create, which must then do nothing
 		it = b.addTicket(c.Ticket)
 		it.pending.added = true
 	case !it.Deleted:

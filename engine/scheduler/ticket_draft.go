@@ -16,7 +16,7 @@ type draft struct {
 	body *Body
 
 	exists  bool          // whether the ticket is there, and not deleted, before the patch
-	wasOpen bool          // likewise
+	wasOpen bool          // whether it is open before the patch
 	stale   bool          // the patch is late or repeated, and changes nothing
 	changes engine.Ticket // the keys that it changes
 	changed bool
@@ -114,8 +114,8 @@ func (d *draft) planFlags(patch engine.Ticket) error {
 	return nil
 }
 
-// planAssignee lets a versioned patch touch the holder only if the source has changed its mind,
-// since a tracker that has not yet heard of our pick still sends the assignee that it had.
+// planAssignee lets a versioned patch change the holder only if its assignee differs from the one that the tracker
+// last sent, since a tracker that has not yet heard of our pick still sends the old one.
 func (b *Board) planAssignee(d *draft, patch engine.Ticket) error {
 	if !patch.Assignee.Given {
 		return nil

@@ -87,7 +87,7 @@ func (b *Board) nextDeadline() Instant {
 	return next
 }
 
-// deadline is a deadline at which an item's state changes by itself.
+// deadline is one kind of timeout that changes an item's state.
 type deadline struct {
 	// due returns 0 if the item has no such deadline.
 	due  func(*Board, *item) Instant
@@ -106,8 +106,8 @@ func deadlines() [5]deadline {
 
 func (b *Board) nextItemDeadline(it *item) Instant {
 	next := never
-	for _, l := range deadlines() {
-		if due := l.due(b, it); due != 0 {
+	for _, d := range deadlines() {
+		if due := d.due(b, it); due != 0 {
 			next = min(next, due)
 		}
 	}
@@ -115,9 +115,9 @@ func (b *Board) nextItemDeadline(it *item) Instant {
 }
 
 func (b *Board) fireDeadlines(it *item) {
-	for _, l := range deadlines() {
-		if due := l.due(b, it); due != 0 && due <= b.now {
-			l.fire(b, it)
+	for _, d := range deadlines() {
+		if due := d.due(b, it); due != 0 && due <= b.now {
+			d.fire(b, it)
 			b.changed(it)
 		}
 	}

@@ -144,8 +144,8 @@ func (c *Config) fieldIDs(yield func(string) bool) {
 	}
 }
 
-// checkLevels keeps the levels above 1. One for a skill that the person lacks is refused if it was
-// given, and otherwise goes with the skill.
+// checkLevels returns the levels above 1. A level in a skill that the person lacks is refused if the patch gave
+// it, and is otherwise dropped, since its skill has been removed.
 func checkLevels(levels map[string]map[string]int, skills map[string][]string, given bool) (map[string]map[string]int, error) {
 	checked := map[string]map[string]int{}
 	fields := slices.Collect(maps.Keys(skills))

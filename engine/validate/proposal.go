@@ -16,7 +16,7 @@ type Proposal struct {
 	old     *Config
 	people  map[string]*engine.Profile // before the file, by folded id
 	Edits   []Edit
-	edited  map[string]int // by folded id, an index into edits
+	edited  map[string]int // by folded id, an index into Edits
 	Removed []string       // folded ids, in order
 	gone    map[string]bool
 	Changes []engine.Change

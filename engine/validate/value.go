@@ -92,7 +92,7 @@ func exactly(text string, nearest float64) any {
 	return LongNumber{nearest, rest}
 }
 
-// parseList takes a single option for a list of one.
+// parseList checks a multiselect value. A single option counts as a list of one.
 func parseList(f *engine.Field, raw any) (stored, used any, err error) {
 	if text, single := scalarText(raw); single && strings.TrimSpace(text) == "" {
 		return nil, nil, nil
@@ -144,13 +144,13 @@ func listText(raw any) ([]string, bool) {
 	return names, ok
 }
 
-// timeOfDay takes only what cannot be a number or a duration, since no column says what it is.
+// timeOfDay reads a time of day, and refuses spellings such as 2100 that could also be a number or a duration.
 func timeOfDay(text string) (parse.Clock, bool) {
 	clock, ok := parse.TimeOfDay(text)
 	return clock, ok && clock.Exact && clock.SinceMidnight < 24*time.Hour
 }
 
-// ValueNames returns a used value as the names by which skills and memos know it.
+// ValueNames returns the form of a value that rules use as text, for matching skills and preferred people.
 func ValueNames(value any) []string {
 	if names, ok := value.([]string); ok || value == nil {
 		return names

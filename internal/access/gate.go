@@ -14,7 +14,7 @@ import (
 // ErrEnded is the answer to a key, a link or a session that has ended, or that never existed.
 var ErrEnded = errors.New("the key, link or session is unknown or has ended")
 
-// Caller is a principal, with what let them in.
+// Caller is a principal, with the key or the session that they used.
 type Caller struct {
 	Principal
 	// Root is set for the root key.
@@ -25,7 +25,7 @@ type Caller struct {
 	Session store.Pass
 }
 
-// Gate gives and ends keys, links, sessions and grants.
+// Gate issues and revokes keys, links, sessions and grants.
 type Gate struct {
 	Store      *store.Store
 	Dispatcher *dispatch.Dispatcher

@@ -61,8 +61,8 @@ func (c *Caller) webhook(ctx context.Context, job Job) (*engine.Answer, error) {
 	return readReply(res.Body)
 }
 
-// readReply reads a webhook agent's answer, from a response or a callback. Other keys are let
-// through, since throwing finished work away for a token count would help nobody.
+// readReply reads a webhook agent's answer, from a response or a callback. It ignores unknown keys, so that
+// finished work is not lost because the agent added something such as a token count.
 func readReply(body []byte) (*engine.Answer, error) {
 	var reply struct {
 		Output   stdjson.RawMessage `json:"output"`

@@ -1,7 +1,7 @@
-// Package api is the HTTP door. It translates and authorises, and decides nothing.
+// Package api serves the HTTP API. It translates and authorises requests, and decides nothing.
 //
-// huma describes the calls and checks their query parameters. Bodies bypass it, since the engine
-// reads and validates them in one pass.
+// huma describes the calls and checks their query parameters. Bodies bypass it, since the engine reads and
+// validates them in one pass.
 package api
 
 import (

@@ -25,7 +25,7 @@ var errOverloaded = engine.Errorf(engine.Unavailable, "", "too many requests are
 // budget bounds memory under overload. It refuses at once, since a queue would only hide the load.
 type budget struct {
 	bytes, streams pool
-	// oversized is held by the one call of the process whose decoded body takes more than it counts for.
+	// oversized lets only one call at a time decode a body that takes more than callBytes.
 	oversized sync.Mutex
 }
 
@@ -35,8 +35,8 @@ type pool struct {
 	taken map[string]int64
 }
 
-// take adds to a workspace's count if fits allows it. That is given the count as it would become, and
-// the sum of the other workspaces' counts, each cut off at limit.
+// take adds to a workspace's count if fits allows it. Fits is given the new count, and the sum of the other
+// workspaces' counts, each capped at limit.
 func (p *pool) take(workspace string, amount, limit int64, fits func(own, others int64) bool) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -124,8 +124,8 @@ func (c *call) reserve(bytes int64) error {
 	return nil
 }
 
-// reserveDecoded is reserve for what a body decodes to. If that is more than a call counts for, it
-// also waits for its turn. The body has arrived by now, so no slow client can keep the turn.
+// reserveDecoded reserves the memory that a body decodes to. Past callBytes it also takes the oversized lock. The
+// body has arrived by now, so a slow client cannot hold that lock.
 func (c *call) reserveDecoded(bytes int) error {
 	oversized := c.reserved.bytes+int64(bytes) > callBytes
 	if err := c.reserve(int64(bytes)); err != nil || !oversized {
@@ -137,7 +137,7 @@ func (c *call) reserveDecoded(bytes int) error {
 	return nil
 }
 
-// dropDecoded ends the call's turn, if it has one.
+// dropDecoded releases the oversized lock, if the call holds it.
 func (c *call) dropDecoded() {
 	if c.reserved.oversized {
 		c.reserved.oversized = false

@@ -169,7 +169,7 @@ func notEncoded(err error) error {
 func (c *call) sendWhole(status int, contentType string, data []byte) {
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(data))}
 	c.begin(status, contentType)
-	_ = c.send(data) // a client that has left needs no word
+	_ = c.send(data) // it fails only if the client has gone
 }
 
 func (c *call) begin(status int, contentType string) {

@@ -9,8 +9,8 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// list writes an answer of the form {"name": [entries]} one entry at a time, so that the entries are
-// never all in memory. A list that cannot be cut short is sent in parts, each the size of a page.
+// list writes an answer of the form {"name": [entries]} one entry at a time, so that the entries are never all in
+// memory. A list that has no next page is sent in parts, each the size of a page.
 type list struct {
 	*call
 	part    bytes.Buffer

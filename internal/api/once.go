@@ -18,8 +18,8 @@ import (
 // can replace their key between a request and its retry.
 func (c *call) scope() string { return string(c.caller.Role) + " " + engine.Fold(c.caller.Person) }
 
-// once gives a write that is not the engine's the idempotency that dispatch gives the others. Its
-// answer may hold a secret, so it is stored sealed under the caller's own key, which the database lacks.
+// once makes a write that is not a command, such as creating a key, idempotent. Its answer may hold a secret, so
+// it is stored encrypted under the caller's API key, which the database does not have.
 func once[A any](c *call, body any, write func(store.Tx) (A, error)) (answer A, err error) {
 	// A write may take a second connection, so many at once could each hold one and wait for another.
 	select {

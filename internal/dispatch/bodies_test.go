@@ -51,17 +51,17 @@ func TestARoundReadsNoOutputThatItsJobsDoNotAskFor(t *testing.T) {
 func TestReadsAndWritesInOneRoundEachGetTheBodiesTheyNeed(t *testing.T) {
 	t.Parallel()
 	p := start(t, pgtest.URL(t)).apply(staged)
-	const rounds = 40
+	const instances = 40
 	p.runStage("t", 1)
 	var clients sync.WaitGroup
 	clients.Go(func() {
-		for i := 2; i <= rounds; i++ {
+		for i := 2; i <= instances; i++ {
 			p.runStage("t", i)
 		}
 	})
 	for range 4 {
 		clients.Go(func() {
-			for range rounds {
+			for range instances {
 				_, err := p.Items(t.Context(), "default", []engine.Ref{{Ticket: "t"}})
 				assert.NoError(t, err)
 				assert.NoError(t, p.Read(t.Context(), "default", []string{"t"}, func(board *scheduler.Board) error {
@@ -72,7 +72,7 @@ func TestReadsAndWritesInOneRoundEachGetTheBodiesTheyNeed(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	for i := 1; i <= rounds; i++ {
+	for i := 1; i <= instances; i++ {
 		item, want := p.do(scheduler.Look{Ref: dub("t", i)}).Work.Item, json.RawMessage(strconv.Itoa(i))
 		assert.Equal(t, [2]json.RawMessage{want, want}, [2]json.RawMessage{item.Input, item.Output})
 	}
@@ -83,6 +83,6 @@ func TestReadsAndWritesInOneRoundEachGetTheBodiesTheyNeed(t *testing.T) {
 		require.NoError(t, err)
 		outputs = append(outputs, string(event.Output))
 	}
-	require.Len(t, outputs, rounds)
-	assert.Equal(t, [2]string{"40", "1"}, [2]string{outputs[0], outputs[rounds-1]})
+	require.Len(t, outputs, instances)
+	assert.Equal(t, [2]string{"40", "1"}, [2]string{outputs[0], outputs[instances-1]})
 }

@@ -38,7 +38,7 @@ type Outcome struct {
 	Repeated bool
 }
 
-// Dispatcher is a process's way into every workspace. It is safe for concurrent use.
+// Dispatcher runs commands and reads for all of a process's workspaces. It is safe for concurrent use.
 type Dispatcher struct {
 	store      *store.Store
 	log        *zap.Logger

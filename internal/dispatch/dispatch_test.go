@@ -175,7 +175,7 @@ func TestOneCommandThatCannotCommitFailsAlone(t *testing.T) {
 	assert.Len(t, p.events(engine.EventAssigned), 6)
 }
 
-func TestARevisionThatComesRoundTwiceIsNoticed(t *testing.T) {
+func TestARevisionThatIsReusedIsNoticed(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	stale := start(t, url).apply(team)
@@ -206,12 +206,12 @@ func TestOnlyItemsThatNeedAWorkflowKeepAWake(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	p := start(t, url).apply(team)
-	for _, id := range []string{"open", "unborn", "tried", "attached"} {
+	for _, id := range []string{"open", "unstarted", "tried", "attached"} {
 		p.do(engine.Create{Ticket: ticket(id, "east")})
 	}
 	exec(t, url, `UPDATE wakes SET fresh = false WHERE ticket = 'tried'`)
 	p.do(scheduler.Look{Ref: engine.Ref{Ticket: "attached"}, Attach: true})
-	for _, id := range []string{"unborn", "tried", "attached"} {
+	for _, id := range []string{"unstarted", "tried", "attached"} {
 		p.do(resolve(id))
 	}
 	rows, _ := connect(t, url).Query(t.Context(), `SELECT ticket || ' ' || open FROM wakes ORDER BY ticket`)

@@ -39,7 +39,7 @@ func newWrite(requests []Request) (*job, error) {
 	return j, nil
 }
 
-// claim succeeds once: for the round that runs the job, or for the caller who gives up first.
+// claim returns true only once: to the round that runs the job, or to the caller if they give up first.
 func (j *job) claim() bool { return j.claimed.CompareAndSwap(false, true) }
 
 // finish answers the job's caller.
@@ -48,8 +48,8 @@ func (j *job) finish(err error) {
 	close(j.done)
 }
 
-// readSize is what an item that is read counts for. A round holds all that it reads until it ends, so
-// this keeps it to one long page, or to some dozens of single items.
+// readSize is what reading one item adds to a job's size. A round keeps all that it reads in memory until it ends,
+// so this limits it to one long page or some dozens of single items.
 const readSize = roundSize / 64
 
 // size is roughly how many tickets the job handles.
@@ -119,9 +119,9 @@ func wantTickets(wants *store.Wants, command engine.Command, tickets []string) {
 	}
 }
 
-// last reports whether the job ends its round. What a workspace file needs read depends on the
-// configuration that it meets, which an earlier file in the round could change.
-func (j *job) last() bool {
+// endsRound reports whether no other job may follow this one in its round, which is so for a workspace file. The
+// records that a file needs depend on the configuration, which an earlier file in the round could change.
+func (j *job) endsRound() bool {
 	return slices.ContainsFunc(j.requests, func(r Request) bool {
 		_, applies := r.Command.(engine.Apply)
 		return applies

@@ -12,18 +12,18 @@ import (
 var ErrInternal = errors.New("internal error; nothing was changed, and the server's log has the cause")
 
 // guard turns a panic into ErrInternal, so that one workspace's fault does not end the process.
-func (d *writer) guard(call func() error) (err error) {
+func (wr *writer) guard(call func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = d.internal(zap.Any("panic", cause), zap.ByteString("stack", debug.Stack()))
+			err = wr.internal(zap.Any("panic", cause), zap.ByteString("stack", debug.Stack()))
 		}
 	}()
 	return call()
 }
 
 // internal logs and counts a fault, and returns what a caller may know of it.
-func (d *writer) internal(cause ...zap.Field) error {
-	d.metrics.internal.Inc()
-	d.log.Error("internal error", append(cause, zap.String("workspace", d.workspace.ID))...)
+func (wr *writer) internal(cause ...zap.Field) error {
+	wr.metrics.internal.Inc()
+	wr.log.Error("internal error", append(cause, zap.String("workspace", wr.workspace.ID))...)
 	return ErrInternal
 }

@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// pressure tells whether outside callers send more than 500 tickets a second, and their rounds take
-// more than a quarter of the time. Time alone would not do, since rounds also last long when
-// workflows have the processor. Each round earns credit, which runs down with the clock.
+// pressure tells whether callers outside Temporal send more than 500 tickets a second, and their rounds take more
+// than a quarter of the time. Time alone would not do, since rounds are also slow when workflows use the
+// processor. Each round adds credit, which runs down with the clock, and pressure is high while much is left.
 type pressure struct {
 	mu     sync.Mutex
 	until  time.Time // when the credit runs out
@@ -21,8 +21,8 @@ const (
 	largeRound        = 100
 )
 
-// rise notes that a round begins, and returns what notes its end.
-func (p *pressure) rise(w *work) (relieve func()) {
+// beginRound notes that a round begins, and returns the function to call when it ends.
+func (p *pressure) beginRound(w *work) (end func()) {
 	start, large := time.Now(), 0
 	if w.fromOutside() >= largeRound {
 		large = 1
@@ -41,8 +41,8 @@ func (p *pressure) rise(w *work) (relieve func()) {
 	}
 }
 
-// fromOutside counts the tickets of outside callers. Beside them count those that other processes
-// served meanwhile, since the load is shared out among them.
+// fromOutside counts the tickets of callers outside Temporal. If there are any, it adds those that other processes
+// changed meanwhile, since a load balancer spreads one flood over all of them.
 func (w *work) fromOutside() (tickets int) {
 	for _, j := range w.jobs {
 		if j.fromOutside() {

@@ -52,33 +52,33 @@ type quarantine struct {
 	known map[suspect]bool
 	pause time.Duration
 	until time.Time
-	// spent is the loading time that each kind has cost in this pause. A kind that has cost a quarter
-	// of the pause is held back as a whole, since its commands then panic whatever they say.
+	// spent is the time that panics of each kind of command have cost in this pause. Past a quarter of the pause
+	// all commands of that kind are blocked, since they seem to panic whatever their arguments.
 	spent map[string]time.Duration
 }
 
-// add notes a panic, and what it costs: the load that follows it, or its round if that took longer.
-func (q *quarantine) add(s suspect, load, leastPause time.Duration) {
+// add records a panic and its cost: the time to load the board again, or that of its round if longer.
+func (q *quarantine) add(s suspect, cost, leastPause time.Duration) {
 	if q.known == nil || len(q.known) >= maxSuspects {
 		q.known = map[suspect]bool{}
 	}
 	if now := time.Now(); !now.Before(q.until) {
-		q.pause = max(leastPause, pauseLoads*load)
+		q.pause = max(leastPause, pauseLoads*cost)
 		q.until, q.spent = now.Add(q.pause), map[string]time.Duration{}
 	}
 	q.known[s] = true
-	q.spent[s.kind] += load
+	q.spent[s.kind] += cost
 }
 
-// holds reports whether the job must not run now.
-func (q *quarantine) holds(j *job) bool {
+// blocks reports whether the job must not run now.
+func (q *quarantine) blocks(j *job) bool {
 	return len(q.known) > 0 && time.Now().Before(q.until) && slices.ContainsFunc(j.suspects(), func(s suspect) bool {
 		return q.known[s] || q.spent[s.kind] > q.pause/4
 	})
 }
 
-// acquit forgets the panics of a job that has now succeeded.
-func (q *quarantine) acquit(j *job) {
+// forget clears the panics recorded against a job that has now succeeded.
+func (q *quarantine) forget(j *job) {
 	if len(q.known) == 0 {
 		return
 	}

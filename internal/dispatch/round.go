@@ -13,103 +13,103 @@ import (
 	"github.com/allot/allot/internal/store"
 )
 
-// errLost marks a round that is known not to have committed, and so can be run again.
-var errLost = errors.New("the round did not commit")
+// errNotCommitted marks a round that is known not to have committed, and so can be run again.
+var errNotCommitted = errors.New("the round did not commit")
 
 // round runs the jobs' commands and commits them. Without an error, the board is then the
 // committed state, with the jobs' tickets whole on it.
-func (d *writer) round(ctx context.Context, w *work) error {
+func (wr *writer) round(ctx context.Context, w *work) error {
 	start := time.Now()
-	r, missed, err := d.begin(ctx, func(board *scheduler.Board) store.Wants { return w.wants(board, w.jobs) })
+	r, missed, err := wr.begin(ctx, func(board *scheduler.Board) store.Wants { return w.wants(board, w.jobs) })
 	if err != nil {
 		return err
 	}
 	defer r.End(ctx)
-	// While another process had the lock, more has gathered than the round began with.
+	// If another process held the lock, more jobs have queued meanwhile, and this round takes them too.
 	if w.missed = missed; missed > 0 && r.Locked {
-		if err := r.Read(ctx, w.wants(d.board, d.gather(w))); err != nil {
-			return fmt.Errorf("%w: %w", errLost, err)
+		if err := r.Read(ctx, w.wants(wr.board, wr.gather(w))); err != nil {
+			return fmt.Errorf("%w: %w", errNotCommitted, err)
 		}
 	}
-	d.board.Lend(r.Items)
+	wr.board.Lend(r.Items)
 
-	receipts, err := d.decide(r, w)
+	receipts, err := wr.decide(r, w)
 	if err != nil {
-		d.board = nil
-		return fmt.Errorf("%w: %w", errLost, err)
+		wr.board = nil
+		return fmt.Errorf("%w: %w", errNotCommitted, err)
 	}
-	changes := d.board.Flush()
+	changes := wr.board.Flush()
 	if changes.Empty() && len(receipts) == 0 {
 		return nil
 	}
 	version, err := r.Commit(ctx, changes, receipts)
 	if err != nil {
-		if err := d.findOut(ctx, version, err); err != nil {
-			d.board = nil
+		if err := wr.checkCommitted(ctx, version, err); err != nil {
+			wr.board = nil
 			return err
 		}
 	}
-	d.version = version
-	d.metrics.observe(changes, time.Since(start))
-	d.commits.send(d.workspace.ID)
+	wr.version = version
+	wr.metrics.observe(changes, time.Since(start))
+	wr.commits.send(wr.workspace.ID)
 	return nil
 }
 
 // begin opens a round with the board caught up. It tries again after a failure, since a pooled
 // connection may have died with a server that is back by now.
-func (d *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.Wants) (r *store.Round, missed int, err error) {
+func (wr *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.Wants) (r *store.Round, missed int, err error) {
 	for range 4 {
-		if d.board == nil {
-			if err = d.load(ctx); errors.Is(err, ErrInternal) {
+		if wr.board == nil {
+			if err = wr.load(ctx); errors.Is(err, ErrInternal) {
 				return nil, 0, err
 			} else if err != nil {
 				continue
 			}
 		}
-		if r, err = d.store.Begin(ctx, d.workspace, wants(d.board)); errors.Is(err, store.ErrUnreadable) {
-			return nil, 0, d.internal(zap.Error(err))
+		if r, err = wr.store.Begin(ctx, wr.workspace, wants(wr.board)); errors.Is(err, store.ErrUnreadable) {
+			return nil, 0, wr.internal(zap.Error(err))
 		} else if err != nil {
 			continue
 		}
-		if err = d.guard(func() (err error) { missed, err = d.catchUp(ctx, r); return err }); err == nil {
+		if err = wr.guard(func() (err error) { missed, err = wr.catchUp(ctx, r); return err }); err == nil {
 			return r, missed, nil
 		}
 		r.End(ctx)
-		d.board = nil
+		wr.board = nil
 	}
 	return nil, 0, err
 }
 
 // load leaves the board nil if it fails.
-func (d *writer) load(ctx context.Context) error {
-	d.metrics.loads.Inc()
+func (wr *writer) load(ctx context.Context) error {
+	wr.metrics.loads.Inc()
 	start := time.Now()
-	err := d.guard(func() (err error) {
-		d.board, d.version, err = d.store.Load(ctx, d.workspace)
+	err := wr.guard(func() (err error) {
+		wr.board, wr.version, err = wr.store.Load(ctx, wr.workspace)
 		return err
 	})
-	d.loadTime = time.Since(start)
+	wr.loadTime = time.Since(start)
 	if errors.Is(err, store.ErrUnreadable) {
-		return d.internal(zap.Error(err))
+		return wr.internal(zap.Error(err))
 	}
 	return err
 }
 
 // catchUp returns how many items other processes have changed.
-func (d *writer) catchUp(ctx context.Context, r *store.Round) (int, error) {
-	if r.Version == d.version {
+func (wr *writer) catchUp(ctx context.Context, r *store.Round) (int, error) {
+	if r.Version == wr.version {
 		return 0, nil
 	}
-	missed, err := r.Since(ctx, d.version)
+	missed, err := r.Since(ctx, wr.version)
 	if err != nil {
 		return 0, err
 	}
-	d.version = r.Version
-	return len(missed.Items), d.board.Restore(missed)
+	wr.version = r.Version
+	return len(missed.Items), wr.board.Restore(missed)
 }
 
 // decide runs each command that is not a repeat, and returns the receipts to store.
-func (d *writer) decide(r *store.Round, w *work) (fresh []store.Receipt, err error) {
+func (wr *writer) decide(r *store.Round, w *work) (fresh []store.Receipt, err error) {
 	known := make(map[string]store.Receipt, len(r.Receipts))
 	for _, receipt := range r.Receipts {
 		known[string(receipt.Key)] = receipt
@@ -120,7 +120,7 @@ func (d *writer) decide(r *store.Round, w *work) (fresh []store.Receipt, err err
 			key, outcome := j.keys[i], Outcome{}
 			if earlier, repeated := key.Find(known); repeated {
 				outcome, err = repeat(earlier, key)
-			} else if outcome.Result, outcome.Err = d.board.Apply(request.Command, request.Sender, r.Now); outcome.Err == nil && key.Stored != nil {
+			} else if outcome.Result, outcome.Err = wr.board.Apply(request.Command, request.Sender, r.Now); outcome.Err == nil && key.Stored != nil {
 				receipt := store.Receipt{Key: key.Stored, Fingerprint: key.Fingerprint}
 				receipt.Result, err = store.Encode(&outcome.Result)
 				known[string(receipt.Key)] = receipt
@@ -144,18 +144,18 @@ func repeat(earlier store.Receipt, now store.RequestKey) (Outcome, error) {
 	return outcome, store.Decode(earlier.Result, &outcome.Result)
 }
 
-// findOut asks the database what became of a commit that reported a failure. Running its commands
+// checkCommitted asks the database what became of a commit that reported a failure. Running its commands
 // again without asking would give a second effect to those that carry no key.
-func (d *writer) findOut(ctx context.Context, version store.Version, failure error) error {
+func (wr *writer) checkCommitted(ctx context.Context, version store.Version, failure error) error {
 	for pause := 10 * time.Millisecond; pause < 4*time.Second; pause *= 2 {
-		landed, err := d.store.Landed(ctx, d.workspace, version)
+		landed, err := wr.store.Landed(ctx, wr.workspace, version)
 		switch {
 		case err != nil:
 			time.Sleep(pause)
 		case landed:
 			return nil
 		default:
-			return fmt.Errorf("%w: %w", errLost, failure)
+			return fmt.Errorf("%w: %w", errNotCommitted, failure)
 		}
 	}
 	return engine.Errorf(engine.Unavailable, "",

@@ -35,18 +35,18 @@ type writer struct {
 	quarantine quarantine
 }
 
-func (d *writer) serve() {
-	for first := range d.queue {
-		if !first.claim() || d.turnAway(first) {
+func (wr *writer) serve() {
+	for first := range wr.queue {
+		if !first.claim() || wr.rejectQuarantined(first) {
 			continue
 		}
 		w := &work{jobs: []*job{first}, size: first.size()}
-		d.gather(w)
-		relieve := d.pressure.rise(w)
-		d.run(w)
-		relieve()
-		if d.board != nil && d.guard(func() error { d.board.Trim(); return nil }) != nil {
-			d.board = nil
+		wr.gather(w)
+		end := wr.pressure.beginRound(w)
+		wr.run(w)
+		end()
+		if wr.board != nil && wr.guard(func() error { wr.board.Trim(); return nil }) != nil {
+			wr.board = nil
 		}
 	}
 }
@@ -72,9 +72,9 @@ func (w *work) enter(j *job, command engine.Command, deciding bool) {
 
 func (w *work) leave() { w.running.job = nil }
 
-// turnAway fails a job that is in quarantine, and reports whether it did.
-func (d *writer) turnAway(j *job) bool {
-	held := d.quarantine.holds(j)
+// rejectQuarantined fails a job that is in quarantine, and reports whether it did.
+func (wr *writer) rejectQuarantined(j *job) bool {
+	held := wr.quarantine.blocks(j)
 	if held {
 		j.finish(ErrInternal)
 	}
@@ -82,10 +82,10 @@ func (d *writer) turnAway(j *job) bool {
 }
 
 // gather adds the jobs that are already waiting, and returns them. It never waits for more.
-func (d *writer) gather(w *work) []*job {
+func (wr *writer) gather(w *work) []*job {
 	had := len(w.jobs)
-	for len(d.queue) > 0 && w.size < roundSize && !w.jobs[len(w.jobs)-1].last() {
-		if next := <-d.queue; next.claim() && !d.turnAway(next) {
+	for len(wr.queue) > 0 && w.size < roundSize && !w.jobs[len(w.jobs)-1].endsRound() {
+		if next := <-wr.queue; next.claim() && !wr.rejectQuarantined(next) {
 			w.jobs, w.size = append(w.jobs, next), w.size+next.size()
 		}
 	}
@@ -94,82 +94,82 @@ func (d *writer) gather(w *work) []*job {
 
 // run answers the jobs. If their round is lost it runs each again alone, so that one bad command
 // cannot fail the others.
-func (d *writer) run(w *work) {
-	err := d.attempt(w)
-	if !errors.Is(err, errLost) {
-		d.answer(w.jobs, err)
+func (wr *writer) run(w *work) {
+	err := wr.attempt(w)
+	if !errors.Is(err, errNotCommitted) {
+		wr.answer(w.jobs, err)
 		return
 	}
 	for _, j := range w.jobs {
-		if d.turnAway(j) {
+		if wr.rejectQuarantined(j) {
 			continue
 		}
 		alone := &work{jobs: []*job{j}, size: roundSize}
-		if err == nil || errors.Is(err, errLost) || errors.Is(err, ErrInternal) { // otherwise the database has gone, for all of them
-			err = d.attempt(alone)
+		if err == nil || errors.Is(err, errNotCommitted) || errors.Is(err, ErrInternal) { // otherwise the database has gone, for all of them
+			err = wr.attempt(alone)
 		}
-		d.answer(alone.jobs, err)
+		wr.answer(alone.jobs, err)
 	}
 }
 
 // attempt runs the jobs as one round. A job that panics is failed and taken out of w, and the
 // round runs again without it.
-func (d *writer) attempt(w *work) error {
+func (wr *writer) attempt(w *work) error {
 	ctx, cancel := context.WithTimeout(context.Background(), roundTimeout)
 	defer cancel()
 	for len(w.jobs) > 0 {
 		began := time.Now()
-		err := d.guard(func() error { return d.round(ctx, w) })
-		if errors.Is(err, errLost) {
-			d.log.Warn("a round was lost", zap.String("workspace", d.workspace.ID), zap.Error(err))
+		err := wr.guard(func() error { return wr.round(ctx, w) })
+		if errors.Is(err, errNotCommitted) {
+			wr.log.Warn("a round was lost", zap.String("workspace", wr.workspace.ID), zap.Error(err))
 		}
 		if !errors.Is(err, ErrInternal) {
 			return err
 		}
 		culprit := w.running.job
 		if culprit == nil {
-			return d.blameRound(w)
+			return wr.quarantineRound(w)
 		}
 		cost := time.Duration(0)
 		if w.running.deciding {
-			d.board, cost = nil, max(d.loadTime, time.Since(began))
+			wr.board, cost = nil, max(wr.loadTime, time.Since(began))
 		}
-		d.quarantine.add(suspectOf(w.running.command), cost, d.leastPause)
+		wr.quarantine.add(suspectOf(w.running.command), cost, wr.leastPause)
 		w.leave()
 		culprit.finish(ErrInternal)
-		w.jobs = slices.DeleteFunc(w.jobs, func(j *job) bool { return j == culprit || d.turnAway(j) })
+		w.jobs = slices.DeleteFunc(w.jobs, func(j *job) bool { return j == culprit || wr.rejectQuarantined(j) })
 	}
 	return nil
 }
 
-// blameRound deals with a panic outside any one command: in loading the board, or in what the round
-// did for all of its jobs.
-func (d *writer) blameRound(w *work) error {
-	loaded := d.board != nil
-	d.board = nil
+// quarantineRound handles a panic that no single command caused: one in loading the board, or in the round's shared
+// work.
+func (wr *writer) quarantineRound(w *work) error {
+	loaded := wr.board != nil
+	wr.board = nil
 	switch {
 	case !loaded:
-		d.quarantine.add(loading, d.loadTime, d.leastPause)
+		wr.quarantine.add(loading, wr.loadTime, wr.leastPause)
 	case len(w.jobs) > 1:
-		return fmt.Errorf("%w: it panicked", errLost)
+		return fmt.Errorf("%w: it panicked", errNotCommitted)
 	default:
 		for _, s := range w.jobs[0].suspects() {
 			if s != loading {
-				d.quarantine.add(s, d.loadTime, d.leastPause)
+				wr.quarantine.add(s, wr.loadTime, wr.leastPause)
 			}
 		}
 	}
 	return ErrInternal
 }
 
-func (d *writer) answer(jobs []*job, err error) {
+func (wr *writer) answer(jobs []*job, err error) {
 	if err != nil {
-		err = d.unavailable(err)
+		err = wr.unavailable(err)
 	}
 	// Writers first: they should not wait for readers.
 	for _, j := range jobs {
 		if err == nil {
-			d.quarantine.acquit(j)
+			wr.quarantine.forget(j)
 		}
 		if j.view == nil || err != nil {
 			j.finish(err)
@@ -178,7 +178,7 @@ func (d *writer) answer(jobs []*job, err error) {
 	for _, j := range jobs {
 		if j.view != nil && err == nil {
 			// A view changes nothing, so the board is still good if it panics.
-			j.finish(d.guard(func() error { return j.view(d.board) }))
+			j.finish(wr.guard(func() error { return j.view(wr.board) }))
 		}
 	}
 }

@@ -84,12 +84,12 @@ func (m *Mailer) Digest(ctx context.Context, from outbound.Origin, to string, du
 	})
 }
 
-func (m *Mailer) post(ctx context.Context, id, to string, l content) error {
+func (m *Mailer) post(ctx context.Context, id, to string, c content) error {
 	var text, html strings.Builder
-	if err := errors.Join(textTemplate.Execute(&text, l), htmlTemplate.Execute(&html, l)); err != nil {
+	if err := errors.Join(textTemplate.Execute(&text, c), htmlTemplate.Execute(&html, c)); err != nil {
 		return outbound.Permanent("the mail could not be written: %v", err)
 	}
-	return m.send(ctx, message{id: id, to: to, subject: l.Subject, text: text.String(), html: html.String()})
+	return m.send(ctx, message{id: id, to: to, subject: c.Subject, text: text.String(), html: html.String()})
 }
 
 func (m *Mailer) workspaceLink(ws outbound.Origin) string {

@@ -21,7 +21,7 @@ var (
 	// Many servers give one code for every cause, so the words of a reply count too.
 	aboutUs      = regexp.MustCompile(`(?i)sender|send ?as|from address|relay|authenticat|not verified|client host|sending (limit|quota)|storedrv\.submission`)
 	aboutMessage = regexp.MustCompile(`(?i)spam|virus|content|too (big|large|long)|(illegal|invalid) (address|header)|duplicate header`)
-	// names are the addresses and links in a reply, whose letters say nothing about its cause.
+	// names are the addresses and links in a reply, whose words say nothing about its cause.
 	names = regexp.MustCompile(`\S+(@|://)\S+`)
 
 	loginNeeded = []int{530, 534, 535, 538}

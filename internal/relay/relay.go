@@ -21,15 +21,14 @@ const (
 	callTimeout = 10 * time.Second
 	// stopTimeout is how long a relay that is stopping waits for its calls.
 	stopTimeout = 2 * time.Second
-	// leaseTime is how long the wakes of a relay that died stay with it.
+	// leaseTime is how long a relay has to send a wake before another may take it.
 	leaseTime = callTimeout + 2*time.Second
-	// poll finds what other processes have committed, and what is due for another try.
-	poll = 250 * time.Millisecond
-	// gather lets a commit's answers leave before the relay competes for the processor, and lets
-	// wakes share a transaction.
-	gather = 2 * time.Millisecond
-	// busyGather is added while decisions keep the process busy.
-	busyGather = 100 * time.Millisecond
+	// pollEvery is how often the relay looks for other processes' commits, and for wakes that are due another try.
+	pollEvery = 250 * time.Millisecond
+	// gatherDelay is a pause after each commit, so that its answers go out first and more wakes share one transaction.
+	gatherDelay = 2 * time.Millisecond
+	// busyDelay is added while decisions keep the process busy.
+	busyDelay = 100 * time.Millisecond
 	// maxLag is how long a wake may be due before the relay counts as behind.
 	maxLag = 10 * time.Second
 )
@@ -107,7 +106,7 @@ func (r *Relay) relay(ctx context.Context) {
 			go send(wake, plan.sending(wake))
 		}
 
-		wait := poll
+		wait := pollEvery
 		if len(sent) > 0 { // a wake that was handed back may be due again
 			wait = 0
 		}
@@ -121,8 +120,8 @@ func (r *Relay) relay(ctx context.Context) {
 		case <-time.After(wait):
 		case <-ctx.Done():
 		}
-		if pause(ctx, gather); r.boards.Busy() {
-			pause(ctx, busyGather)
+		if pause(ctx, gatherDelay); r.boards.Busy() {
+			pause(ctx, busyDelay)
 		}
 	}
 	defer time.AfterFunc(stopTimeout, abandon).Stop()
@@ -134,7 +133,7 @@ func (r *Relay) relay(ctx context.Context) {
 	_, _, _ = r.store.LeaseWakes(handBack, sent, nil, 0) // failing that, they are sent again when their lease ends
 }
 
-// exchange hands back the wakes that were sent, and leases those whose turn it is.
+// exchange finishes the wakes that were sent and leases the next ones. Those in locked must be finished again.
 func (r *Relay) exchange(ctx context.Context, sent []store.Wake, plan *schedule) (leased, locked []store.Wake, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

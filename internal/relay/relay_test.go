@@ -101,11 +101,11 @@ func TestABacklogStaysInTheDatabaseWhereOthersPassIt(t *testing.T) {
 
 func TestWakesOutlastAnOutageAndATerminatedWorkflowComesBack(t *testing.T) {
 	f := start(t)
-	f.create("desk", 1)
+	f.create("acme", 1)
 	harness.OutsideTemporal(t, f.address)
-	first := f.awaitRun("desk", "t0", "")
-	require.Eventually(t, func() bool { return f.pending("desk") == 0 }, harness.Patience, harness.Poll)
+	first := f.awaitRun("acme", "t0", "")
+	require.Eventually(t, func() bool { return f.pending("acme") == 0 }, harness.Patience, harness.Poll)
 
-	require.NoError(t, f.temporal.TerminateWorkflow(t.Context(), protocol.WorkflowID("desk", engine.Ref{Ticket: "t0"}), first, "by hand"))
-	f.awaitRun("desk", "t0", first)
+	require.NoError(t, f.temporal.TerminateWorkflow(t.Context(), protocol.WorkflowID("acme", engine.Ref{Ticket: "t0"}), first, "by hand"))
+	f.awaitRun("acme", "t0", first)
 }

@@ -18,8 +18,8 @@ import (
 // byParent is the reason that Temporal gives when it terminates a child along with its parent.
 const byParent = "by parent close policy"
 
-// repair deals with a run that ended before its item did: a stage that went with its parent is
-// cancelled, and anything else gets a new run. Repairing a run twice does no harm.
+// repair handles a run that ended before its item did. A stage that was terminated with its parent is cancelled,
+// and anything else gets a new run. Repairing a run twice does no harm.
 func (r *Relay) repair(ctx context.Context, run *workflowpb.WorkflowExecutionInfo) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -41,7 +41,7 @@ type workspace struct {
 	// Calls that time out only add to the load of a Temporal that is slow, so each failure halves
 	// the window of calls that may be in flight, and each success widens it by one.
 	calls, window int
-	// batches counts those that are sent and not yet run, and batched the wakes of the next one.
+	// batches counts the batches that are sent and not yet run, and batched the wakes so far in the next.
 	batches, batched int
 
 	trickle    *rate.Limiter
@@ -61,8 +61,8 @@ func (s *schedule) workspace(id string) *workspace {
 
 func (s *schedule) batchSize() int { return max(batchSize/max(s.behind, 1), minBatchSize) }
 
-// claimant is a workspace with wakes due, while they are being shared out.
-type claimant struct {
+// candidate is a workspace that has wakes due, during one call of share.
+type candidate struct {
 	*workspace
 	room   int
 	queues []*store.WakeQueue // each with the Count that is left, in the order of their turns
@@ -80,7 +80,7 @@ func (s *schedule) share(due []store.WakeQueue, busy bool) (shares []store.WakeQ
 		}
 	}
 	taken := map[*store.WakeQueue]int{}
-	for waiting := s.claimants(others); free > 0 && len(waiting) > 0; {
+	for waiting := s.candidates(others); free > 0 && len(waiting) > 0; {
 		c := waiting[0]
 		waiting = waiting[1:]
 		if queue := s.next(c, busy); queue != nil {
@@ -95,14 +95,14 @@ func (s *schedule) share(due []store.WakeQueue, busy bool) (shares []store.WakeQ
 	return shares
 }
 
-// claimants groups the queues by workspace, with whoever has waited longest for a turn first.
-func (s *schedule) claimants(due []store.WakeQueue) (all []*claimant) {
-	byID := map[string]*claimant{}
+// candidates groups the queues by workspace, with whoever has waited longest for a turn first.
+func (s *schedule) candidates(due []store.WakeQueue) (all []*candidate) {
+	byID := map[string]*candidate{}
 	for i, queue := range due {
 		c := byID[queue.Workspace]
 		if c == nil {
 			w := s.workspace(queue.Workspace)
-			c = &claimant{workspace: w, room: w.window - w.calls}
+			c = &candidate{workspace: w, room: w.window - w.calls}
 			if w.batches >= maxBatches {
 				c.room = 0
 			} else {
@@ -120,12 +120,12 @@ func (s *schedule) claimants(due []store.WakeQueue) (all []*claimant) {
 		c.queueTurns = turns
 		slices.SortStableFunc(c.queues, func(a, b *store.WakeQueue) int { return cmp.Compare(turns[a.Name], turns[b.Name]) })
 	}
-	slices.SortStableFunc(all, func(a, b *claimant) int { return cmp.Compare(a.lastTurn, b.lastTurn) })
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(a.lastTurn, b.lastTurn) })
 	return all
 }
 
 // next gives a workspace its turn, and returns the queue that gets it, or nil if none can.
-func (s *schedule) next(c *claimant, busy bool) *store.WakeQueue {
+func (s *schedule) next(c *candidate, busy bool) *store.WakeQueue {
 	for c.room > 0 && len(c.queues) > 0 {
 		queue := c.queues[0]
 		c.queues = c.queues[1:]

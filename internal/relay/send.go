@@ -41,8 +41,8 @@ func (t target) options() client.StartWorkflowOptions {
 	return options
 }
 
-// send returns the wake, with the time to its next try if this one failed. One that is followed
-// goes through Temporal's queues, since it is to show how long those are.
+// send delivers a wake to Temporal and returns it, with RetryIn set if that failed. A wake that the relay will
+// follow is not started eagerly, since it is meant to measure the wait in Temporal's task queue.
 func (r *Relay) send(ctx context.Context, wake store.Wake, followed bool) store.Wake {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -50,7 +50,7 @@ func (r *Relay) send(ctx context.Context, wake store.Wake, followed bool) store.
 	if err := r.wake(ctx, wake, to, !followed); err != nil {
 		r.metrics.failures.Inc()
 		r.log.Warn("a workflow could not be woken", zap.String("workflow", to.id), zap.Error(err))
-		wake.RetryIn = poll << min(wake.Attempts, 6)
+		wake.RetryIn = pollEvery << min(wake.Attempts, 6)
 	}
 	return wake
 }
@@ -58,7 +58,7 @@ func (r *Relay) send(ctx context.Context, wake store.Wake, followed bool) store.
 func (r *Relay) wake(ctx context.Context, wake store.Wake, to target, eager bool) error {
 	switch {
 	case to.id == sentinel.id:
-		// Starting it here would hide that it was missing, and the watch begins it with a tick.
+		// Only checkSentinel starts this one, since its absence is how a loss of Temporal's state is detected.
 		return ignore[*serviceerror.NotFound](r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil))
 	case !wake.Open:
 		r.metrics.signals.Inc()

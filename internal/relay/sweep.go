@@ -19,9 +19,9 @@ const (
 	sweepPage = 100
 )
 
-// sweep asks Temporal about every open item in turn, and wakes only those that have no workflow.
-// It finds what the watch cannot: a deleted workflow, or one that ended before the database was restored.
-// Workspaces take turns, a page each, so that a large one does not keep a small one waiting.
+// sweep asks Temporal about every open item in turn, and wakes only those that have no workflow. It finds what
+// Relay.watch cannot: a deleted workflow, or one that ended before the database was restored. Workspaces take
+// turns, a page each, so that a large one does not keep a small one waiting.
 func (r *Relay) sweep(ctx context.Context) {
 	after := map[string]engine.Ref{} // how far it is in each workspace whose pass has not ended
 	for pause(ctx, 2*watchEvery) {   // the watch goes first

@@ -27,7 +27,8 @@ const (
 var (
 	// ownWorkflows are a workspace's clock and its webhook sender.
 	ownWorkflows = []engine.Ref{{Stage: store.ClockStage}, {Stage: store.WebhooksStage}}
-	// sentinel always runs, so a Temporal that has never heard of it has none of our workflows.
+	// sentinel is the default workspace's clock. It always runs, so if Temporal does not know it, Temporal lost
+	// its state.
 	sentinel = targetOf(protocol.DefaultWorkspace, ownWorkflows[0])
 )
 
@@ -37,7 +38,8 @@ func (r *Relay) watch(ctx context.Context) {
 		since    time.Time // at first, all that ended while no relay ran
 		repaired = map[string]time.Time{}
 	)
-	// A restored database may have deadlines and events of which these know nothing.
+	// Wake every clock and webhook sender, since a restored database may have deadlines and events that they
+	// missed.
 	for r.eachWorkspace(ctx, r.queueOwn) != nil && pause(ctx, watchEvery) {
 	}
 	for {
@@ -58,8 +60,8 @@ func (r *Relay) watch(ctx context.Context) {
 	}
 }
 
-// checkSentinel gives everything its workflow back if Temporal's state is lost. The sentinel is
-// started last, so that a restore which is cut short begins again.
+// checkSentinel queues a wake for every workflow if Temporal's state is lost. The sentinel is started last, so
+// that a restore which is cut short begins again.
 func (r *Relay) checkSentinel(ctx context.Context) error {
 	run, err := r.latestRun(ctx, sentinel.id)
 	if err == nil && run == nil {

@@ -11,7 +11,7 @@ import (
 const (
 	// capacity is how many calls may be in flight, not counting those that use a reserve.
 	capacity = 512
-	// reserve is how many destinations a workspace can call past its share, with one call each.
+	// reserve is how many more destinations a workspace that has used its share may still call, once each.
 	reserve = 16
 	// retryGap is the least time between two retries in one workspace. Each is work for Temporal.
 	retryGap = 50 * time.Millisecond

@@ -117,7 +117,7 @@ func (w *writer) config(changes scheduler.Changes) {
 }
 
 func (w *writer) items(records []scheduler.Record) {
-	// A few new rows ride along with the changed ones, which spares a statement.
+	// A few new rows go in the same upsert as the changed ones, which saves a statement.
 	if added, changed := split(records, func(r *scheduler.Record) bool { return r.New }); len(added) >= copyFrom || len(changed) == 0 {
 		itemsTable.insert(w, added)
 		records = changed

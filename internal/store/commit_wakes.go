@@ -22,7 +22,7 @@ const (
 	// OtherQueue has workflows for which nothing is due, and on which nobody is known to wait.
 	OtherQueue = "other"
 
-	// mergeQueue keeps a wake out of OtherQueue once there has been a cause to.
+	// mergeQueue keeps a wake that is already in a more urgent queue from moving back to OtherQueue.
 	mergeQueue = `queue = CASE WHEN excluded.queue = '` + OtherQueue + `' THEN wakes.queue ELSE excluded.queue END`
 )
 
@@ -62,10 +62,10 @@ func (w *writer) wakes(changes scheduler.Changes) {
 	// An item that closes before anyone has tried to start its workflow needs none.
 	for chunk := range slices.Chunk(closed, rowsPerStatement) {
 		w.queue(`WITH closed AS (SELECT unnest($3::text[]) AS ticket, unnest($4::text[]) AS stage),
-			unborn AS (DELETE FROM wakes WHERE ticket = ANY ($3) AND workspace = $1 AND fresh
+			unstarted AS (DELETE FROM wakes WHERE ticket = ANY ($3) AND workspace = $1 AND fresh
 				AND ((ticket, stage) IN (TABLE closed)) IS TRUE RETURNING ticket, stage)
 			INSERT INTO wakes (workspace, revision, ticket, stage, open, fresh)
-			SELECT $1, $2, ticket, stage, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unborn)`+merge,
+			SELECT $1, $2, ticket, stage, false, false FROM closed WHERE (ticket, stage) NOT IN (TABLE unstarted)`+merge,
 			w.next.Revision,
 			column(chunk, func(wake *scheduler.Wake) string { return wake.Ticket }),
 			column(chunk, func(wake *scheduler.Wake) string { return wake.Stage }))

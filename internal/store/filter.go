@@ -54,7 +54,7 @@ func (f *filter) sql(from, order string, limit int) string {
 }
 
 // each runs a query with the filter's arguments. It is planned afresh each time, since the best plan
-// depends on them. It shuns sorting where an index has the order: a table that has grown faster than
+// depends on them. It avoids sorting where an index has the order: a table that has grown faster than
 // its statistics would otherwise be read whole for one page.
 func (f *filter) each(ctx context.Context, sql string, scan func(pgx.CollectableRow) error) error {
 	var batch pgx.Batch

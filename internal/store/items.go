@@ -87,7 +87,7 @@ const (
 		AND instance <= coalesce(nullif(r.instance, 0), 2147483647) ORDER BY instance DESC LIMIT 1`
 	selectInstances = `SELECT i.* FROM ` + refRows + ` r(ticket, stage, instance), LATERAL (` + selectInstance + `) i`
 
-	// OFFSET 0 keeps the planner from trading one index probe a ticket for a scan of the workspace.
+	// OFFSET 0 keeps the planner from scanning the whole workspace in place of one index probe a ticket.
 	eachTicket    = `SELECT i.* FROM unnest($2::text[]) k, LATERAL (SELECT ` + stateColumns + `, `
 	ofThatTicket  = ` FROM items WHERE workspace = $1 AND ticket = k ORDER BY stage, instance OFFSET 0) i`
 	selectTickets = eachTicket + `body` + ofThatTicket

@@ -53,7 +53,7 @@ func (k RequestKey) Find(receipts map[string]Receipt) (Receipt, bool) {
 	return receipt, ok
 }
 
-// Tx is a transaction for the writes that are not the engine's.
+// Tx is a transaction for writes that are not commands, such as creating a key.
 type Tx struct{ tx pgx.Tx }
 
 // CreateWorkspace adds an empty workspace.

@@ -40,7 +40,7 @@ func NewSender(st *store.Store, client *outbound.Client) *Sender {
 
 // Deliver sends the events past a webhook's cursor for a few seconds, and reports whether more are
 // left. It stops at the first that is not taken. Every error is worth a retry, even a permanent
-// one: the receiver or its settings may be mended, and no event may be skipped.
+// one: the receiver or its settings may be fixed, and no event may be skipped.
 func (s *Sender) Deliver(ctx context.Context, workspace string, hook engine.Webhook) (more bool, err error) {
 	cursor, err := s.store.WebhookCursor(ctx, workspace, hook.ID)
 	if engine.CodeOf(err) == engine.NotFound {

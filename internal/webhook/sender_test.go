@@ -192,13 +192,13 @@ func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {
 }
 
 func TestAnEditKeepsTheCursorAndARemovalDropsIt(t *testing.T) {
-	f, dead, mended := newFixture(t), outboundtest.Start(t, outboundtest.Reply{Status: 500}), outboundtest.Start(t, ok)
+	f, dead, fixed := newFixture(t), outboundtest.Start(t, outboundtest.Reply{Status: 500}), outboundtest.Start(t, ok)
 	hook := engine.Webhook{ID: "tracker", URL: dead.URL, Kinds: []engine.EventKind{engine.EventCreated}}
 	f.add(hook)
 	f.create(1)
 	require.Error(t, f.deliver(hook))
 
-	hook.URL = mended.URL
+	hook.URL = fixed.URL
 	f.add(hook)
 	require.NoError(t, f.deliver(hook))
 
@@ -208,5 +208,5 @@ func TestAnEditKeepsTheCursorAndARemovalDropsIt(t *testing.T) {
 	f.add(hook)
 	f.create(1)
 	require.NoError(t, f.deliver(hook))
-	assert.Equal(t, []string{"t1", "t3"}, ticketsOf(f.got(mended)))
+	assert.Equal(t, []string{"t1", "t3"}, ticketsOf(f.got(fixed)))
 }

@@ -54,10 +54,10 @@ func Start(t testing.TB, options Options) *Server {
 	s := &Server{Address: listener.Addr().String(), Roots: x509.NewCertPool(), password: options.Password, token: options.Token, refuse: map[string]int{}}
 	listener = gate{listener, s}
 
-	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
-	lender.Close()
-	s.Roots.AddCert(lender.Certificate())
-	secure := &tls.Config{Certificates: lender.TLS.Certificates}
+	https := httptest.NewTLSServer(nil) // started only for its certificate for 127.0.0.1
+	https.Close()
+	s.Roots.AddCert(https.Certificate())
+	secure := &tls.Config{Certificates: https.TLS.Certificates}
 
 	server := smtp.NewServer(smtp.BackendFunc(func(c *smtp.Conn) (smtp.Session, error) { return &session{Server: s, conn: c}, nil }))
 	server.ErrorLog, server.AllowInsecureAuth = log.New(io.Discard, "", 0), true

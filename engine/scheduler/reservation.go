@@ -13,7 +13,7 @@ type reservation struct {
 	place  place
 	item   *item
 	person *person
-	// personal is set if their own cap is in the way, which later rules would fill too.
+	// personal is set if the person's own cap is what the item does not fit, so later rules must keep off too.
 	personal bool
 }
 
@@ -26,9 +26,9 @@ func (b *Board) reserve(it *item, place place) bool {
 	people := b.allActive()
 	people.InPlaceDifference(l.rule.load.tooFullFor(1, b.everyone))
 	people.InPlaceDifference(b.load.tooFullFor(1, b.everyone))
-	for _, t := range l.predicates {
-		if t.filter.class != capacity {
-			t.keep(people, place.key)
+	for _, pred := range l.predicates {
+		if pred.filter.class != capacity {
+			pred.keep(people, place.key)
 		}
 	}
 	var best *person
@@ -48,7 +48,7 @@ func (b *Board) reserve(it *item, place place) bool {
 	return true
 }
 
-// withRoom returns those who could take a light item under the rule, or enough of them to show that they are many.
+// withRoom returns the people who could take an item of weight 1 under the rule. It stops once past manyFreed.
 func (b *Board) withRoom(r *rule) (people []*person) {
 	left, _ := b.runFilters(place{lane: b.plainLane(r)}, make(funnel, 0, 8))
 	for bit := range left.EachSet() {

@@ -19,47 +19,47 @@ type fullSet struct {
 
 const unlimited = 1 << 30
 
-func (t *loadCounter) of(p *person) int {
-	if p.bit >= uint(len(t.loads)) {
+func (c *loadCounter) of(p *person) int {
+	if p.bit >= uint(len(c.loads)) {
 		return 0
 	}
-	return int(t.loads[p.bit])
+	return int(c.loads[p.bit])
 }
 
 // capOf returns the person's cap, or unlimited.
-func (t *loadCounter) capOf(p *person) int {
-	if limit := t.limit(p); limit > 0 {
+func (c *loadCounter) capOf(p *person) int {
+	if limit := c.limit(p); limit > 0 {
 		return limit
 	}
 	return unlimited
 }
 
-func (t *loadCounter) room(p *person) int { return t.capOf(p) - t.of(p) }
+func (c *loadCounter) room(p *person) int { return c.capOf(p) - c.of(p) }
 
 // add changes a load. With 0 it only takes note of a changed cap.
-func (t *loadCounter) add(p *person, weight int) {
-	if short := int(p.bit) + 1 - len(t.loads); short > 0 {
-		t.loads = append(t.loads, make([]int32, short)...)
+func (c *loadCounter) add(p *person, weight int) {
+	if short := int(p.bit) + 1 - len(c.loads); short > 0 {
+		c.loads = append(c.loads, make([]int32, short)...)
 	}
-	t.loads[p.bit] += int32(weight)
-	for _, set := range t.full {
-		set.people.SetTo(p.bit, t.room(p) < set.weight)
+	c.loads[p.bit] += int32(weight)
+	for _, set := range c.full {
+		set.people.SetTo(p.bit, c.room(p) < set.weight)
 	}
 }
 
 // tooFullFor returns the live set of those without room for the weight.
-func (t *loadCounter) tooFullFor(weight int, everyone []*person) *bitset.BitSet {
-	for _, set := range t.full {
+func (c *loadCounter) tooFullFor(weight int, everyone []*person) *bitset.BitSet {
+	for _, set := range c.full {
 		if set.weight == weight {
 			return set.people
 		}
 	}
 	people := &bitset.BitSet{}
 	for _, p := range everyone {
-		if t.room(p) < weight {
+		if c.room(p) < weight {
 			people.Set(p.bit)
 		}
 	}
-	t.full = append(t.full, fullSet{weight, people})
+	c.full = append(c.full, fullSet{weight, people})
 	return people
 }

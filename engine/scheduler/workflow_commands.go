@@ -22,14 +22,14 @@ func (b *Board) look(c Look) (answer, error) {
 		it.Attached = true
 		b.save(it)
 	}
-	// This run is about to end, and may have used up the wake that was meant for the next instance.
+	// The run for an old instance is about to end, and may have consumed the wake meant for the latest one.
 	if latest := it.ticket.instanceOf(it.stage, 0); latest != nil && latest != it && latest.Open {
-		b.list(latest).wake = true
+		b.markPending(latest).wake = true
 	}
 	return func() Result { return Result{Work: new(b.work(it))} }, nil
 }
 
-// Work is what Look answers with, for readers. It also finds a deleted ticket.
+// Work returns what Look would answer with, and changes nothing. It also finds a deleted ticket.
 func (b *Board) Work(ref engine.Ref) (Work, error) {
 	it, err := b.lookUp(ref)
 	if err != nil {

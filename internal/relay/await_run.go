@@ -10,17 +10,17 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 )
 
-// promptCall is how long a mail or an agent call still counts as work of ours. One that takes
-// longer is waiting for the other side.
-const promptCall = 500 * time.Millisecond
+// busyCallTime is how long a running mail or agent call counts as keeping a worker busy. After that it is taken to
+// be waiting for the other side.
+const busyCallTime = 500 * time.Millisecond
 
-// awaitRun returns once workers have done what a wake gave a workflow to do, or that cannot be told.
+// awaitRun waits until workers have run the tasks that a wake caused, or until Temporal fails to say.
 func (r *Relay) awaitRun(ctx context.Context, id string) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	for began := time.Now(); pause(ctx, max(time.Since(began)/4, 10*time.Millisecond)); {
 		run, err := r.temporal.DescribeWorkflowExecution(ctx, id, "")
-		if err != nil || !needsWorker(run, time.Since(began) < promptCall) {
+		if err != nil || !needsWorker(run, time.Since(began) < busyCallTime) {
 			return
 		}
 	}

@@ -23,37 +23,37 @@ const englishOnly = `{"id": "language", "kind": "dropdown", "options": ["English
 
 func TestARetiredSkillIsNotExportedButServesOpenTickets(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, bilingual)
-	d.do(engine.Create{Ticket: decode[engine.Ticket](t, `{"id": "t1", "type": "request", "group": "support", "fields": {"language": "hindi"}}`)})
-	d.apply(`{` + withFields(englishOnly) + `}`)
+	b := newBoard(t, bilingual)
+	b.do(engine.Create{Ticket: decode[engine.Ticket](t, `{"id": "t1", "type": "request", "group": "support", "fields": {"language": "hindi"}}`)})
+	b.apply(`{` + withFields(englishOnly) + `}`)
 
-	assert.JSONEq(t, `[{"id": "ana", "groups": ["support"], "skills": {"language": ["English"]}, "levels": {"language": {"English": 2}}}]`, asJSON(d.Export().People))
-	requireExportLoads(t, d.Board)
-	assert.Equal(t, 1, d.apply(`{"people": [{"id": "ana", "presence": "online"}]}`).Assigned)
+	assert.JSONEq(t, `[{"id": "ana", "groups": ["support"], "skills": {"language": ["English"]}, "levels": {"language": {"English": 2}}}]`, asJSON(b.Export().People))
+	requireExportLoads(t, b.Board)
+	assert.Equal(t, 1, b.apply(`{"people": [{"id": "ana", "presence": "online"}]}`).Assigned)
 }
 
 func TestRemovingAFieldTakesItOutOfTheOrder(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, bilingual)
-	_, err := d.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(englishOnly)+`, "rules": `+asJSON(d.Config().Rules)+`}`)})
+	b := newBoard(t, bilingual)
+	_, err := b.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(englishOnly)+`, "rules": `+asJSON(b.Config().Rules)+`}`)})
 	require.EqualError(t, err, `rules[0].order[0].by: rule "r" would sort by "amount", which its type would no longer have; remove this entry or keep the field`)
 
-	applied := d.apply(`{` + withFields(englishOnly) + `}`)
+	applied := b.apply(`{` + withFields(englishOnly) + `}`)
 	assert.Contains(t, applied.Changes, engine.Change{Action: "changed", Kind: "rule", ID: "r"})
 	assert.Contains(t, applied.Warnings, `rule "r" sorted by a field that this removes, and no longer does`)
-	assert.Equal(t, []engine.Order{{By: "priority"}}, d.Config().Rules[0].Order)
-	requireExportLoads(t, d.Board)
+	assert.Equal(t, []engine.Order{{By: "priority"}}, b.Config().Rules[0].Order)
+	requireExportLoads(t, b.Board)
 
-	_, err = d.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(``)+`}`)})
+	_, err = b.try(engine.Apply{File: decode[engine.Workspace](t, `{`+withFields(``)+`}`)})
 	assert.ErrorContains(t, err, `this would break rule "r", so change or remove that rule first or in the same file: language: unknown field`)
 }
 
 func TestEditsCannotGrowAListPastWhatAnExportMayHold(t *testing.T) {
 	t.Parallel()
-	d, types := newDesk(t, oneSlot), make([]engine.Type, engine.MaxPeople)
+	b, types := newBoard(t, oneSlot), make([]engine.Type, engine.MaxPeople)
 	for i := range types {
 		types[i] = engine.Type{ID: strconv.Itoa(i), Statuses: []string{"new"}}
 	}
-	_, err := d.try(engine.Apply{File: engine.Workspace{Types: types}})
+	_, err := b.try(engine.Apply{File: engine.Workspace{Types: types}})
 	assert.EqualError(t, err, "types: would come to 50001; the limit is 50,000 in a workspace")
 }

@@ -26,7 +26,7 @@ var ErrNoPass = errors.New("no such link or session")
 type Pass struct {
 	Num  int64
 	Kind PassKind
-	// Role is empty for someone who proved their address, and has what is Granted.
+	// Role is empty for someone who signed in by their address. Their role is then Granted.
 	Role   string
 	Person string
 	// Email is the person's address when the pass was made, in lower case.
