@@ -97,7 +97,7 @@ func (f *fixture) due(ticket string) (attempt func() error) {
 }
 
 func (f *fixture) events(kind engine.EventKind) []engine.Event {
-	events, err := f.store.Events(f.t.Context(), protocol.DefaultWorkspace, store.EventQuery{Kinds: []engine.EventKind{kind}, Limit: 10})
+	events, _, err := f.store.EventPage(f.t.Context(), protocol.DefaultWorkspace, store.EventQuery{Kinds: []engine.EventKind{kind}, Limit: 10})
 	require.NoError(f.t, err)
 	return events
 }

@@ -129,9 +129,7 @@ func (a *activities) runAndLook(ctx context.Context, r reader, requests []dispat
 	}
 	seen := protocol.Seen{Workspace: r.workspace, Item: looked.Work.Item}
 	for _, mail := range looked.Work.Mails {
-		if mail.Digest == 0 {
-			seen.Mails = append(seen.Mails, mail.ID)
-		}
+		seen.Mails = append(seen.Mails, mail.ID)
 	}
 	if call := looked.Work.Call; call != nil {
 		seen.Call = strconv.FormatInt(call.ID, 10)

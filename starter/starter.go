@@ -6,6 +6,7 @@
 package starter
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -60,9 +61,7 @@ func (c *Client) Open(ctx context.Context, start protocol.Start) (engine.Item, e
 		return engine.Item{}, err
 	}
 	// A new run gets the start twice, as its input and as the update. The request id makes the second a repeat.
-	if start.RequestID == "" {
-		start.RequestID = rand.Text()
-	}
+	start.RequestID = cmp.Or(start.RequestID, rand.Text())
 	return c.update(ctx, start, protocol.Open, start)
 }
 

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -106,10 +107,7 @@ func startOf(ctx workflow.Context, input converter.RawValue) *protocol.Message {
 // runID returns an id that a reset does not change, so that messages from before the reset have no second effect.
 func runID(ctx workflow.Context) string {
 	info := workflow.GetInfo(ctx)
-	if info.OriginalRunID == "" { // as in the SDK's test suite
-		return info.WorkflowExecution.RunID
-	}
-	return info.OriginalRunID
+	return cmp.Or(info.OriginalRunID, info.WorkflowExecution.RunID) // the SDK's test suite sets only the second
 }
 
 // pass sends the oldest pending messages to the board in one step.

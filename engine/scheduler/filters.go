@@ -117,11 +117,13 @@ func (pred predicate) says(removed int) string {
 }
 
 // FilterOf returns the name of the filter that gives a waiting item this reason.
-func FilterOf(r engine.Reason) string {
+func FilterOf(r engine.Reason) string { return filterFor(r).name }
+
+func filterFor(r engine.Reason) *filter {
 	for _, f := range chain {
 		if f.reason == r {
-			return f.name
+			return f
 		}
 	}
-	return chain[0].name // with group_unavailable, it is the group that leaves out those who could
+	return chain[0] // with group_unavailable, it is the group that leaves out those who could
 }

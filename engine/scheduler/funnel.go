@@ -87,7 +87,7 @@ func (b *Board) whyWaiting(place place) engine.Reason {
 	}
 	own := firstToEmpty(b.allActive(), l.predicates)
 	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
-	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || heldBack(own) {
+	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class == restraint {
 		return own
 	}
 	people := b.allActive()
@@ -96,15 +96,6 @@ func (b *Board) whyWaiting(place place) engine.Reason {
 		return reason
 	}
 	return engine.ReasonGroupUnavailable
-}
-
-func heldBack(reason engine.Reason) bool {
-	for _, f := range chain {
-		if f.reason == reason {
-			return f.class == restraint
-		}
-	}
-	return false
 }
 
 // funnelOf returns the funnel of a waiting item under its last rule.

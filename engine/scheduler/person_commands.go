@@ -28,14 +28,14 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 	return b.answerWithPerson(p), nil
 }
 
-// editPerson stores a checked profile, and reports whether it differs. Stating a presence counts as a heartbeat.
-func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence bool) bool {
+// editPerson stores a checked profile. Stating a presence counts as a heartbeat.
+func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence bool) {
 	isNew := p.Timezone == ""
 	if statesPresence {
 		b.markSeen(p)
 	}
 	if reflect.DeepEqual(p.Profile, profile) {
-		return false
+		return
 	}
 	before := p.Profile
 	if isNew {
@@ -51,5 +51,4 @@ func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence boo
 	}
 	b.setProfile(p, profile)
 	b.reviewEach(b.affectedBy(p))
-	return true
 }

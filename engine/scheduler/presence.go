@@ -17,9 +17,9 @@ func (b *Board) setPresence(c engine.SetPresence) (answer, error) {
 	}
 	if c.At.IsZero() {
 		b.editPerson(p, profile, c.Presence.Given)
-	} else if instant(c.At) >= p.PresenceAt {
+	} else if at := instant(c.At); at >= p.PresenceAt {
 		b.editPerson(p, profile, c.Presence.Given)
-		p.PresenceAt = instant(c.At)
+		p.PresenceAt = at
 		b.savePerson(p)
 	}
 	return b.answerWithPerson(p), nil

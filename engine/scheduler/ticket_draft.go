@@ -124,14 +124,14 @@ func (b *Board) planAssignee(d *draft, patch engine.Ticket) error {
 	if versioned && engine.Fold(id) == engine.Fold(d.Source) {
 		return nil
 	}
-	if id != "" && engine.Fold(id) != engine.Fold(d.Assignee) {
+	if id == "" {
+		d.Assignee = ""
+	} else if engine.Fold(id) != engine.Fold(d.Assignee) {
 		p, err := b.person("assignee", id)
 		if err != nil {
 			return err
 		}
 		d.Assignee = p.ID
-	} else if id == "" {
-		d.Assignee = ""
 	}
 	if versioned || !d.exists {
 		d.Source = d.Assignee

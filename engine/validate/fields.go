@@ -14,7 +14,7 @@ import (
 func (t *Type) MergeFields(stored, patch engine.Fields) (merged, changed engine.Fields, err error) {
 	merged, changed = make(engine.Fields, len(stored)+len(patch)), engine.Fields{}
 	for key, value := range stored {
-		if field := t.fields[engine.Fold(key)]; field != nil {
+		if field := t.Field(key); field != nil {
 			key = field.ID
 		}
 		merged[key] = value
@@ -23,7 +23,7 @@ func (t *Type) MergeFields(stored, patch engine.Fields) (merged, changed engine.
 	given := make(map[string]bool, len(patch))
 	for key, value := range patch {
 		err := engine.CheckText("", key)
-		if field := t.fields[engine.Fold(key)]; field != nil {
+		if field := t.Field(key); field != nil {
 			if key = field.ID; given[key] {
 				err = invalid("", "is given twice, in different letter cases")
 			} else {

@@ -48,10 +48,8 @@ func Propose(current *Config, people map[string]*engine.Profile, c engine.Apply)
 	spec.Webhooks, errs[3] = section[engine.Webhook]{"webhooks", "webhook", func(w *engine.Webhook) *string { return &w.ID }, checkWebhook}.
 		merge(p, old.Webhooks, file.Webhooks, c.Remove.Webhooks, c.Prune)
 	errs[4] = checkDurations(workspaceDurations(&file))
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
 	}
 	if ttl := file.PresenceTTL.Or(old.PresenceTTL.Value); ttl > 0 && (file.PresenceTTL.Given || !c.Prune) {
 		spec.PresenceTTL = engine.Set(ttl)

@@ -139,7 +139,7 @@ func (c *ruleCheck) checkOrder() {
 		c.refuseIf(entry.Worth > 0 && entry.By != engine.ByPriority, place+".worth", "worth goes only with by: priority, not with by: %s", entry.By)
 		var kind engine.FieldKind
 		for _, t := range c.covered {
-			if field := t.fields[engine.Fold(entry.By)]; field != nil {
+			if field := t.Field(entry.By); field != nil {
 				c.refuseIf(field.Kind == engine.FieldMultiselect, place+".by", "%q is a multiselect field, which has no order", entry.By)
 				c.refuseIf(kind != "" && kind != field.Kind, place+".by", "%q is a %s field in one of the types and a %s field in another", entry.By, kind, field.Kind)
 				kind = field.Kind

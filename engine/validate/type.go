@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,9 +40,7 @@ func CheckType(t, old engine.Type) (_ engine.Type, err error) {
 }
 
 func checkField(f, old engine.Field) (_ engine.Field, err error) {
-	if old.ID != "" {
-		f.ID = old.ID
-	}
+	f.ID = cmp.Or(old.ID, f.ID)
 	if engine.Fold(f.ID) == engine.ByPriority {
 		return f, invalid("id", "every ticket has a priority already; give the field another id")
 	}
@@ -68,9 +67,6 @@ func defineAll(field string, names, known []string) ([]string, error) {
 	}
 	return checkEach(field, names, func(name string) (string, error) {
 		name, err := claimID(name, claimed)
-		if old, ok := spelled[engine.Fold(name)]; ok {
-			name = old
-		}
-		return name, unplaced(err)
+		return cmp.Or(spelled[engine.Fold(name)], name), unplaced(err)
 	})
 }

@@ -14,6 +14,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,12 +54,7 @@ type Principal struct {
 }
 
 // Actor is the name on the events that the principal causes.
-func (p Principal) Actor() string {
-	if p.Person != "" {
-		return p.Person
-	}
-	return p.Name
-}
+func (p Principal) Actor() string { return cmp.Or(p.Person, p.Name) }
 
 // Has reports whether the principal's role includes role. Member stands for any role, since all
 // may read what a member may.

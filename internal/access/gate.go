@@ -33,22 +33,17 @@ type Gate struct {
 	PublicURL string
 }
 
-// lock returns the credentials of a workspace, for the rest of the transaction.
-func (g Gate) lock(ctx context.Context, tx store.Tx, workspace string) (store.Credentials, error) {
-	ws, err := g.Store.Workspace(ctx, workspace)
-	if err != nil {
-		return store.Credentials{}, err
-	}
-	return tx.LockCredentials(ctx, ws)
-}
-
-// lockAs is lock for an admin. It checks their own key or session again under the lock, so that
-// nobody gives themselves new access while the old is being ended.
+// lockAs locks the workspace's credentials for an admin, until the transaction ends. It checks their own key or
+// session again under the lock, so that nobody gives themselves new access while the old is being ended.
 func (g Gate) lockAs(ctx context.Context, tx store.Tx, by Caller) (store.Credentials, error) {
 	if err := by.Allow(Admin); err != nil {
 		return store.Credentials{}, err
 	}
-	creds, err := g.lock(ctx, tx, by.Workspace)
+	ws, err := g.Store.Workspace(ctx, by.Workspace)
+	if err != nil {
+		return store.Credentials{}, err
+	}
+	creds, err := tx.LockCredentials(ctx, ws)
 	switch {
 	case err != nil:
 	case by.Key != "":

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap/zaptest"
@@ -206,9 +205,7 @@ func TestAnInactivePersonIsGivenNothing(t *testing.T) {
 func TestAKeyMadeWhileItsPersonIsBeingDeactivatedEnds(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	watcher, err := pgx.Connect(t.Context(), f.url)
-	require.NoError(t, err)
-	defer watcher.Close(t.Context())
+	watcher := storetest.Connect(t, f.url)
 
 	var key access.NewKey
 	var round sync.WaitGroup

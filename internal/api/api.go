@@ -17,7 +17,6 @@ import (
 	"github.com/allot/allot/internal/store"
 )
 
-// Config is what the API needs.
 type Config struct {
 	Store      *store.Store
 	Dispatcher *dispatch.Dispatcher
@@ -46,7 +45,6 @@ type API struct {
 	endStreams context.CancelFunc
 }
 
-// New returns the API.
 func New(config Config) *API {
 	a := &API{config: config, routes: routes(), keyring: access.NewKeyring(config.Store, config.RootKey), onceTurn: make(chan struct{}, 1)}
 	a.gate = access.Gate{Store: config.Store, Dispatcher: config.Dispatcher, PublicURL: config.PublicURL}
@@ -58,7 +56,6 @@ func New(config Config) *API {
 // EndStreams ends every event stream, which would otherwise keep a server from shutting down.
 func (a *API) EndStreams() { a.endStreams() }
 
-// ServeHTTP implements http.Handler.
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := &call{API: a, w: w, r: r}
 	defer c.release()

@@ -12,17 +12,8 @@ import (
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/api"
-	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/store/storetest"
 )
-
-func newBudgetedHelpdesk(t *testing.T) (user, *api.API) {
-	t.Helper()
-	root, server := apitest.Serve(t, storetest.Open(t))
-	u := user{root, t}
-	u.want(200, "POST /v1/apply", helpdesk)
-	return u, server
-}
 
 // stall starts batches of that length and never finishes them. It waits until the server has counted each.
 func stall(u user, server *api.API, batches, length, sent int) {
@@ -36,7 +27,7 @@ func stall(u user, server *api.API, batches, length, sent int) {
 
 func TestOneWorkspacesStalledBodiesLeaveRoomForAnothers(t *testing.T) {
 	t.Parallel()
-	greedy, server := newBudgetedHelpdesk(t)
+	greedy, server := helpdeskOn(t, storetest.Open(t))
 	other := greedy.newWorkspace()
 	other.want(200, "POST /v1/apply", helpdesk)
 	require.Eventually(t, func() bool { return server.BudgetTaken() == 0 }, patience, poll)
@@ -54,7 +45,7 @@ func TestOneWorkspacesStalledBodiesLeaveRoomForAnothers(t *testing.T) {
 
 func TestBodiesThatAreOnlyDeclaredTakeNextToNothing(t *testing.T) {
 	t.Parallel()
-	u, server := newBudgetedHelpdesk(t)
+	u, server := helpdeskOn(t, storetest.Open(t))
 	pipeline, stranger := u.as(client.NewKey{Role: "pipeline"}), user{u.WithKey("allot_unknown"), t}
 	for range 100 {
 		status, _ := headOf(t, announce(stranger, engine.MaxRequestBytes))
@@ -68,7 +59,7 @@ func TestBodiesThatAreOnlyDeclaredTakeNextToNothing(t *testing.T) {
 
 func TestLargeReadsAreRefusedUnderOverloadAndSmallOnesServed(t *testing.T) {
 	t.Parallel()
-	u, server := newBudgetedHelpdesk(t)
+	u, server := helpdeskOn(t, storetest.Open(t))
 	addLargeTickets(u)
 	addLargeStages(u, "t000")
 	people := make([]string, largeCount)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/internal/access"
 )
 
 const (
@@ -29,7 +30,7 @@ type call struct {
 	w http.ResponseWriter
 	r *http.Request
 
-	caller         caller
+	caller         access.Caller
 	secret         string // the caller's key
 	id, stage      string // from the path
 	idempotencyKey string
@@ -46,7 +47,7 @@ func (c *call) ref(stage string) engine.Ref { return engine.Ref{Ticket: c.id, St
 
 // do runs a command as the caller, and returns once it has committed and settled.
 func (c *call) do(cmd engine.Command) (engine.Result, error) {
-	request, err := c.caller.Request(cmd)
+	request, err := c.request(cmd)
 	if err != nil {
 		return engine.Result{}, err
 	}
@@ -61,7 +62,7 @@ func (c *call) try(cmd engine.Command, dryRun bool) (engine.Result, []engine.Eve
 		result, err := c.do(cmd)
 		return result, nil, err
 	}
-	request, err := c.caller.Request(cmd)
+	request, err := c.request(cmd)
 	if err != nil {
 		return engine.Result{}, nil, err
 	}

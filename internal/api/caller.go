@@ -15,12 +15,6 @@ var (
 	errNotRoot    = engine.Errorf(engine.Forbidden, "", "this needs the root key")
 )
 
-// caller is who makes a call.
-type caller struct {
-	access.Caller
-	call *call
-}
-
 func (c *call) authenticate() error {
 	scheme, secret, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -31,17 +25,17 @@ func (c *call) authenticate() error {
 	if errors.Is(err, access.ErrEnded) {
 		return errUnknownKey
 	}
-	c.caller = caller{who, c}
+	c.caller = who
 	return err
 }
 
-// Request returns the command as the caller sends it, or refuses it. It checks the key again, since
+// request returns the command as the caller sends it, or refuses it. It checks the key again, since
 // a client can hold back a body until after its key has been revoked.
-func (c caller) Request(cmd engine.Command) (dispatch.Request, error) {
-	if err := c.call.authenticate(); err != nil {
+func (c *call) request(cmd engine.Command) (dispatch.Request, error) {
+	if err := c.authenticate(); err != nil {
 		return dispatch.Request{}, err
 	}
-	return c.Caller.Request(cmd)
+	return c.caller.Request(cmd)
 }
 
 // RootOnly returns a handler that passes on the requests that carry the root key, and refuses the rest.

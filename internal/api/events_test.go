@@ -79,10 +79,9 @@ func (s stream) next() (event engine.Event) {
 func TestAStreamFollowsEveryProcessResumesAndEnds(t *testing.T) {
 	t.Parallel()
 	st := storetest.Open(t)
-	root, server := apitest.Serve(t, st)
+	here, server := helpdeskOn(t, st)
 	other, _ := apitest.Serve(t, st)
-	here, elsewhere := user{root, t}, user{other, t}
-	here.want(200, "POST /v1/apply", helpdesk)
+	elsewhere := user{other, t}
 
 	events := here.listen("/v1/events?kinds=created&limit=2")
 	here.want(200, "POST /v1/tickets/batch", batchOf(5))
@@ -97,7 +96,7 @@ func TestAStreamFollowsEveryProcessResumesAndEnds(t *testing.T) {
 
 	key, err := here.CreateKey(t.Context(), client.NewKey{Role: "member", Person: "asha"})
 	require.NoError(t, err)
-	feed := user{root.WithKey(key.Key), t}.listen("/v1/people/asha/feed")
+	feed := user{here.WithKey(key.Key), t}.listen("/v1/people/asha/feed")
 	assert.Equal(t, "t000", feed.next().Ticket)
 	require.NoError(t, elsewhere.RevokeKey(t.Context(), key.ID))
 	_, err = io.ReadAll(feed)

@@ -12,7 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/client"
+	"github.com/allot/allot/internal/api"
 	"github.com/allot/allot/internal/api/apitest"
+	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/internal/store/storetest"
 )
 
 const (
@@ -51,9 +54,17 @@ type reply struct {
 // newHelpdesk returns the admin of a workspace on a server of its own.
 func newHelpdesk(t *testing.T) user {
 	t.Helper()
-	admin := user{apitest.Start(t), t}
-	admin.want(200, "POST /v1/apply", helpdesk)
+	admin, _ := helpdeskOn(t, storetest.Open(t))
 	return admin
+}
+
+// helpdeskOn is newHelpdesk on a given store. It also returns the server.
+func helpdeskOn(t *testing.T, st *store.Store) (user, *api.API) {
+	t.Helper()
+	root, server := apitest.Serve(t, st)
+	admin := user{root, t}
+	admin.want(200, "POST /v1/apply", helpdesk)
+	return admin, server
 }
 
 func (u user) newWorkspace() user {

@@ -36,7 +36,7 @@ func createKey(c *call, _ none, with client.NewKey) (client.Key, error) {
 		return client.Key{}, err
 	}
 	return once(c, with, func(tx store.Tx) (client.Key, error) {
-		issued, err := c.gate.IssueKey(c.ctx(), tx, c.caller.Caller, key)
+		issued, err := c.gate.IssueKey(c.ctx(), tx, c.caller, key)
 		described := describe(issued.Key)
 		described.Key = issued.Secret
 		return described, err
@@ -68,7 +68,7 @@ func (c *call) onlyAdminKey(tx store.Tx, ws store.Workspace) (client.CreatedWork
 
 func createSignIn(c *call, _ none, with client.NewSignIn) (client.SignIn, error) {
 	return once(c, with, func(tx store.Tx) (client.SignIn, error) {
-		link, err := c.gate.NewLink(c.ctx(), tx, c.caller.Caller, access.Role(engine.Fold(with.Role)), with.Person)
+		link, err := c.gate.NewLink(c.ctx(), tx, c.caller, access.Role(engine.Fold(with.Role)), with.Person)
 		return client.SignIn(link), err
 	})
 }
@@ -92,7 +92,7 @@ func describe(key store.Key) client.Key {
 func revokeKey(c *call, _, _ none) (none, error) {
 	defer store.NoteRevocation() // Even after an error, since the commit may have happened.
 	return once(c, nil, func(tx store.Tx) (none, error) {
-		return none{}, c.gate.RevokeKey(c.ctx(), tx, c.caller.Caller, c.id)
+		return none{}, c.gate.RevokeKey(c.ctx(), tx, c.caller, c.id)
 	})
 }
 

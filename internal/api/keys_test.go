@@ -6,7 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -50,11 +49,8 @@ func TestNoSecretIsStored(t *testing.T) {
 		u.want(201, "POST /v1/workspaces", `{"id": "acme"}`, "Idempotency-Key", "c")["key"].(string),
 	}
 
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	defer conn.Close(t.Context())
 	var dump string
-	require.NoError(t, conn.QueryRow(t.Context(), `SELECT concat_ws(' ', (SELECT string_agg(k::text, ' ') FROM keys k),
+	require.NoError(t, storetest.Connect(t, url).QueryRow(t.Context(), `SELECT concat_ws(' ', (SELECT string_agg(k::text, ' ') FROM keys k),
 		(SELECT string_agg(p::text, ' ') FROM passes p),
 		(SELECT string_agg(r::text || encode(decode(result #>> '{}', 'base64'), 'hex'), ' ') FROM requests r))`).Scan(&dump))
 	assert.Contains(t, dump, "admin")

@@ -89,14 +89,16 @@ func (l *list) addItems(refs []engine.Ref) (rest []engine.Ref, err error) {
 	return refs[count:], err
 }
 
-// addAllItems adds every one of the items, and sends each page but the last.
-func (l *list) addAllItems(refs []engine.Ref) (err error) {
-	for {
-		if refs, err = l.addItems(refs); err != nil || len(refs) == 0 {
+// finishWithItems adds every one of the items, sending them a page at a time, and then calls finish.
+func (l *list) finishWithItems(refs []engine.Ref, key string, value any) (err error) {
+	for err == nil {
+		if refs, err = l.addItems(refs); err != nil {
 			return err
 		}
-		if err := l.flush(); err != nil {
-			return err
+		if len(refs) == 0 {
+			return l.finish(key, value)
 		}
+		err = l.flush()
 	}
+	return err
 }

@@ -4,14 +4,12 @@ import (
 	_ "embed"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store/storetest"
@@ -47,9 +45,7 @@ func TestARetryWithANewAPIKeyGetsTheFirstAnswer(t *testing.T) {
 func TestACallerCannotTakeAKeyThatAllotUsesItself(t *testing.T) {
 	t.Parallel()
 	st := storetest.Open(t)
-	root, _ := apitest.Serve(t, st)
-	u := user{root, t}
-	u.want(200, "POST /v1/apply", helpdesk)
+	u, _ := helpdeskOn(t, st)
 	dispatcher := dispatch.New(st, zap.NewNop(), nil)
 	defer dispatcher.Close()
 	use := func(key string) error {
@@ -67,14 +63,8 @@ func TestACallerCannotTakeAKeyThatAllotUsesItself(t *testing.T) {
 func TestARequestFromBeforeKeysHadCallersStillGetsItsFirstAnswer(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
-	root, _ := apitest.Serve(t, storetest.OpenAt(t, url))
-	u := user{root, t}
-	u.want(200, "POST /v1/apply", helpdesk)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), unscopedRequests)
-	require.NoError(t, err)
+	u, _ := helpdeskOn(t, storetest.OpenAt(t, url))
+	storetest.Exec(t, url, unscopedRequests)
 
 	assert.Equal(t, "t1", u.want(201, "POST /v1/tickets", firstTicket, idempotencyKey, "ticket")["id"])
 	u.want(404, "GET /v1/tickets/t1", "")

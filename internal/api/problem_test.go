@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -124,9 +123,7 @@ func headOf(t *testing.T, conn net.Conn) (status int, retryAfter string) {
 
 func TestBulkBodiesAreRefusedUnreadAndLeaveRoomForSmallOnes(t *testing.T) {
 	t.Parallel()
-	root, server := apitest.Serve(t, storetest.Open(t))
-	u := user{root, t}
-	u.want(200, "POST /v1/apply", helpdesk)
+	u, server := helpdeskOn(t, storetest.Open(t))
 	status, _ := headOf(t, announce(u, engine.MaxRequestBytes+1))
 	assert.Equal(t, 413, status)
 
@@ -152,15 +149,9 @@ func TestBulkBodiesAreRefusedUnreadAndLeaveRoomForSmallOnes(t *testing.T) {
 func TestAPanicInTheEngineIsAnInternalError(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
-	root, _ := apitest.Serve(t, storetest.OpenAt(t, url))
-	u := user{root, t}
-	u.want(200, "POST /v1/apply", helpdesk)
+	u, _ := helpdeskOn(t, storetest.OpenAt(t, url))
 	u.want(201, "POST /v1/tickets", `{"id": "bad", "type": "request", "status": "resolved"}`)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), `UPDATE items SET body = NULL`)
-	require.NoError(t, err)
+	storetest.Exec(t, url, `UPDATE items SET body = NULL`)
 
 	for call, body := range map[string]string{
 		"PATCH /v1/tickets/bad":               `{"title": "x"}`,

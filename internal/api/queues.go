@@ -64,14 +64,10 @@ func (c *call) items(list func(*scheduler.Board) (page []engine.Ref, total int, 
 		refs, answer.Total, err = list(b)
 		return refs, err
 	})
-	l := c.newList("items")
-	if err == nil {
-		err = l.addAllItems(refs)
-	}
 	if err != nil {
 		return answer, err
 	}
-	return answer, l.finish("total", answer.Total)
+	return answer, c.newList("items").finishWithItems(refs, "total", answer.Total)
 }
 
 func cut[T any](all []T, page client.Page) []T {

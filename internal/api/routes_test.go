@@ -205,10 +205,10 @@ func conforms(t *testing.T, document *huma.OpenAPI, route string, got reply) {
 
 func TestTheDocumentDescribesTheEnginesJSON(t *testing.T) {
 	t.Parallel()
-	document := user{apitest.Start(t).WithKey(""), t}.want(200, "GET /openapi.json", "")
-	schemas := document["components"].(map[string]any)["schemas"].(map[string]any)
+	at := servedDocument(t)
+	schemas := at("components schemas").(map[string]any)
 	property := func(schema, key string) map[string]any {
-		return schemas[schema].(map[string]any)["properties"].(map[string]any)[key].(map[string]any)
+		return at("components schemas " + schema + " properties " + key).(map[string]any)
 	}
 	assert.Equal(t, []any{"string", "null"}, property("Ticket", "assignee")["type"])
 	assert.Equal(t, []any{"none", "low", "medium", "high", "urgent", nil}, property("Ticket", "priority")["enum"])

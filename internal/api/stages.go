@@ -14,12 +14,8 @@ func listStages(c *call, _, _ none) (client.Stages, error) {
 		_, err = b.Item(c.ref(""))
 		return refs, err
 	})
-	l := c.newList("stages")
-	if err == nil {
-		err = l.addAllItems(refs)
-	}
 	if err != nil {
 		return client.Stages{}, err
 	}
-	return client.Stages{}, l.finish("", nil)
+	return client.Stages{}, c.newList("stages").finishWithItems(refs, "", nil)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/embedded/pgtest"
 	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/internal/store/storetest"
 )
 
 const staged = `{"groups": ["east"], "types": [{"id": "request", "statuses": ["new", "resolved"], "done": ["resolved"], "stages": ["dub"]}]}`
@@ -37,7 +38,7 @@ func TestARoundReadsNoOutputThatItsJobsDoNotAskFor(t *testing.T) {
 	other.do(scheduler.Tick{})
 	p.runStage("t", 1)
 	// Any round that read this body would fail.
-	exec(t, url, `UPDATE items SET body = '[]' WHERE instance = 1`)
+	storetest.Exec(t, url, `UPDATE items SET body = '[]' WHERE instance = 1`)
 
 	p.runStage("t", 2)
 	other.do(engine.Put{Tickets: []engine.Ticket{{ID: "t", Title: engine.Set("changed")}}})

@@ -1,7 +1,6 @@
 package dispatch_test
 
 import (
-	"context"
 	"fmt"
 	"sync"
 	"testing"
@@ -56,8 +55,11 @@ func (p process) apply(text string) process {
 }
 
 func (p process) events(kinds ...engine.EventKind) []engine.Event {
-	events, err := p.store.Events(p.t.Context(), "default", store.EventQuery{Kinds: kinds})
-	require.NoError(p.t, err)
+	var events []engine.Event
+	for event, err := range p.store.AllEvents(p.t.Context(), "default", store.EventQuery{Kinds: kinds}) {
+		require.NoError(p.t, err)
+		events = append(events, event)
+	}
 	return events
 }
 
@@ -74,18 +76,6 @@ func ticket(id, group string) engine.Ticket {
 
 func resolve(id string) engine.Command {
 	return engine.Update{Ticket: engine.Ticket{ID: id, Status: engine.Set("resolved")}}
-}
-
-func connect(t *testing.T, url string) *pgx.Conn {
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(context.Background()) })
-	return conn
-}
-
-func exec(t *testing.T, url, sql string) {
-	_, err := connect(t, url).Exec(t.Context(), sql)
-	require.NoError(t, err)
 }
 
 func TestTwoProcessesNeverPassACap(t *testing.T) {
@@ -162,7 +152,7 @@ func TestOneCommandThatCannotCommitFailsAlone(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	p := start(t, url).apply(team)
-	exec(t, url, `ALTER TABLE items ADD CHECK (ticket <> 't7')`)
+	storetest.Exec(t, url, `ALTER TABLE items ADD CHECK (ticket <> 't7')`)
 	var clients sync.WaitGroup
 	for i := range 16 {
 		clients.Go(func() {
@@ -179,10 +169,10 @@ func TestARevisionThatIsReusedIsNoticed(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	stale := start(t, url).apply(team)
-	exec(t, url, `CREATE TABLE saved AS TABLE heads`)
+	storetest.Exec(t, url, `CREATE TABLE saved AS TABLE heads`)
 	stale.do(engine.Create{Ticket: ticket("lost", "east")})
 	// A restore takes the ticket away, and another process then reuses its revision.
-	exec(t, url, `UPDATE heads h SET revision = s.revision, token = s.token, seq = s.seq FROM saved s;
+	storetest.Exec(t, url, `UPDATE heads h SET revision = s.revision, token = s.token, seq = s.seq FROM saved s;
 		DELETE FROM rounds WHERE revision > (SELECT revision FROM saved); DELETE FROM events WHERE ticket = 'lost'; DELETE FROM items`)
 	start(t, url).do(engine.Create{Ticket: ticket("kept", "east")})
 
@@ -209,12 +199,12 @@ func TestOnlyItemsThatNeedAWorkflowKeepAWake(t *testing.T) {
 	for _, id := range []string{"open", "unstarted", "tried", "attached"} {
 		p.do(engine.Create{Ticket: ticket(id, "east")})
 	}
-	exec(t, url, `UPDATE wakes SET fresh = false WHERE ticket = 'tried'`)
+	storetest.Exec(t, url, `UPDATE wakes SET fresh = false WHERE ticket = 'tried'`)
 	p.do(scheduler.Look{Ref: engine.Ref{Ticket: "attached"}, Attach: true})
 	for _, id := range []string{"unstarted", "tried", "attached"} {
 		p.do(resolve(id))
 	}
-	rows, _ := connect(t, url).Query(t.Context(), `SELECT ticket || ' ' || open FROM wakes ORDER BY ticket`)
+	rows, _ := storetest.Connect(t, url).Query(t.Context(), `SELECT ticket || ' ' || open FROM wakes ORDER BY ticket`)
 	wakes, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	require.NoError(t, err)
 	assert.Equal(t, []string{"attached false", "open true", "tried false"}, wakes)

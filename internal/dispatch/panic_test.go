@@ -59,17 +59,13 @@ func (w watched) wantPanics(n int) {
 	}
 }
 
-// spoil stores closed tickets without a body, so that changing one panics.
-func spoil(t *testing.T, p process, url string, ids ...string) {
-	for _, id := range ids {
-		p.do(engine.Create{Ticket: ticket(id, "east")})
-		p.do(resolve(id))
-	}
-	setBody(t, url, "NULL")
-}
-
-func setBody(t *testing.T, url, body string) {
-	exec(t, url, `UPDATE items SET body = `+body+` WHERE NOT open`)
+// withBadTicket returns a process whose closed ticket "bad" is stored without a body, so that changing it panics.
+func withBadTicket(t *testing.T, url string, leastPause time.Duration) watched {
+	p := watch(t, url, leastPause)
+	p.apply(team).do(engine.Create{Ticket: ticket("bad", "east")})
+	p.do(resolve("bad"))
+	storetest.Exec(t, url, `UPDATE items SET body = NULL`)
+	return p
 }
 
 // noTarget is a command that panics when the board asks which item it needs.
@@ -84,9 +80,7 @@ func retitle(id string) engine.Command {
 
 func TestACommandThatPanicsFailsAloneAndItsRetriesCostNoLoad(t *testing.T) {
 	t.Parallel()
-	url := pgtest.URL(t)
-	p := watch(t, url, time.Hour)
-	spoil(t, p.apply(team), url, "bad")
+	p := withBadTicket(t, pgtest.URL(t), time.Hour)
 	before := p.loads()
 
 	var clients sync.WaitGroup
@@ -113,9 +107,7 @@ func TestACommandThatPanicsFailsAloneAndItsRetriesCostNoLoad(t *testing.T) {
 
 func TestManyCommandsOfAKindThatPanicLeaveTimeForTheOthers(t *testing.T) {
 	t.Parallel()
-	url := pgtest.URL(t)
-	p := watch(t, url, 0)
-	spoil(t, p.apply(team), url, "bad")
+	p := withBadTicket(t, pgtest.URL(t), 0)
 	before := p.loads()
 	const commands = 1000
 	outcomes := make(chan error)
@@ -135,20 +127,17 @@ func TestManyCommandsOfAKindThatPanicLeaveTimeForTheOthers(t *testing.T) {
 func TestACommandThatPanickedRunsOnceItsCauseIsGone(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
-	p := watch(t, url, 0)
-	spoil(t, p.apply(team), url, "bad")
+	p := withBadTicket(t, url, 0)
 	_, err := p.try(retitle("bad"), "k")
 	require.ErrorIs(t, err, dispatch.ErrInternal)
-	setBody(t, url, "'{}'")
+	storetest.Exec(t, url, `UPDATE items SET body = '{}'`)
 	require.Eventually(t, func() bool { _, err := p.try(retitle("bad"), "k"); return err == nil }, time.Minute, 20*time.Millisecond)
 	assert.Equal(t, "changed", p.item("bad").Title)
 }
 
 func TestAPanicThatChangesNothingKeepsTheBoard(t *testing.T) {
 	t.Parallel()
-	url := pgtest.URL(t)
-	p := watch(t, url, time.Hour)
-	spoil(t, p.apply(team), url, "bad")
+	p := withBadTicket(t, pgtest.URL(t), time.Hour)
 	before := p.loads()
 	for range 3 {
 		_, err := p.try(noTarget{}, "")
@@ -163,9 +152,7 @@ func TestAPanicThatChangesNothingKeepsTheBoard(t *testing.T) {
 
 func TestAPreviewThatPanicsIsAnInternalError(t *testing.T) {
 	t.Parallel()
-	url := pgtest.URL(t)
-	p := watch(t, url, time.Hour)
-	spoil(t, p.apply(team), url, "bad")
+	p := withBadTicket(t, pgtest.URL(t), time.Hour)
 	for _, command := range []engine.Command{retitle("bad"), noTarget{}} {
 		_, _, err := p.Preview(t.Context(), "default", command)
 		require.ErrorIs(t, err, dispatch.ErrInternal)
@@ -186,7 +173,7 @@ func TestAWorkspaceThatCannotBeLoadedIsLoadedOnceAndStopsNoOther(t *testing.T) {
 			p.apply(team)
 			// This process meets the record as it catches up, and again as it then loads the board.
 			start(t, url).do(engine.UpdatePerson{Person: engine.Person{ID: "ana", Name: engine.Set("Ana")}})
-			exec(t, url, `UPDATE people SET profile = '`+c.profile+`' WHERE id = 'ana'`)
+			storetest.Exec(t, url, `UPDATE people SET profile = '`+c.profile+`' WHERE id = 'ana'`)
 			before := p.loads()
 			for i := range 5 {
 				_, err := p.try(engine.Create{Ticket: ticket(fmt.Sprint("t", i), "east")}, "")

@@ -19,7 +19,6 @@ import (
 
 const sendTimeout = 30 * time.Second
 
-// server is an SMTP server.
 type server struct {
 	port        int
 	user        *url.Userinfo

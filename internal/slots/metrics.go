@@ -11,14 +11,12 @@ var (
 		"Attempts that were put off because their destination had its share.", []string{"workspace"}, nil)
 )
 
-// Describe implements prometheus.Collector.
 func (*Pool) Describe(descs chan<- *prometheus.Desc) {
 	descs <- inFlightDesc
 	descs <- saturatedDesc
 	descs <- deferredDesc
 }
 
-// Collect implements prometheus.Collector.
 func (p *Pool) Collect(metrics chan<- prometheus.Metric) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -18,8 +17,8 @@ import (
 	"github.com/allot/allot/internal/store/storetest"
 )
 
-// commitRound writes JSON and arrays, whose encoding depends on how statements are sent.
-func commitRound(ctx context.Context, st *store.Store) error {
+// commitRound commits the wakes, and with them JSON and arrays, whose encoding depends on how statements are sent.
+func commitRound(ctx context.Context, st *store.Store, wakes ...scheduler.Wake) error {
 	ws, err := st.Workspace(ctx, "default")
 	if err != nil {
 		return err
@@ -29,7 +28,7 @@ func commitRound(ctx context.Context, st *store.Store) error {
 		return err
 	}
 	id := fmt.Sprint(round.Version.Revision)
-	var changes scheduler.Changes
+	changes := scheduler.Changes{Wakes: wakes}
 	changes.Memos = []scheduler.Memo{{Key: id + "a"}, {Key: id + "b"}}
 	_, err = round.Commit(ctx, changes,
 		[]store.Receipt{{Key: []byte(id), Fingerprint: []byte(id), Result: []byte("{}")}})
@@ -38,8 +37,7 @@ func commitRound(ctx context.Context, st *store.Store) error {
 
 func queryText(t *testing.T, address, sql string) (text string) {
 	t.Helper()
-	conn, err := pgx.Connect(t.Context(), address)
-	require.NoError(t, err)
+	conn := storetest.Connect(t, address)
 	defer conn.Close(t.Context())
 	results, err := conn.PgConn().Exec(t.Context(), sql).ReadAll()
 	require.NoError(t, err)

@@ -25,16 +25,6 @@ type EventQuery struct {
 	Newest bool
 }
 
-// Events returns every event that the query selects, however large they are. It suits kinds of event
-// that are always small; for any other, use [Store.EventPage].
-func (s *Store) Events(ctx context.Context, workspace string, q EventQuery) ([]engine.Event, error) {
-	f, order, err := s.filterEvents(ctx, workspace, q)
-	if err != nil {
-		return nil, err
-	}
-	return query(ctx, f, selectEvents, order, q.Limit, scanEvent)
-}
-
 // EventPage returns the first events that the query selects, up to its Limit or to PageBytes. Next is
 // the After of the next page, or with Newest its Before. Only a next of 0 means that there are no more.
 func (s *Store) EventPage(ctx context.Context, workspace string, q EventQuery) (events []engine.Event, next int64, err error) {
@@ -119,9 +109,14 @@ func (m MeasuredEvents) Each(ctx context.Context, yield func(engine.Event) error
 	if err != nil {
 		return err
 	}
-	return f.each(ctx, f.sql(selectEvents, order, 0), func(row pgx.CollectableRow) error {
-		event, err := scanEvent(row)
-		if err != nil {
+	return f.each(ctx, f.sql("SELECT body, audience FROM events", order, 0), func(row pgx.CollectableRow) error {
+		var body []byte
+		var audience string
+		if err := row.Scan(&body, &audience); err != nil {
+			return err
+		}
+		event := engine.Event{Audience: strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })}
+		if err := Decode(body, &event); err != nil {
 			return err
 		}
 		return yield(event)
@@ -143,18 +138,6 @@ func (s *Store) filterEvents(ctx context.Context, workspace string, q EventQuery
 		order += " DESC"
 	}
 	return f, order, err
-}
-
-const selectEvents = "SELECT body, audience FROM events"
-
-func scanEvent(row pgx.CollectableRow) (event engine.Event, err error) {
-	var body []byte
-	var audience string
-	if err := row.Scan(&body, &audience); err != nil {
-		return event, err
-	}
-	event.Audience = strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })
-	return event, Decode(body, &event)
 }
 
 // LastSeq returns the seq of the workspace's latest event.

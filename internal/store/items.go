@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -69,10 +68,7 @@ func refColumns(refs []engine.Ref) []any {
 	}
 	return []any{
 		column(refs, func(r *engine.Ref) string { return text(r.Ticket) }),
-		column(refs, func(r *engine.Ref) string {
-			parts := strings.SplitN(r.Stage, ":", 2)
-			return text(strings.Join(column(parts, func(part *string) string { return engine.Fold(*part) }), ":"))
-		}),
+		column(refs, func(r *engine.Ref) string { return text(engine.FoldStage(r.Stage)) }),
 		column(refs, func(r *engine.Ref) int64 { return int64(r.Instance) }),
 	}
 }

@@ -130,7 +130,6 @@ func (c Credentials) SetGrant(ctx context.Context, g Grant) error {
 	return err
 }
 
-// EndGrant removes a person's grant.
 func (c Credentials) EndGrant(ctx context.Context, person string) error {
 	_, err := c.db.Exec(ctx, `DELETE FROM grants WHERE workspace = $1 AND person = $2`, c.workspace, person)
 	return err

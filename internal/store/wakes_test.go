@@ -26,15 +26,7 @@ func newWakeTable(t *testing.T) wakeTable {
 }
 
 func (w wakeTable) commit(wakes ...scheduler.Wake) error {
-	ws, err := w.Workspace(w.t.Context(), "default")
-	if err != nil {
-		return err
-	}
-	round, err := w.Begin(w.t.Context(), ws, store.Wants{Write: true})
-	if err == nil {
-		_, err = round.Commit(w.t.Context(), scheduler.Changes{Wakes: wakes}, nil)
-	}
-	return err
+	return commitRound(w.t.Context(), w.Store, wakes...)
 }
 
 // shares asks for up to limit wakes from each queue that has any due, or only from those named.

@@ -10,7 +10,6 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// Workspace identifies a workspace.
 type Workspace struct {
 	Num int32
 	ID  string
@@ -41,7 +40,6 @@ func createWorkspace(ctx context.Context, queryRow func(context.Context, string,
 	return ws, err
 }
 
-// Workspace finds a workspace by its id.
 func (s *Store) Workspace(ctx context.Context, id string) (Workspace, error) {
 	ws := Workspace{ID: engine.Fold(id)}
 	if known, ok := s.workspaces.Load(ws.ID); ok {

@@ -33,7 +33,6 @@ type Sender struct {
 	client *outbound.Client
 }
 
-// NewSender returns a sender of the store's events.
 func NewSender(st *store.Store, client *outbound.Client) *Sender {
 	return &Sender{store: st, client: client}
 }

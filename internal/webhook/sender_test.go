@@ -99,7 +99,7 @@ func TestAWebhookGetsEveryEventFromTheOneThatAddedIt(t *testing.T) {
 	require.NoError(t, f.deliver(hook))
 	require.NoError(t, f.deliver(hook))
 
-	logged, err := f.store.Events(t.Context(), "default", store.EventQuery{After: before})
+	logged, _, err := f.store.EventPage(t.Context(), "default", store.EventQuery{After: before})
 	require.NoError(t, err)
 	assert.Equal(t, engine.EventApplied, logged[0].Kind)
 	require.Len(t, receiver.Received(), len(logged))

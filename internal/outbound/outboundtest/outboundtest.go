@@ -14,14 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Received is one request.
 type Received struct {
 	Path   string
 	Header http.Header
 	Body   []byte
 }
 
-// Decode returns the body as a T.
 func Decode[T any](t testing.TB, r Received) (body T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal(r.Body, &body))
@@ -36,7 +34,6 @@ func (r Received) RequireSigned(t testing.TB, secret string) {
 	require.NoError(t, verifier.Verify(r.Body, r.Header))
 }
 
-// Reply is one answer.
 type Reply struct {
 	Status int
 	Body   string

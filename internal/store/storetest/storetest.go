@@ -2,8 +2,10 @@
 package storetest
 
 import (
+	"context"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/internal/embedded/pgtest"
@@ -24,4 +26,19 @@ func OpenAt(t testing.TB, url string) *store.Store {
 	require.NoError(t, err)
 	t.Cleanup(st.Close)
 	return st
+}
+
+// Connect returns a plain connection to the database, closed when the test ends.
+func Connect(t testing.TB, url string) *pgx.Conn {
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return conn
+}
+
+// Exec runs SQL on the database directly.
+func Exec(t testing.TB, url, sql string) {
+	t.Helper()
+	_, err := Connect(t, url).Exec(t.Context(), sql)
+	require.NoError(t, err)
 }
