@@ -43,7 +43,7 @@ func TestInputThatWouldFillMemoryIsRefusedBeforeItIsBuilt(t *testing.T) {
 		{`{"fields": {"x": [`, `{"a":0}`, `]}}`, "fields.x", &engine.Ticket{}},
 		{`{"fields": {"x": [`, `[]`, `]}}`, "fields.x", &engine.Ticket{}},
 		{`{"fields": {`, `"#":0`, `}}`, "fields", &engine.Ticket{}},
-		{`{"Tickets": [`, `{}`, `]}`, "Tickets", &engine.Put{}},
+		{`{"tickets": [`, `{}`, `]}`, "tickets", &engine.Put{}},
 	} {
 		data := filled(c.opening, c.entry, c.closing)
 		var before, after runtime.MemStats
