@@ -170,7 +170,7 @@ func (b *Board) mailed(c Mailed) (answer, error) {
 		event.Kind, event.Note = engine.EventNotifyFailed, show.Note(c.Failure)
 	}
 	var items []*item
-	if c.Ref.Ticket == "" {
+	if c.Ticket == "" {
 		event.How, items = engine.HowDigest, b.digests[c.ID].inOrder()
 	} else if it, err := b.lookUp(c.Ref); err == nil {
 		items = []*item{it}

@@ -9,7 +9,7 @@ import (
 )
 
 func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
-	p, err := b.findPerson(c.Person.ID)
+	p, err := b.findPerson(c.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 			}
 		}
 	}
-	b.editPerson(p, profile, c.Person.Presence.Given)
+	b.editPerson(p, profile, c.Presence.Given)
 	return b.answerWithPerson(p), nil
 }
 

@@ -12,17 +12,17 @@ import (
 )
 
 func (b *Board) create(c engine.Create) (answer, error) {
-	before := b.current(c.Ticket.ID)
+	before := b.current(c.ID)
 	if !before.Deleted {
-		return nil, engine.Errorf(engine.Conflict, "id", "ticket %q exists", c.Ticket.ID)
+		return nil, engine.Errorf(engine.Conflict, "id", "ticket %q exists", c.ID)
 	}
 	return b.writeOne(before, c.Ticket)
 }
 
 func (b *Board) update(c engine.Update) (answer, error) {
-	before := b.current(c.Ticket.ID)
-	if before.Deleted && !before.supersedes(c.Ticket.Version) {
-		return nil, noTicket(c.Ticket.ID)
+	before := b.current(c.ID)
+	if before.Deleted && !before.supersedes(c.Version) {
+		return nil, noTicket(c.ID)
 	}
 	return b.writeOne(before, c.Ticket)
 }

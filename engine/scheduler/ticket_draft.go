@@ -73,7 +73,7 @@ func (b *Board) planRoute(d *draft, patch engine.Ticket) (*validate.Type, error)
 	if typeID == "" {
 		return nil, invalid("type", "a ticket needs a type")
 	}
-	t, err := b.config.Type("type", typeID)
+	t, err := b.Type("type", typeID)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,9 @@ import (
 
 func (b *Board) look(c Look) (answer, error) {
 	// The relay starts a stage's workflow without an instance, and the latest may be orphaned by now.
-	if ticket := b.tickets[c.Ref.Ticket]; ticket != nil && c.Ref.Instance == 0 && !c.Attach && b.sender.Workflow.Stage != "" {
-		if latest := ticket.instanceOf(engine.FoldStage(c.Ref.Stage), 0); latest != nil {
-			c.Ref.Instance = latest.instance
+	if ticket := b.tickets[c.Ticket]; ticket != nil && c.Instance == 0 && !c.Attach && b.sender.Workflow.Stage != "" {
+		if latest := ticket.instanceOf(engine.FoldStage(c.Stage), 0); latest != nil {
+			c.Instance = latest.instance
 		}
 	}
 	it, err := b.lookUp(c.Ref)

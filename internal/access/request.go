@@ -28,7 +28,7 @@ func (p Principal) permit(command engine.Command) (engine.Command, error) {
 		if !p.Has(Pipeline) && !onlyWork(cmd.Ticket) {
 			return nil, forbidden("", "a member may set only a ticket's status, priority, title and fields")
 		}
-		return p.onOwn(engine.Ref{Ticket: cmd.Ticket.ID}, cmd)
+		return p.onOwn(engine.Ref{Ticket: cmd.ID}, cmd)
 	case engine.End:
 		return p.onOwn(cmd.Ref, cmd)
 	case engine.Respond:
@@ -38,7 +38,7 @@ func (p Principal) permit(command engine.Command) (engine.Command, error) {
 		return cmd, p.AllowPerson(cmd.(engine.PersonCommand).PersonID())
 	case engine.UpdatePerson:
 		if onlyStatus(cmd.Person) {
-			return cmd, p.AllowPerson(cmd.Person.ID)
+			return cmd, p.AllowPerson(cmd.ID)
 		}
 		return cmd, p.Allow(Supervisor)
 	case engine.Apply:

@@ -111,7 +111,7 @@ func wantTickets(wants *store.Wants, command engine.Command, tickets []string) {
 		wants.Tickets = append(wants.Tickets, tickets...)
 	case scheduler.Look:
 		wants.Live = append(wants.Live, tickets...)
-		if command.Ref.Stage != "" {
+		if command.Stage != "" {
 			wants.Instances = append(wants.Instances, command.Ref)
 		}
 	default:

@@ -33,7 +33,7 @@ type Client struct{ http *http.Client }
 func New(allowed Networks) *Client {
 	dialer := &net.Dialer{
 		Timeout: connectTimeout,
-		// The check sees the very address that is dialled, so no DNS answer can get round it.
+		// The check sees the very address that is dialled, so no DNS answer can bypass it.
 		Control: func(_, address string, _ syscall.RawConn) error {
 			target, err := netip.ParseAddrPort(address)
 			if err != nil {
