@@ -9,11 +9,11 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// durable counts whole lives: a ticket is assigned, has a running workflow and is resolved, and its
+// durable counts whole lifecycles: a ticket is assigned, has a running workflow and is resolved, and its
 // workflow completes. Each design gets a new server, so that none meets another's leftovers.
 func durable(b *bench) {
 	period := b.span(10 * time.Second)
-	lives := func(d design) float64 {
+	lifecycles := func(d design) float64 {
 		return b.warmRate(period, func(client int) error {
 			run, err := d.open(b.ctx, d.team.nextOf(client%pools))
 			if err != nil {
@@ -22,9 +22,9 @@ func durable(b *bench) {
 			return d.close(b.ctx, run)
 		})
 	}
-	textbook := lives(b.references(b.dev())("Textbook", true))
+	textbook := lifecycles(b.references(b.dev())("Textbook", true))
 	b.cleanUp()
-	floor := lives(b.references(b.dev())("Floor", true))
+	floor := lifecycles(b.references(b.dev())("Floor", true))
 	b.cleanUp()
 	row := func(name string, ours float64) {
 		b.row(sustained, name, perSecond(ours), perSecond(textbook), perSecond(floor),
@@ -34,11 +34,11 @@ func durable(b *bench) {
 	}
 	for _, eager := range []bool{true, false} {
 		d, c := b.allot(eager)
-		ours := lives(d)
+		ours := lifecycles(d)
 		d.team.audit(c, anyOrder)
 		row("`durable`, through Temporal, "+manner(eager), ours)
 	}
-	row("`durable`, through HTTP", b.livesThroughHTTP(period))
+	row("`durable`, through HTTP", b.lifecyclesThroughHTTP(period))
 }
 
 func manner(eager bool) string {
@@ -54,7 +54,7 @@ func (b *bench) warmRate(period time.Duration, cycle func(client int) error) flo
 	return b.rate(period, cycle)
 }
 
-func (b *bench) livesThroughHTTP(period time.Duration) float64 {
+func (b *bench) lifecyclesThroughHTTP(period time.Duration) float64 {
 	site, team := b.dev(), newTeam(b.size(1000))
 	c, conns := b.staff(site.workspace, team), b.dialAll(site.workspace)
 	temporal, relay := b.temporal(site), &relayWatch{db: site.db}

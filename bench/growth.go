@@ -12,12 +12,12 @@ import (
 func backlog(b *bench) {
 	site, team := b.paused(), newTeam(b.size(1000))
 	frees, arrivals := b.size(1000), b.size(200)
-	// Arrivals go to people who have room for both rounds, past the backlog that fills the others.
+	// Arrivals go to people who have room for both measurements, past the backlog that fills the others.
 	for range 2 * arrivals / capacity {
 		team.hire(spare)
 	}
 	c := b.staff(site.workspace, team)
-	round := func(i int) (free, arrive time.Duration) {
+	measure := func(i int) (free, arrive time.Duration) {
 		return b.frees(c, i*frees, frees).p50(), b.arrivals(c, arrivals, func() ticket { return team.nextOf(spare) }).p50()
 	}
 	reload := func() (load time.Duration, open int, heap, resident float64) {
@@ -30,13 +30,13 @@ func backlog(b *bench) {
 	small, middle, large := b.size(10_000), b.size(90_000), b.size(900_000)
 
 	team.seed(c, team.slots()+small)
-	freeSmall, arriveSmall := round(0)
+	freeSmall, arriveSmall := measure(0)
 	team.seed(c, middle-c.stats().Open)
 	loadMiddle, openMiddle, heapMiddle, residentMiddle := reload()
 	team.seed(c, large-openMiddle)
 	loadLarge, openLarge, heapLarge, residentLarge := reload()
 	b.checkpoint(site)
-	freeLarge, arriveLarge := round(1)
+	freeLarge, arriveLarge := measure(1)
 	team.audit(c, inOrder)
 
 	change := fmt.Sprintf("Backlog %s to %s, relay paused", count(small), count(large))
@@ -101,7 +101,7 @@ func processes(b *bench) {
 }
 
 // idle measures the CPU time of allot serve, which leaves out Temporal's own. The relay's queue is
-// emptied and not sat out, so the sweep finds workflows to start, and their cost counts against us.
+// emptied and not waited for, so the sweep finds workflows to start, and their cost counts against us.
 func idle(b *bench) {
 	const cpu = "process_cpu_seconds_total"
 	site, team, waiting := b.apart(), newTeam(b.size(1000)), b.size(100_000)

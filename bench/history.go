@@ -2,15 +2,15 @@ package main
 
 import "time"
 
-// history writes the past straight into the event log: through the API it would take an hour.
+// history writes old events straight into the event log: through the API it would take an hour.
 func history(b *bench) {
 	site, team := b.paused(), newTeam(b.size(1000))
 	c, n, past := b.staff(site.workspace, team), b.size(200), b.size(10_000_000)
-	round := func() (arrive, timeline time.Duration) {
+	measure := func() (arrive, timeline time.Duration) {
 		arrive = b.arrivals(c, n, team.next).p50()
 		return arrive, b.sample(5*n, 0, func(i int) { c.get("/v1/tickets/" + nth(i%n) + "/timeline") }).p50()
 	}
-	arriveBefore, timelineBefore := round()
+	arriveBefore, timelineBefore := measure()
 	log := c.events("assigned,closed", 0)
 
 	var last int64
@@ -18,7 +18,7 @@ func history(b *bench) {
 	b.checkpoint(site)
 	c = b.restart(site)
 	c.stats() // Loading the board is no part of an arrival.
-	arriveAfter, timelineAfter := round()
+	arriveAfter, timelineAfter := measure()
 	check(team.verify(append(log, c.events("assigned,closed", last)...), inOrder))
 
 	change := count(past) + " past events, relay paused"

@@ -21,8 +21,8 @@ import (
 // relayFigures holds the relay's lag, its time to drain, and the share of tickets that got a workflow.
 type relayFigures [3]string
 
-// relay measures how far the workflows are behind a workload that has just ended. A backlog that
-// outlasts a short wait is not sat out: its figures are marked as an estimate, and as so far.
+// relay measures how far the workflows are behind a workload that has just ended. If a backlog
+// outlasts a short wait, the time to drain is estimated, and the share is the one reached by then.
 func (b *bench) relay(s *site, t *team) relayFigures {
 	queued, lag := b.queued(s)
 	began, left, patience := time.Now(), queued, b.span(6*time.Second)

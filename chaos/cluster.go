@@ -28,7 +28,7 @@ type cluster struct {
 	servers      [2]*harness.Allot
 	worker       *harness.Allot
 	mailbox      *mailbox
-	agent        *gate
+	agent        *faultyListener
 
 	closers []func()
 }

@@ -61,7 +61,7 @@ func (d draw) choose(menu []choice) *command {
 const crowd = 130
 
 // crowded makes arrivals and departures each likelier on their own side of crowd.
-func (d draw) crowded() bool { return d.floor.openTickets() > crowd/2+d.IntN(crowd) }
+func (d draw) crowded() bool { return d.observer.openTickets() > crowd/2+d.IntN(crowd) }
 
 func isFilm(id string) bool   { return strings.HasPrefix(id, "film/") }
 func isOrphan(id string) bool { return strings.HasPrefix(id, "orphan/") }
@@ -69,7 +69,7 @@ func isOrphan(id string) bool { return strings.HasPrefix(id, "orphan/") }
 func (d draw) person() string { return personID(d.IntN(headcount)) }
 
 func (d draw) newTicket() engine.Ticket {
-	kind, group := pick(d.Rand, "question", "question", "incident", "incident", "film"), pick(d.Rand, desks...)
+	kind, group := pick(d.Rand, "question", "question", "incident", "incident", "film"), pick(d.Rand, supportGroups...)
 	if kind == "film" {
 		group = "studio"
 	}
@@ -96,7 +96,7 @@ func (d draw) fields() engine.Fields {
 
 // change returns an update of a ticket that always has an effect, since it sets a new title.
 func (d draw) change() (engine.Ticket, bool) {
-	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	target, ok := d.observer.any(d.Rand, &d.observer.tickets)
 	t := engine.Ticket{ID: target.Ticket, Title: engine.Set(d.mark)}
 	if d.crowded() {
 		t.Status = engine.Set("done")
@@ -118,7 +118,7 @@ func (d draw) change() (engine.Ticket, bool) {
 	case 9:
 		t.Weight = engine.Set(1 + d.IntN(2))
 	case 10:
-		target, ok = d.floor.any(d.Rand, &d.floor.closed)
+		target, ok = d.observer.any(d.Rand, &d.observer.closed)
 		t.ID, t.Status = target.Ticket, engine.Set("new")
 	}
 	return t, ok
@@ -126,7 +126,7 @@ func (d draw) change() (engine.Ticket, bool) {
 
 // activation picks a stage to open, with the language of its key.
 func (d draw) activation() (engine.Ref, engine.Fields, bool) {
-	film, ok := d.floor.any(d.Rand, &d.floor.films)
+	film, ok := d.observer.any(d.Rand, &d.observer.films)
 	ref, fields := engine.Ref{Ticket: film.Ticket, Stage: pick(d.Rand, stages...)}, engine.Fields{"mark": d.mark}
 	if _, language, keyed := strings.Cut(ref.Stage, ":"); keyed {
 		fields["language"] = language
@@ -136,7 +136,7 @@ func (d draw) activation() (engine.Ref, engine.Fields, bool) {
 
 // override picks an open item, and a person or nobody.
 func (d draw) override() (engine.Ref, string, bool) {
-	target, ok := d.floor.any(d.Rand, pick(d.Rand, &d.floor.tickets, &d.floor.stages))
+	target, ok := d.observer.any(d.Rand, pick(d.Rand, &d.observer.tickets, &d.observer.stages))
 	return target.Ref(), pick(d.Rand, d.person(), ""), ok
 }
 

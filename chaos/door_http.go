@@ -59,7 +59,7 @@ func httpMirror(d draw) *command {
 }
 
 func httpDelete(d draw) *command {
-	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	target, ok := d.observer.any(d.Rand, &d.observer.tickets)
 	return on(ok, target.Ticket, check.Deletes, func(ctx context.Context, api *client.Client) (engine.Item, error) {
 		return api.Send(ctx, engine.Delete{Ticket: target.Ticket})
 	})
@@ -73,7 +73,7 @@ func httpActivate(d draw) *command {
 }
 
 func httpEnd(d draw) *command {
-	target, ok := d.floor.any(d.Rand, &d.floor.stages)
+	target, ok := d.observer.any(d.Rand, &d.observer.stages)
 	if d.IntN(6) == 0 {
 		return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
 			return api.Send(ctx, engine.End{Ref: target.Ref(), Cancel: true})
@@ -94,7 +94,7 @@ func httpOverride(d draw) *command {
 }
 
 func httpRespond(d draw) *command {
-	offer, ok := d.floor.any(d.Rand, &d.floor.offers)
+	offer, ok := d.observer.any(d.Rand, &d.observer.offers)
 	accept := d.IntN(3) > 0
 	return on(ok, offer.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
 		if accept {

@@ -88,7 +88,7 @@ func temporalActivate(d draw) *command {
 }
 
 func temporalEnd(d draw) *command {
-	target, ok := d.floor.any(d.Rand, &d.floor.stages)
+	target, ok := d.observer.any(d.Rand, &d.observer.stages)
 	return d.send(ok, target.Ref(), check.Sure, engine.End{Ref: target.Ref(), Output: d.output()}, "")
 }
 
@@ -98,22 +98,22 @@ func temporalOverride(d draw) *command {
 }
 
 func temporalRespond(d draw) *command {
-	offer, ok := d.floor.any(d.Rand, &d.floor.offers)
+	offer, ok := d.observer.any(d.Rand, &d.observer.offers)
 	return d.send(ok, offer.Ref(), check.Maybe, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Accept: d.IntN(2) == 0, Note: d.mark}, "")
 }
 
 func temporalPresence(d draw) *command {
-	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	target, ok := d.observer.any(d.Rand, &d.observer.tickets)
 	return d.send(ok, target.Ref(), check.Maybe, engine.SetPresence{Person: d.person(), Presence: d.presence()}, "")
 }
 
 func temporalCapacity(d draw) *command {
-	target, ok := d.floor.any(d.Rand, &d.floor.tickets)
+	target, ok := d.observer.any(d.Rand, &d.observer.tickets)
 	return d.message(ok, target.Ref(), check.Maybe, protocol.CapacityFreed, map[string]string{"person": d.person(), "request_id": d.mark})
 }
 
 func temporalCancel(d draw) *command {
-	target, ok := d.floor.any(d.Rand, pick(d.Rand, &d.floor.tickets, &d.floor.stages))
+	target, ok := d.observer.any(d.Rand, pick(d.Rand, &d.observer.tickets, &d.observer.stages))
 	return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, _ *client.Client) (engine.Item, error) {
 		err := d.temporal.CancelWorkflow(ctx, protocol.WorkflowID("", target.Ref()), "")
 		if _, none := errors.AsType[*serviceerror.NotFound](err); none {

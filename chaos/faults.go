@@ -16,43 +16,43 @@ import (
 	"github.com/allot/allot/internal/embedded/postgres"
 )
 
-// fault breaks one part of the cluster for a while, and mends it.
+// fault breaks one part of the cluster for a while, and then restores it.
 type fault struct {
 	name string
 	// part is held for as long as the fault lasts. Faults in different parts overlap.
-	part   *sync.Mutex
-	strike func(ctx context.Context, lasts time.Duration) error
+	part  *sync.Mutex
+	cause func(ctx context.Context, lasts time.Duration) error
 }
 
 func (c *cluster) faults() []fault {
-	var deck []fault
+	var all []fault
 	for _, name := range []string{"server-1", "server-2", "worker"} {
 		process, part := c.processes()[name], new(sync.Mutex)
-		deck = append(deck, fault{"kill " + name, part, kill(process)}, fault{"freeze " + name, part, freeze(process)})
+		all = append(all, fault{"kill " + name, part, kill(process)}, fault{"freeze " + name, part, freeze(process)})
 	}
 	database, link := new(sync.Mutex), new(sync.Mutex)
-	return append(deck,
+	return append(all,
 		fault{"crash PostgreSQL", database, c.restartPostgres(syscall.SIGQUIT)},
 		fault{"restart PostgreSQL", database, c.restartPostgres(syscall.SIGINT)},
 		fault{"kill Temporal", new(sync.Mutex), kill(c.temporalHost)},
 		fault{"lose the answer to commits", link, cut(&c.proxy.lostCommits)},
 		fault{"cut writes in half", link, cut(&c.proxy.tornWrites)},
-		fault{"take away the mail server", new(sync.Mutex), shut(c.mailbox.gate)},
+		fault{"take away the mail server", new(sync.Mutex), shut(c.mailbox.faultyListener)},
 		fault{"take away the agent", new(sync.Mutex), shut(c.agent)},
 	)
 }
 
-// inject deals the plan's faults from shuffled decks, evenly over the traffic. It returns once all
-// is mended.
-func inject(ctx context.Context, deck []fault, t *traffic) error {
+// inject causes the plan's faults evenly over the traffic, going through the list in a new random order
+// each time. It returns once every part is restored.
+func inject(ctx context.Context, all []fault, t *traffic) error {
 	rng := rand.New(rand.NewPCG(t.plan.seed, 1))
 	between := int64(t.plan.commands / (t.plan.faults + 1))
-	strikes, ctx := errgroup.WithContext(ctx)
+	running, ctx := errgroup.WithContext(ctx)
 	for i := range t.plan.faults {
-		if i%len(deck) == 0 {
-			rng.Shuffle(len(deck), func(a, b int) { deck[a], deck[b] = deck[b], deck[a] })
+		if i%len(all) == 0 {
+			rng.Shuffle(len(all), func(a, b int) { all[a], all[b] = all[b], all[a] })
 		}
-		f, lasts := deck[i%len(deck)], time.Duration(100+rng.IntN(900))*time.Millisecond
+		f, lasts := all[i%len(all)], time.Duration(100+rng.IntN(900))*time.Millisecond
 		if rng.IntN(12) == 0 {
 			lasts += 5 * time.Second // Longer than a frozen process may hold a workspace's lock.
 		}
@@ -65,16 +65,16 @@ func inject(ctx context.Context, deck []fault, t *traffic) error {
 		}
 		f.part.Lock()
 		t.plan.logf("%7d commands, fault %d: %s for %v", t.drawn.Load(), i+1, f.name, lasts)
-		strikes.Go(func() error {
+		running.Go(func() error {
 			defer f.part.Unlock()
-			if err := f.strike(ctx, lasts); err != nil {
+			if err := f.cause(ctx, lasts); err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)
 			}
 			return nil
 		})
 	}
 	t.allowed.Store(int64(t.plan.commands))
-	return strikes.Wait()
+	return running.Wait()
 }
 
 func alive(process *harness.Allot) error {
@@ -140,7 +140,7 @@ func cut(left *atomic.Int32) func(context.Context, time.Duration) error {
 	}
 }
 
-func shut(g *gate) func(context.Context, time.Duration) error {
+func shut(g *faultyListener) func(context.Context, time.Duration) error {
 	return func(ctx context.Context, lasts time.Duration) error {
 		g.shut.Store(true)
 		pause(ctx, 3*time.Second+2*lasts)

@@ -16,9 +16,9 @@ const (
 	floodPatience = 5 * time.Minute
 )
 
-// floodFirst floods the run's workspace with calls to an agent that never answers and to one that
+// floodWorkspace floods the run's workspace with calls to an agent that never answers and to one that
 // answers at once. A second workspace must get each kind of work done while most of the flood waits.
-func (p plan) floodFirst(ctx context.Context, c *cluster) error {
+func (p plan) floodWorkspace(ctx context.Context, c *cluster) error {
 	ctx, cancel := context.WithTimeout(ctx, floodPatience)
 	defer cancel()
 	first := c.servers[0].Client()

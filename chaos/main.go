@@ -5,7 +5,7 @@
 //	go run ./chaos [-seed N] [-commands N] [-faults N]
 //
 // It starts all that it breaks, on loopback. The seed fixes the workspace, the faults and each
-// client's dice, but not how the clients interleave.
+// client's random choices, but not how the clients interleave.
 package main
 
 import (

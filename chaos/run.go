@@ -34,31 +34,31 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 		httpDoor:     &door{menu: httpMenu, clients: 12, share: 0.9},
 		temporalDoor: &door{menu: temporalMenu, clients: 12, share: 0.1},
 	}
-	file := world(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.digests())
+	file := workspaceFile(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.digests())
 	if _, err := t.servers[0].Apply(ctx, file, client.ApplyOptions{}); err != nil {
 		return nil, fmt.Errorf("set up the workspace: %w", err)
 	}
 
 	began := time.Now()
-	err := storm(ctx, c, t)
-	evidence := &check.Evidence{Acks: t.acks, Seen: t.floor.seen, Quiet: time.Now()}
+	err := runTraffic(ctx, c, t)
+	evidence := &check.Evidence{Acks: t.acks, Seen: t.observer.seen, Quiet: time.Now()}
 	if err == nil {
 		err = converge(ctx, c, evidence)
 	}
 	if err == nil {
-		err = p.floodFirst(ctx, c)
+		err = p.floodWorkspace(ctx, c)
 	}
 	if err != nil {
-		return evidence, errors.Join(err, keep(p, c, evidence))
+		return evidence, errors.Join(err, saveEvidence(p, c, evidence))
 	}
-	p.logf("the log holds %s", census(evidence.Log))
+	p.logf("the log holds %s", countEvents(evidence.Log))
 	p.logf("checked %d events, %d open items, %d running workflows and %d mails", len(evidence.Log), len(evidence.Open), len(evidence.Running), len(evidence.Mails))
 	p.logf("no violation in %d commands and %d faults, in %v (seed %d)", len(t.acks), p.faults, time.Since(began).Round(time.Second), p.seed)
 	return evidence, nil
 }
 
-// census counts each kind of event, which shows what a run has exercised.
-func census(log []check.Event) string {
+// countEvents counts each kind of event, which shows what a run has exercised.
+func countEvents(log []check.Event) string {
 	counts := map[string]int{}
 	for _, event := range log {
 		counts[strings.TrimSpace(event.Kind+" "+cmp.Or(event.How, event.Reason))]++
@@ -70,11 +70,11 @@ func census(log []check.Event) string {
 	return strings.Join(parts, ", ")
 }
 
-// storm runs the traffic and the faults to their end.
-func storm(ctx context.Context, c *cluster, t *traffic) error {
+// runTraffic runs the traffic and the faults to their end.
+func runTraffic(ctx context.Context, c *cluster, t *traffic) error {
 	following, stop := context.WithCancel(ctx)
 	var follower sync.WaitGroup
-	follower.Go(func() { t.floor.follow(following, t.servers) })
+	follower.Go(func() { t.observer.follow(following, t.servers) })
 	defer follower.Wait()
 	defer stop()
 
@@ -112,8 +112,8 @@ func converge(ctx context.Context, c *cluster, evidence *check.Evidence) error {
 	}
 }
 
-// keep saves what is needed to find the cause of a failure.
-func keep(p plan, c *cluster, evidence *check.Evidence) error {
+// saveEvidence saves what is needed to find the cause of a failure.
+func saveEvidence(p plan, c *cluster, evidence *check.Evidence) error {
 	folder, err := os.MkdirTemp("", "allot-chaos-failure-")
 	if err != nil {
 		return err

@@ -28,7 +28,7 @@ type traffic struct {
 	plan     plan
 	servers  []*client.Client
 	temporal temporal.Client
-	floor    floor
+	observer observer
 	// drawn counts the commands that have been begun, and allowed is how far that may go for now.
 	drawn, allowed atomic.Int64
 
@@ -63,10 +63,10 @@ func (t *traffic) run(ctx context.Context) {
 // client sends new commands until the plan's are used up. It sends one in ten a second time, after
 // others have overtaken it.
 func (t *traffic) client(ctx context.Context, rng *rand.Rand, door *door, limiter *rate.Limiter) {
-	var echo *command
+	var earlier *command
 	repeat := func() {
-		if echo != nil {
-			t.deliver(ctx, rng, echo)
+		if earlier != nil {
+			t.deliver(ctx, rng, earlier)
 			door.repeated.Add(1)
 		}
 	}
@@ -92,7 +92,7 @@ func (t *traffic) client(ctx context.Context, rng *rand.Rand, door *door, limite
 
 		if ack.Outcome == check.Accepted && rng.IntN(10) == 0 {
 			repeat()
-			echo = c
+			earlier = c
 		}
 	}
 }

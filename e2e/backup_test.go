@@ -26,7 +26,7 @@ func runPostgresTool(t *testing.T, name string, args ...string) {
 // The commands are those of docs/operating.md.
 func TestABackupOfPostgreSQLAloneBringsEverythingBack(t *testing.T) {
 	t.Parallel()
-	const tickets = 3*deskCap + 1 // The last one waits.
+	const tickets = 3*personCap + 1 // The last one waits.
 	awaitAllRunning := func(t *testing.T, a *harness.Allot) {
 		for n := range tickets {
 			awaitTicketWorkflow(t, a.Temporal(t), fmt.Sprint("t", n), enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
@@ -34,9 +34,9 @@ func TestABackupOfPostgreSQLAloneBringsEverythingBack(t *testing.T) {
 	}
 	before := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t)})
 	harness.OutsideTemporal(t, before.TemporalAddress)
-	openTwoDesks(t, before.Client())
+	applyTwoGroups(t, before.Client())
 	for n := range tickets {
-		createAtDesk(t, before.Client(), fmt.Sprint("t", n))
+		createRequest(t, before.Client(), fmt.Sprint("t", n))
 	}
 	awaitAllRunning(t, before)
 	timeline, err := before.Client().Timeline(t.Context(), "t0")

@@ -59,8 +59,8 @@ func TestASeparateWorkerReachesTemporalWithMutualTLSAndAnAPIKey(t *testing.T) {
 	t.Parallel()
 	database := pgtest.URL(t)
 	doors := harness.Run(t, "serve", harness.Options{DatabaseURL: database, Args: []string{"--no-worker"}})
-	openTwoDesks(t, doors.Client())
-	createAtDesk(t, doors.Client(), "t1")
+	applyTwoGroups(t, doors.Client())
+	createRequest(t, doors.Client(), "t1")
 	harness.OutsideTemporal(t, doors.TemporalAddress)
 	address, pemFile := temporalGateway(t, doors.TemporalAddress)
 

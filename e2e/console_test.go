@@ -19,8 +19,8 @@ func TestALinkFromTheAPIOpensTheConsole(t *testing.T) {
 	t.Parallel()
 	a := harness.Shared(t)
 	workspace, c := a.Workspace(t)
-	openTwoDesks(t, c)
-	ticket := createAtDesk(t, c, "acme/app#12")
+	applyTwoGroups(t, c)
+	ticket := createRequest(t, c, "acme/app#12")
 	link, err := c.SignInLink(t.Context(), client.NewSignIn{Role: "supervisor"})
 	require.NoError(t, err)
 

@@ -19,8 +19,8 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 	const clients, killAfter = 32, 200
 	a := harness.Dev(t, harness.Options{})
 	c := a.Client()
-	openTwoDesks(t, c)
-	require.NotEmpty(t, createAtDesk(t, c, "early").Assignee)
+	applyTwoGroups(t, c)
+	require.NotEmpty(t, createRequest(t, c, "early").Assignee)
 	awaitTicketWorkflow(t, a.Temporal(t), "early", enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
 
 	// Each client creates tickets, and resolves every other one, until the kill cuts it off.
@@ -32,7 +32,7 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 	for i := range clients {
 		crowd.Go(func() {
 			for n := range killAfter {
-				item, err := c.Create(t.Context(), deskTicket(fmt.Sprintf("c%d-%d", i, n), []string{"support", "billing"}[i%2]))
+				item, err := c.Create(t.Context(), requestIn(fmt.Sprintf("c%d-%d", i, n), []string{"support", "billing"}[i%2]))
 				if err != nil {
 					return
 				}
@@ -41,7 +41,7 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 					a.Kill()
 				}
 				if n%2 == 0 {
-					if item, err = c.Update(t.Context(), deskResolved(item.ID)); err == nil {
+					if item, err = c.Update(t.Context(), resolved(item.ID)); err == nil {
 						acknowledged.Store(item.ID, item)
 					}
 				}
@@ -67,7 +67,7 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 			waiting = stored.ID
 		}
 	}
-	require.Equal(t, map[string]int{"asha": deskCap, "ben": deskCap, "chen": deskCap, "dana": deskCap}, loadsNeverPastTheCap(t, c))
+	require.Equal(t, map[string]int{"asha": personCap, "ben": personCap, "chen": personCap, "dana": personCap}, loadsNeverPastTheCap(t, c))
 	requireWorkflowCarriesOn(t, a, "early")
 	requireWorkflowCarriesOn(t, a, waiting)
 }
@@ -83,7 +83,7 @@ func loadsNeverPastTheCap(t *testing.T, c *client.Client) map[string]int {
 			require.Empty(t, holder, "%s was assigned twice", event.Ticket)
 			holders[event.Ticket] = event.Assignee
 			loads[event.Assignee]++
-			require.LessOrEqual(t, loads[event.Assignee], deskCap, "the load of %s at event %d", event.Assignee, event.Seq)
+			require.LessOrEqual(t, loads[event.Assignee], personCap, "the load of %s at event %d", event.Assignee, event.Seq)
 		case event.Kind == engine.EventClosed && holder != "":
 			loads[holder]--
 		}

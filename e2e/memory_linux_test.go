@@ -97,13 +97,13 @@ func TestReadsOfLargeOutputsStayWithinAMemoryCap(t *testing.T) {
 	t.Parallel()
 	s := startCapped(t)
 	c, output := s.Client(), json.RawMessage(strconv.Quote(strings.Repeat("subtitle ", 11_000)))
-	const tickets, rounds = 100, 10
+	const tickets, instances = 100, 10
 	var writers sync.WaitGroup
 	for i := range tickets {
 		writers.Go(func() {
 			ref := engine.Ref{Ticket: fmt.Sprint("t", i), Stage: "dub"}
 			_, err := c.Create(t.Context(), engine.Ticket{ID: ref.Ticket, Type: engine.Set("job")})
-			for round := 0; round < rounds && err == nil; round++ {
+			for n := 0; n < instances && err == nil; n++ {
 				if _, err = c.Send(t.Context(), engine.Activate{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage}); err == nil {
 					_, err = c.Send(t.Context(), engine.End{Ref: ref, Output: output})
 				}
@@ -127,7 +127,7 @@ func TestReadsOfLargeOutputsStayWithinAMemoryCap(t *testing.T) {
 		require.Len(t, event.Output, len(output))
 		read++
 	}
-	assert.Equal(t, tickets*rounds, read)
+	assert.Equal(t, tickets*instances, read)
 	s.wantPeakBelow(512)
 }
 

@@ -44,8 +44,8 @@ func TestServeTellsTheTruthAsItsServersComeAndGo(t *testing.T) {
 
 	a := harness.Run(t, "serve", harness.Options{DatabaseURL: pg.URL("postgres")})
 	awaitReadiness(t, a, "degraded", "up", "down")
-	openTwoDesks(t, a.Client())
-	require.NotEmpty(t, createAtDesk(t, a.Client(), "t1").Assignee, "it assigns without Temporal")
+	applyTwoGroups(t, a.Client())
+	require.NotEmpty(t, createRequest(t, a.Client(), "t1").Assignee, "it assigns without Temporal")
 
 	harness.OutsideTemporal(t, a.TemporalAddress)
 	awaitReadiness(t, a, "ready", "up", "up")
@@ -69,7 +69,7 @@ func TestServeTellsTheTruthAsItsServersComeAndGo(t *testing.T) {
 func TestSIGTERMFinishesARequestInFlight(t *testing.T) {
 	t.Parallel()
 	a := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t)})
-	openTwoDesks(t, a.Client())
+	applyTwoGroups(t, a.Client())
 	address := strings.TrimPrefix(a.URL, "http://")
 	conn, err := net.Dial("tcp", address)
 	require.NoError(t, err)
@@ -132,9 +132,9 @@ func TestMetricsShowEachQueueAndAllThatTheAlertsUse(t *testing.T) {
 	t.Parallel()
 	a := harness.Shared(t)
 	workspace, c := a.Workspace(t)
-	openTwoDesks(t, c)
-	for n := range 3*deskCap + 4 {
-		createAtDesk(t, c, fmt.Sprint(n))
+	applyTwoGroups(t, c)
+	for n := range 3*personCap + 4 {
+		createRequest(t, c, fmt.Sprint(n))
 	}
 	alerts, err := os.ReadFile(filepath.Join(harness.Root(), "deploy", "alerts.yml"))
 	require.NoError(t, err)
@@ -147,8 +147,8 @@ func TestMetricsShowEachQueueAndAllThatTheAlertsUse(t *testing.T) {
 		lines := func(pattern string) {
 			assert.True(poll, regexp.MustCompile("(?m)^"+pattern).MatchString(metrics), "no line of /metrics matches %s", pattern)
 		}
-		lines(`allot_backlog{rule="desks",workspace="` + workspace + `"} 4$`)
-		lines(`allot_oldest_wait_seconds{rule="desks",workspace="` + workspace + `"} \d+\.\d+$`)
+		lines(`allot_backlog{rule="requests",workspace="` + workspace + `"} 4$`)
+		lines(`allot_oldest_wait_seconds{rule="requests",workspace="` + workspace + `"} \d+\.\d+$`)
 		lines(`temporal_request_total{`)
 		for _, name := range used {
 			lines(name + "[ {]")

@@ -31,8 +31,8 @@ import (
 
 var record = flag.Bool("record", false, "save each history of TestLivesReplay that workflows/testdata/histories lacks")
 
-// lives are the ways that a workflow can go. Each returns the id and run id of one to replay.
-var lives = map[string]func(d doors) (id, run string){
+// recordings each take a workflow down one path, and return its id and run id for a replay.
+var recordings = map[string]func(d doors) (id, run string){
 	"assigned-at-once": func(d doors) (string, string) {
 		ref := d.begin(protocol.Start{Ticket: d.request("t1")})
 		d.signal(ref, protocol.StatusChanged, `{"status": "resolved"}`)
@@ -118,14 +118,14 @@ var lives = map[string]func(d doors) (id, run string){
 	},
 }
 
-// TestLivesReplay lives each life on a real server, and replays its history. With -record it is
+// TestLivesReplay makes each recording on a real server, and replays its history. With -record it is
 // also the recorder of the histories that package workflows must go on replaying.
 func TestLivesReplay(t *testing.T) {
 	t.Parallel()
-	for name, live := range lives {
+	for name, recording := range recordings {
 		t.Run(name, func(t *testing.T) {
 			d := openDoors(t)
-			id, run := live(d)
+			id, run := recording(d)
 			history := &historypb.History{}
 			for events := d.temporal.GetWorkflowHistory(d.ctx, id, run, false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
 				event, err := events.Next()

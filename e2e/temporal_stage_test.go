@@ -123,7 +123,7 @@ func TestAStageIsCompletedAndReactivatedBeforeItsWorkflowNotices(t *testing.T) {
 	require.Equal(t, second.Ref(), d.result(start.Ref()).Ref())
 }
 
-func TestAResentCompletionDoesNotEndTheNextRound(t *testing.T) {
+func TestAResentCompletionDoesNotEndTheNextInstance(t *testing.T) {
 	d := openDoors(t)
 	start := d.stage("e1", "edit")
 	const completion = `{"status": "completed", "request_id": "r1"}`

@@ -190,7 +190,7 @@ func TestADataFolderOfEveryReleasedFormatCarriesOn(t *testing.T) {
 			assert.JSONEq(t, `"take 2"`, string(done.Output))
 
 			// Work goes on from where it stood, in the queue's order, on the same timelines.
-			_, err = c.Update(ctx, deskResolved("held"))
+			_, err = c.Update(ctx, resolved("held"))
 			require.NoError(t, err)
 			timeline, err := c.Timeline(ctx, "large")
 			require.NoError(t, err)

@@ -23,7 +23,7 @@ const story = `
 "kind":"person","person":"asha","profile":{"groups":["east"],"roles":["editor"],"presence":"online","ready":true,ASHA}
 
 "kind":"created","ticket":"t1","changes":{"title":"c1","type":"request","group":"east","status":"new","fields":{"language":"hindi"}}
-"kind":"assigned","ticket":"t1","assignee":"asha","how":"auto","rule":"desk"
+"kind":"assigned","ticket":"t1","assignee":"asha","how":"auto","rule":"support"
 
 "kind":"created","ticket":"t2","changes":{"title":"c2","type":"request","group":"east","status":"new"}
 
@@ -33,7 +33,7 @@ const story = `
 
 "kind":"updated","ticket":"t1","changes":{"title":"c4","status":"done"}
 "kind":"closed","ticket":"t1","assignee":"asha"
-"kind":"assigned","ticket":"t3","assignee":"asha","how":"auto","rule":"desk"
+"kind":"assigned","ticket":"t3","assignee":"asha","how":"auto","rule":"support"
 
 "kind":"activated","ticket":"t3","stage":"translate:hindi","instance":1
 "kind":"assigned","ticket":"t3","stage":"translate:hindi","instance":1,"assignee":"asha","how":"override","note":"c5"
@@ -51,7 +51,7 @@ const story = `
 "kind":"refused","ticket":"t2"`
 
 const (
-	rules = `{"id":"desk","type":"request","groups":["east"],"statuses":["new"],"max_active":1,"language":"language","min_level":2,` +
+	rules = `{"id":"support","type":"request","groups":["east"],"statuses":["new"],"max_active":1,"language":"language","min_level":2,` +
 		`"roster":"on-shift","require_ready":true,"require_online":true,"pace":{"count":2,"per":"1m"},"order":[{"by":"priority"}],"notify":["lead"]},` +
 		`{"id":"review","type":"request","stage":"review","role":"editor","not_holder_of":["translate"],"max_active":1,"offer":"1m","fallback":{"agent":"bot"}}`
 	asha = `"skills":{"language":["hindi"]},"levels":{"language":{"hindi":2}},"timezone":"Asia/Kolkata","shifts":[{"days":["sun"],"from":"22:00","to":"06:00"}]`
@@ -138,7 +138,7 @@ func TestCatchesFaultsPlantedInTheLog(t *testing.T) {
 		"a repeat with an effect":   {refusal, `"kind":"updated","ticket":"t2","changes":{"title":"c2"}`, check.Once, "c2 took effect at each"},
 		"a late version applied":    {refusal, `"kind":"updated","ticket":"t1","changes":{"title":"late"}`, check.Once, "after version 5"},
 		"a stage opened twice":      {refusal, `"kind":"activated","ticket":"t3","stage":"review:hindi","instance":2`, check.Once, "which is open"},
-		"past the rule's cap":       {refusal, `"kind":"assigned","ticket":"t2","assignee":"asha","how":"auto","rule":"desk"`, check.Eligible, "cap filter"},
+		"past the rule's cap":       {refusal, `"kind":"assigned","ticket":"t2","assignee":"asha","how":"auto","rule":"support"`, check.Eligible, "cap filter"},
 		"too heavy for the cap":     {`"priority":"urgent"`, `"priority":"urgent","weight":2`, check.Eligible, "cap filter"},
 		"outside the group":         {`{"groups":["east"]`, `{"groups":["west"]`, check.Eligible, "group filter"},
 		"outside the overflow":      {`"min_level"`, `"from_groups":["west"],"min_level"`, check.Eligible, "group filter"},

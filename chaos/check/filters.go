@@ -28,7 +28,7 @@ func unqualified(r *rule, it *item, p *person) string {
 	if len(r.FromGroups) > 0 {
 		member = slices.ContainsFunc(r.FromGroups, func(group string) bool { return slices.Contains(p.Groups, group) })
 	}
-	lacks := func(field string) bool { return !p.masters(field, it.field(field), r.MinLevel) }
+	lacks := func(field string) bool { return !p.hasSkill(field, it.field(field), r.MinLevel) }
 	heldEarlier := func(other *item) bool {
 		stage, key := other.stage()
 		_, ownKey := it.stage()
@@ -88,7 +88,7 @@ func (w *workspace) awaited(r *rule, it *item) *person {
 
 // canTake reports whether the person can take the item beyond doubt. The log does not say when
 // someone is asked again, may have back what they lost, or has their room kept for heavier work, so
-// whoever might be held back in one of these ways is let off.
+// whoever might be held back in one of these ways counts as unable.
 func (w *workspace) canTake(r *rule, it *item, p *person) bool {
 	if w.fails(r, it, p) != "" || slices.Contains(it.lost, p.ID) || r.Offer.Duration > 0 && slices.Contains(it.passed, p.ID) {
 		return false

@@ -50,8 +50,8 @@ func (r *rule) likeWork(it *item) string {
 	return ""
 }
 
-// bear puts an item on the list of the person who holds it or is offered it, or takes it off.
-func (w *workspace) bear(it *item, on bool) {
+// trackHold puts an item on the list of the person who holds it or is offered it, or takes it off.
+func (w *workspace) trackHold(it *item, on bool) {
 	id := cmp.Or(it.holder, it.offered)
 	if id == "" || w.agent(id) != nil {
 		return

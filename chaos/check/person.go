@@ -84,13 +84,13 @@ func (p *person) duty(now time.Time) (onShift bool, mark string) {
 	return false, p.Attendance[today.Format(time.DateOnly)]
 }
 
-// masters reports whether the person has every value of a field, at the level.
-func (p *person) masters(field string, value any, level int) bool {
+// hasSkill reports whether the person has every value of a field, at the level.
+func (p *person) hasSkill(field string, value any, level int) bool {
 	switch value := value.(type) {
 	case string:
 		return slices.Contains(p.Skills[field], value) && max(1, p.Levels[field][value]) >= level
 	case []any:
-		return !slices.ContainsFunc(value, func(one any) bool { return !p.masters(field, one, level) })
+		return !slices.ContainsFunc(value, func(one any) bool { return !p.hasSkill(field, one, level) })
 	}
 	return true // A blank field asks for no skill.
 }

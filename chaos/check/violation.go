@@ -42,7 +42,7 @@ func (v *Violations) pend(promise Promise, format string, args ...any) {
 	*v = append(*v, Violation{Promise: promise, Detail: fmt.Sprintf(format, args...), Pending: true})
 }
 
-// Lasting reports whether there is one that no waiting can mend.
+// Lasting reports whether there is one that is not pending, so that waiting will not help.
 func (v Violations) Lasting() bool {
 	return slices.ContainsFunc(v, func(one Violation) bool { return !one.Pending })
 }

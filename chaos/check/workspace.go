@@ -20,7 +20,7 @@ type workspace struct {
 	// lastHolder has, for each rule's idea of like work, who last held some.
 	lastHolder map[string]string
 
-	// effects has, for each mark, the causes of the events that bear it.
+	// effects has, for each mark, the causes of the events that carry it.
 	effects map[string][]int64
 	notices []*Event
 	found   Violations
@@ -110,9 +110,9 @@ func (w *workspace) replay(e *Event) {
 		return
 	}
 	it.changed = e.Seq
-	w.bear(it, false)
+	w.trackHold(it, false)
 	w.change(it, e)
-	w.bear(it, true)
+	w.trackHold(it, true)
 	w.review(it.ticket.items)
 }
 

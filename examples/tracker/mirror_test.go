@@ -74,8 +74,8 @@ func (p *pair) override(id, person string) {
 // settle lets events through both ways until none is left.
 func (p *pair) settle() {
 	p.deliver()
-	for rounds := 0; len(p.announced) > 0; rounds++ {
-		require.Less(p, rounds, 20, "the echoes do not die away")
+	for syncs := 0; len(p.announced) > 0; syncs++ {
+		require.Less(p, syncs, 20, "the echoes do not die away")
 		id := p.announced[0]
 		p.announced = p.announced[1:]
 		require.NoError(p, p.mirror.Sync(p.Context(), id))

@@ -21,7 +21,7 @@ func (a *app) applyCommand() *cobra.Command {
 applying it twice changes nothing. Nothing is removed without --prune.`,
 		Example: `  allot apply workspace.yaml --dry-run
   allot apply workspace.yaml --prune`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			outcome, err := a.apply(cmd.Context(), args[0], options)
@@ -94,7 +94,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short:   "Print the workspace as a file that apply reads",
 		Long:    "Print the workspace as a file that apply reads. It leaves out presence, readiness and secrets.",
 		Example: "  allot export > workspace.yaml",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			file, err := c.Export(ctx)
 			if err != nil {

@@ -20,7 +20,7 @@ func (a *app) assignCommand() *cobra.Command {
 		Example: `  allot assign t1 ben --note "He knows this customer"
   allot assign e1 asha --stage dub:hindi
   allot assign t1 --queue`,
-		Args: cobra.MatchAll(takes, func(_ *cobra.Command, args []string) error {
+		Args: cobra.MatchAll(namedArgs, func(_ *cobra.Command, args []string) error {
 			if toQueue == (len(args) == 2) {
 				return errors.New("give either a PERSON or --queue")
 			}
@@ -31,7 +31,7 @@ func (a *app) assignCommand() *cobra.Command {
 			if override.Ticket = args[0]; !toQueue {
 				override.Assignee = cmp.Or(args[1], " ") // a blank is refused, and does not mean the queue
 			}
-			return a.outcome(c.Send(ctx, override))
+			return a.showStatus(c.Send(ctx, override))
 		}),
 	}
 	itemFlags(cmd, &override.Ref, &override.Note)
@@ -60,11 +60,11 @@ func (a *app) offerCommand() *cobra.Command {
 			Use:               respond.Name() + " TICKET",
 			Short:             short,
 			Example:           "  allot offer " + respond.Name() + " t1 --person asha",
-			Args:              takes,
+			Args:              namedArgs,
 			ValidArgsFunction: a.complete(ticketIDs),
 			RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 				respond.Ticket = args[0]
-				return a.outcome(c.Send(ctx, respond))
+				return a.showStatus(c.Send(ctx, respond))
 			}),
 		}
 		itemFlags(cmd, &respond.Ref, &respond.Note)

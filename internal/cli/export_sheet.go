@@ -29,7 +29,7 @@ func (a *app) exportSheet(kind sheet.Kind) *cobra.Command {
 		Short:   fmt.Sprintf("Export a %s sheet that import reads", kind),
 		Long:    fmt.Sprintf("Export a %s sheet: a workbook if FILE ends in .xlsx, and otherwise CSV. Without FILE it is printed.", kind),
 		Example: fmt.Sprintf("  allot export %[1]s %[1]s.xlsx\n  allot export %[1]s > %[1]s.csv", kind),
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			spinner := a.progress(-1, "Exporting")
 			table, err := fetchSheet(ctx, c, kind, filter)

@@ -42,7 +42,7 @@ func switchFlag(cmd *cobra.Command, key *engine.Opt[bool], name, usage string) {
 	cmd.Flags().VarPF(setter{"bool", func(text string) error {
 		on, ok := parse.Bool(text)
 		*key = engine.Set(on)
-		return must(ok, "true or false")
+		return mustBe(ok, "true or false")
 	}}, name, "", usage).NoOptDefVal = "true"
 }
 
@@ -94,29 +94,29 @@ func asList(text string) ([]string, error) { return strings.Split(text, ","), ni
 
 func asInt(text string) (int, error) {
 	n, err := strconv.Atoi(text)
-	return n, must(err == nil, "a whole number")
+	return n, mustBe(err == nil, "a whole number")
 }
 
 func asCounter(text string) (uint64, error) {
 	n, err := strconv.ParseUint(text, 10, 64)
-	return n, must(err == nil, "a whole number from 0")
+	return n, mustBe(err == nil, "a whole number from 0")
 }
 
 func asTime(text string) (time.Time, error) {
 	at, ok := parse.Timestamp(text, nil)
-	return at, must(ok, "a time such as 2027-03-01T09:00:00Z")
+	return at, mustBe(ok, "a time such as 2027-03-01T09:00:00Z")
 }
 
-func must(ok bool, be string) error {
+func mustBe(ok bool, be string) error {
 	if !ok {
 		return fmt.Errorf("must be %s", be)
 	}
 	return nil
 }
 
-// takes checks a command's arguments against the names in its Use, where [NAME] is optional and
+// namedArgs checks a command's arguments against the names in its Use, where [NAME] is optional and
 // NAME... repeats.
-func takes(cmd *cobra.Command, args []string) error {
+func namedArgs(cmd *cobra.Command, args []string) error {
 	names := strings.Fields(cmd.Use)[1:]
 	switch {
 	case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):

@@ -36,7 +36,7 @@ it twice changes nothing. A blank cell leaves the stored value, and a dash (-) c
 
 Columns: %s.`, kind, sheetColumns[kind]),
 		Example: fmt.Sprintf("  allot import %[1]s %[1]s.xlsx --dry-run\n  allot import %[1]s %[1]s.csv", kind),
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			imp, err := a.readSheet(ctx, c, kind, args[0], options)
 			switch {

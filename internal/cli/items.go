@@ -17,15 +17,15 @@ const (
 	titleWidth  = 48
 )
 
-// outcome prints where an item stands after a command.
-func (a *app) outcome(item engine.Item, err error) error {
+// showStatus prints where an item stands after a command.
+func (a *app) showStatus(item engine.Item, err error) error {
 	if err != nil {
 		return err
 	}
-	return a.show(item, func() { a.say("%s", standing(item)) })
+	return a.show(item, func() { a.say("%s", itemStatus(item)) })
 }
 
-func standing(item engine.Item) string {
+func itemStatus(item engine.Item) string {
 	switch ref := item.Ref(); {
 	case !item.Open:
 		return fmt.Sprintf("%s is %s.", ref, item.Status)
@@ -60,9 +60,9 @@ func (a *app) itemTable(items []engine.Item) {
 	a.table(rows)
 }
 
-// itemSheet prints all of an item.
-func (a *app) itemSheet(item engine.Item) {
-	a.say("%s", standing(item))
+// itemDetails prints all of an item.
+func (a *app) itemDetails(item engine.Item) {
+	a.say("%s", itemStatus(item))
 	rows := [][]string{
 		{"title", item.Title},
 		{"url", item.URL},
@@ -87,11 +87,11 @@ func (a *app) itemSheet(item engine.Item) {
 		}
 		rows = append(rows, []string{"fields." + name, value})
 	}
-	a.sheet(rows)
+	a.details(rows)
 }
 
-// sheet prints the labelled values that are not blank.
-func (a *app) sheet(rows [][]string) {
+// details prints the labelled values that are not blank.
+func (a *app) details(rows [][]string) {
 	rows = slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
 	a.table(each(rows, func(row []string) []string { return []string{"  " + row[0], row[1]} }))
 }

@@ -14,10 +14,10 @@ func (a *app) keyCommand() *cobra.Command {
 		Use:               "revoke ID",
 		Short:             "Revoke the key with the id that list shows",
 		Example:           "  allot key revoke key_czivlxnu5i4t",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(keyIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			return a.ended(args[0], "revoked", c.RevokeKey(ctx, args[0]))
+			return a.showEnded(args[0], "revoked", c.RevokeKey(ctx, args[0]))
 		}),
 	}
 	return parent("key", "Create, list and revoke keys", a.keyCreate(), a.keyList(), revoke)
@@ -30,7 +30,7 @@ func (a *app) keyCreate() *cobra.Command {
 		Short: "Create a key, and print it this once",
 		Example: `  ALLOT_KEY=$(allot key create --role pipeline --name tracker)
   allot key create --role member --person asha`,
-		Args: takes,
+		Args: namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			created, err := c.CreateKey(ctx, key)
 			if err != nil {
@@ -55,7 +55,7 @@ func (a *app) keyList() *cobra.Command {
 		Use:     "list",
 		Short:   "List the workspace's keys, without their secrets",
 		Example: "  allot key list",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			keys, err := c.Keys(ctx)
 			if err != nil {
@@ -79,7 +79,7 @@ func (a *app) linkCommand() *cobra.Command {
 		Short: "Print a one-time link that signs someone in to the console",
 		Example: `  allot link --role admin
   allot link --role member --person asha`,
-		Args: takes,
+		Args: namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			link, err := c.SignInLink(ctx, who)
 			if err != nil {

@@ -24,7 +24,7 @@ func (a *app) onPerson(verb, short, example string, run func(ctx context.Context
 		Use:               verb + " PERSON",
 		Short:             short,
 		Example:           "  allot person " + verb + " " + example,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(personIDs),
 		RunE:              a.calling(func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) }),
 	}
@@ -36,7 +36,7 @@ func (a *app) personList() *cobra.Command {
 		Use:     "list",
 		Short:   "List people with their status and load",
 		Example: "  allot person list --group support --presence online",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			page, err := c.People(ctx, filter)
 			if err != nil {
@@ -68,8 +68,8 @@ func status(p engine.PersonView) string {
 	return strings.TrimSuffix(string(p.Presence)+", "+rest, ", ")
 }
 
-// personOutcome prints how a person stands after a command.
-func (a *app) personOutcome(result engine.Result, err error) error {
+// showPerson prints how a person stands after a command.
+func (a *app) showPerson(result engine.Result, err error) error {
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (a *app) personShow() *cobra.Command {
 		}{p, held.Items}
 		return a.show(whole, func() {
 			a.sayStatus(p)
-			a.sheet(profileRows(p.Profile))
+			a.details(profileRows(p.Profile))
 			if len(held.Items) > 0 {
 				a.say("")
 				a.itemTable(held.Items)
@@ -136,7 +136,7 @@ func (a *app) personAdd() *cobra.Command {
 				return err
 			}
 			added, err := c.Person(ctx, id)
-			return a.personOutcome(engine.Result{Person: &added}, err)
+			return a.showPerson(engine.Result{Person: &added}, err)
 		})
 	personFlags(cmd, &person)
 	return cmd
@@ -147,7 +147,7 @@ func (a *app) personUpdate() *cobra.Command {
 	cmd := a.onPerson("update", "Change a person's status or profile", "asha --presence online --ready\n  allot person update asha --attendance 2027-03-01=absent",
 		func(ctx context.Context, c *client.Client, id string) error {
 			person.ID = id
-			return a.personOutcome(c.Do(ctx, engine.UpdatePerson{Person: person}))
+			return a.showPerson(c.Do(ctx, engine.UpdatePerson{Person: person}))
 		})
 	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it."
 	cmd.Aliases = []string{"set"}
@@ -179,7 +179,7 @@ func personFlags(cmd *cobra.Command, p *engine.Person) {
 func (a *app) personHeartbeat() *cobra.Command {
 	return a.onPerson("heartbeat", "Keep a person from going offline under presence_ttl", "asha",
 		func(ctx context.Context, c *client.Client, id string) error {
-			return a.personOutcome(c.Do(ctx, engine.Heartbeat{Person: id}))
+			return a.showPerson(c.Do(ctx, engine.Heartbeat{Person: id}))
 		})
 }
 
@@ -194,7 +194,7 @@ func (a *app) personRelease() *cobra.Command {
 			items := released.Items
 			return a.show(client.Items{Items: items, Total: len(items)}, func() {
 				for _, item := range items {
-					a.say("%s", standing(item))
+					a.say("%s", itemStatus(item))
 				}
 				a.say("Released %s.", count(len(items), "item"))
 			})
@@ -206,6 +206,6 @@ func (a *app) personRelease() *cobra.Command {
 func (a *app) personRemove() *cobra.Command {
 	return a.onPerson("remove", "Remove a person; timelines keep their name", "dana",
 		func(ctx context.Context, c *client.Client, id string) error {
-			return a.ended(id, "removed", c.Remove(ctx, "people", id))
+			return a.showEnded(id, "removed", c.Remove(ctx, "people", id))
 		})
 }

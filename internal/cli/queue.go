@@ -20,7 +20,7 @@ func (a *app) queueCommand() *cobra.Command {
 		Short: "Sum up every queue, or list one in the order in which it will be served",
 		Example: `  allot queue
   allot queue support --limit 10`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ruleIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			if len(args) == 0 {

@@ -19,7 +19,7 @@ completes and checks a file that begins with:
 
   # yaml-language-server: $schema=workspace.schema.json`,
 		Example: "  allot schema > workspace.schema.json",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: func(*cobra.Command, []string) error {
 			const definitions = "definitions"
 			registry := schema.NewRegistry("#/" + definitions + "/")

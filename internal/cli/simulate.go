@@ -14,15 +14,15 @@ import (
 	"github.com/allot/allot/internal/yamlfile"
 )
 
-// question is the flags and the argument of allot simulate.
-type question struct {
+// simulateFlags is the flags and the argument of allot simulate.
+type simulateFlags struct {
 	today, draft, traffic string
 	from, to              string
 	prune, ofTheTime      bool
 }
 
 func (a *app) simulateCommand() *cobra.Command {
-	var q question
+	var q simulateFlags
 	cmd := &cobra.Command{
 		Use:   "simulate [DRAFT]",
 		Short: "Replay traffic against other rules or staffing",
@@ -38,7 +38,7 @@ It needs an admin's key, or with --today and --traffic no server at all. A file 
 		Example: `  allot simulate draft.yaml --from 168h
   allot simulate draft.yaml --traffic rates.yaml
   allot simulate --today workspace.yaml --traffic rates.yaml --json`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -64,7 +64,7 @@ It needs an admin's key, or with --today and --traffic no server at all. A file 
 	return cmd
 }
 
-func (a *app) simulate(ctx context.Context, q question) (report simulate.Report, err error) {
+func (a *app) simulate(ctx context.Context, q simulateFlags) (report simulate.Report, err error) {
 	var draft engine.Workspace
 	var rates simulate.Rates
 	in := simulate.Input{Prune: q.prune, Traffic: &rates}
@@ -108,7 +108,7 @@ func (a *app) simulate(ctx context.Context, q question) (report simulate.Report,
 }
 
 // askServer fills in what no file gave.
-func (a *app) askServer(ctx context.Context, q question, in *simulate.Input) error {
+func (a *app) askServer(ctx context.Context, q simulateFlags, in *simulate.Input) error {
 	c, err := a.client()
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (a *app) askServer(ctx context.Context, q question, in *simulate.Input) err
 	return err
 }
 
-func (a *app) recordTraffic(ctx context.Context, c *client.Client, q question) (_ simulate.Traffic, err error) {
+func (a *app) recordTraffic(ctx context.Context, c *client.Client, q simulateFlags) (_ simulate.Traffic, err error) {
 	options := simulate.RecordOptions{RulesOfTheTime: q.ofTheTime}
 	if options.From, err = pastMoment("--from", q.from); err != nil {
 		return nil, err

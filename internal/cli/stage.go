@@ -14,7 +14,7 @@ func (a *app) stageCommand() *cobra.Command {
 	activate := a.onStage("activate", "Open a stage, and say who got it", `dub:hindi --field language=hindi --input '{"script": "s3://scripts/e1"}'`,
 		func(ctx context.Context, c *client.Client, ref engine.Ref) error {
 			activation.Ticket.ID, activation.Stage = ref.Ticket, ref.Stage
-			return a.outcome(c.Send(ctx, activation))
+			return a.showStatus(c.Send(ctx, activation))
 		})
 	fieldFlag(activate, activation.Fields)
 	payloadFlag(activate, &activation.Input, "input", "what whoever does the stage is given: JSON, or plain text")
@@ -22,7 +22,7 @@ func (a *app) stageCommand() *cobra.Command {
 	ending := func(end engine.End, short, example string) *cobra.Command {
 		cmd := a.onStage(end.Name(), short, example, func(ctx context.Context, c *client.Client, ref engine.Ref) error {
 			end.Ticket, end.Stage = ref.Ticket, ref.Stage
-			return a.outcome(c.Send(ctx, end))
+			return a.showStatus(c.Send(ctx, end))
 		})
 		instanceFlag(cmd, &end.Ref)
 		payloadFlag(cmd, &end.Output, "output", "what the stage made: JSON, or plain text")
@@ -41,7 +41,7 @@ func (a *app) onStage(verb, short, example string, run func(context.Context, *cl
 		Use:               verb + " TICKET STAGE",
 		Short:             short,
 		Example:           "  allot stage " + verb + " e1 " + example,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs, stageIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			return run(ctx, c, engine.Ref{Ticket: args[0], Stage: args[1]})
@@ -54,7 +54,7 @@ func (a *app) stageList() *cobra.Command {
 		Use:               "list TICKET",
 		Short:             "List every instance of a ticket's stages",
 		Example:           "  allot stage list e1",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			stages, err := c.Stages(ctx, args[0])

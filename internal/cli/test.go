@@ -10,8 +10,8 @@ import (
 	"github.com/allot/allot/internal/scenario"
 )
 
-// verdict is what came of one scenario, or of a file that could not be read.
-type verdict struct {
+// scenarioResult is what came of one scenario, or of a file that could not be read.
+type scenarioResult struct {
 	File   string `json:"file"`
 	Name   string `json:"name,omitzero"`
 	Passed bool   `json:"passed"`
@@ -25,14 +25,14 @@ func (a *app) testCommand() *cobra.Command {
 		Long: `Run each scenario of each file through the real engine, on a virtual clock and with no
 server. A failure names its file, line and step, and the exit code is 1. For -, read standard input.`,
 		Example:           "  allot test scenarios/*.yaml",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			var all []verdict
+			var all []scenarioResult
 			for _, path := range paths {
 				all = append(all, a.testFile(cmd.Context(), path)...)
 			}
-			failed := slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return v.Passed })
+			failed := slices.DeleteFunc(slices.Clone(all), func(v scenarioResult) bool { return v.Passed })
 			err := a.show(map[string]any{"scenarios": all}, func() { a.say("%d passed, %d failed.", len(all)-len(failed), len(failed)) })
 			if len(failed) > 0 {
 				return fmt.Errorf("the first failure: %s", failed[0].Error)
@@ -42,23 +42,23 @@ server. A failure names its file, line and step, and the exit code is 1. For -, 
 	}
 }
 
-func (a *app) testFile(ctx context.Context, path string) []verdict {
+func (a *app) testFile(ctx context.Context, path string) []scenarioResult {
 	read := scenario.ReadFile
 	if path == "-" {
 		read = func(string) ([]scenario.Scenario, error) { return scenario.Read("stdin", a.Stdin) }
 	}
 	scenarios, err := read(path)
 	if err != nil {
-		return []verdict{a.judge(path, path, err)}
+		return []scenarioResult{a.reportScenario(path, path, err)}
 	}
-	return each(scenarios, func(s scenario.Scenario) verdict {
-		return a.judge(path, s.Name, s.Run(ctx, scenario.NewBoard(s.Start)))
+	return each(scenarios, func(s scenario.Scenario) scenarioResult {
+		return a.reportScenario(path, s.Name, s.Run(ctx, scenario.NewBoard(s.Start)))
 	})
 }
 
-// judge prints a verdict as soon as it is known.
-func (a *app) judge(path, name string, err error) verdict {
-	v := verdict{File: path, Name: name, Passed: err == nil}
+// reportScenario prints a verdict as soon as it is known.
+func (a *app) reportScenario(path, name string, err error) scenarioResult {
+	v := scenarioResult{File: path, Name: name, Passed: err == nil}
 	if err != nil {
 		v.Error = err.Error()
 	}

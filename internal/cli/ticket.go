@@ -23,12 +23,12 @@ func (a *app) ticketCreate() *cobra.Command {
 		Short: "Create a ticket, and say who got it",
 		Example: `  allot ticket create t1 --type request --group support --title "Cannot sign in"
   allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	ticket := ticketFlags(cmd)
 	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-		return a.outcome(c.Create(ctx, ticket(args[0])))
+		return a.showStatus(c.Create(ctx, ticket(args[0])))
 	})
 	return cmd
 }
@@ -40,12 +40,12 @@ func (a *app) ticketUpdate() *cobra.Command {
 		Long:  "Change a ticket. A flag that is left out keeps its value, and an empty one clears it.",
 		Example: `  allot ticket update t1 --status in-progress
   allot ticket update t1 --group "" --field amount= --locked=false`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 	}
 	ticket := ticketFlags(cmd)
 	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-		return a.outcome(c.Update(ctx, ticket(args[0])))
+		return a.showStatus(c.Update(ctx, ticket(args[0])))
 	})
 	return cmd
 }
@@ -79,12 +79,12 @@ func (a *app) ticketClose() *cobra.Command {
 		Use:               "close TICKET",
 		Short:             "Give an open ticket the first done status of its type",
 		Example:           "  allot ticket close t1",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			ticket, err := c.Item(ctx, engine.Ref{Ticket: args[0]})
 			if err != nil || !ticket.Open {
-				return a.outcome(ticket, err)
+				return a.showStatus(ticket, err)
 			}
 			config, err := c.Config(ctx)
 			if err != nil {
@@ -94,7 +94,7 @@ func (a *app) ticketClose() *cobra.Command {
 			if i < 0 {
 				return engine.Errorf(engine.Conflict, "", "the type %q has no done status", ticket.Type)
 			}
-			return a.outcome(c.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set(config.Types[i].Done[0])}))
+			return a.showStatus(c.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set(config.Types[i].Done[0])}))
 		}),
 	}
 }
@@ -105,7 +105,7 @@ func (a *app) ticketShow() *cobra.Command {
 		Aliases:           []string{"get"},
 		Short:             "Show a ticket",
 		Example:           "  allot ticket show t1 --json",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			return a.showItem(ctx, c, engine.Ref{Ticket: args[0]})
@@ -118,7 +118,7 @@ func (a *app) showItem(ctx context.Context, c *client.Client, ref engine.Ref) er
 	if err != nil {
 		return err
 	}
-	return a.show(item, func() { a.itemSheet(item) })
+	return a.show(item, func() { a.itemDetails(item) })
 }
 
 func (a *app) ticketList() *cobra.Command {
@@ -128,7 +128,7 @@ func (a *app) ticketList() *cobra.Command {
 		Short: "List tickets in order of id",
 		Example: `  allot ticket list --group support
   allot ticket list --state closed --assignee asha`,
-		Args: takes,
+		Args: namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			if filter.State == "" && filter.Status == "" {
 				filter.State = "open"
@@ -175,17 +175,17 @@ func (a *app) ticketDelete() *cobra.Command {
 		Use:               "delete TICKET",
 		Short:             "Delete a ticket and cancel its stages; its timeline stays",
 		Example:           "  allot ticket delete t1",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			_, err := c.Do(ctx, engine.Delete{Ticket: args[0]})
-			return a.ended(args[0], "deleted", err)
+			return a.showEnded(args[0], "deleted", err)
 		}),
 	}
 }
 
-// ended reports a call that has no answer of its own.
-func (a *app) ended(id, how string, err error) error {
+// showEnded reports a call that has no answer of its own.
+func (a *app) showEnded(id, how string, err error) error {
 	if err != nil {
 		return err
 	}

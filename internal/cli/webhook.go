@@ -14,7 +14,7 @@ func (a *app) webhookCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List each webhook with its backlog and its last failure",
 		Example: "  allot webhook list",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			all, err := c.Webhooks(ctx)
 			if err != nil {

@@ -25,7 +25,7 @@ func (a *app) whyCommand() *cobra.Command {
 rule's queue, and what the rule's filters make of each person now. It changes nothing.`,
 		Example: `  allot why t1
   allot why e1 --stage dub:hindi`,
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			why, err := c.Explain(ctx, engine.Ref{Ticket: args[0], Stage: stage})
@@ -99,7 +99,7 @@ func (a *app) timelineCommand() *cobra.Command {
 		Use:               "timeline TICKET",
 		Short:             "List every decision about a ticket and its stages",
 		Example:           "  allot timeline t1",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: a.complete(ticketIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			events, err := c.Timeline(ctx, args[0])

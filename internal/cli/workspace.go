@@ -14,7 +14,7 @@ func (a *app) workspaceCommand() *cobra.Command {
 		Use:               "create ID",
 		Short:             "Create a workspace, and print its admin key this once",
 		Example:           "  ALLOT_KEY=$(allot workspace create studio)",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			created, err := c.CreateWorkspace(ctx, args[0])
@@ -31,7 +31,7 @@ func (a *app) workspaceCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the workspaces",
 		Example: "  allot workspace list",
-		Args:    takes,
+		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			var all client.Workspaces
 			if err := c.Call(ctx, http.MethodGet, client.Path("workspaces"), nil, &all); err != nil {
@@ -44,7 +44,7 @@ func (a *app) workspaceCommand() *cobra.Command {
 		Use:               "recover ID",
 		Short:             "Print a new admin key for a workspace whose last one was revoked",
 		Example:           "  ALLOT_KEY=$(allot workspace recover studio)",
-		Args:              takes,
+		Args:              namedArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			var recovered client.CreatedWorkspace

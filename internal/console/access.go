@@ -31,10 +31,10 @@ func (v *visit) accessList() error {
 	}
 	err = v.read(func(b *scheduler.Board) error {
 		for _, grant := range grants.rows {
-			v.meet(b, grant.Person)
+			v.loadPeople(b, grant.Person)
 		}
 		for _, pass := range passes {
-			v.meet(b, pass.Person)
+			v.loadPeople(b, pass.Person)
 		}
 		return nil
 	})

@@ -59,7 +59,7 @@ var routes = []route{
 	{"POST /signin", anyone, (*visit).mailLink},
 	{"GET /signin/link", anyone, (*visit).showLink},
 	{"POST /signin/link", anyone, (*visit).spendLink},
-	{"GET /signin/oidc", anyone, (*visit).leaveForProvider},
+	{"GET /signin/oidc", anyone, (*visit).redirectToProvider},
 
 	{"GET /{$}", access.Member, (*visit).home},
 	{"GET /", access.Member, (*visit).notFound},

@@ -43,14 +43,15 @@ type editor[T any] struct {
 	noun string
 	// list is the path of the page that lists them.
 	list string
-	in   func(*engine.Workspace) *[]T
-	out  func(*engine.Removal) *[]string
-	id   func(*T) *string
-	// fresh is what a new one starts as.
-	fresh func(engine.Workspace) T
-	// show and take, if set, turn one into what its form shows, and back.
-	show, take func(T) T
-	page       func(*visit, *draft) templ.Component
+	// in, out and id point to their list in a workspace file, their list in a removal, and the id of one.
+	in  func(*engine.Workspace) *[]T
+	out func(*engine.Removal) *[]string
+	id  func(*T) *string
+	// initial is what a new one starts as.
+	initial func(engine.Workspace) T
+	// toForm and fromForm, if set, convert a value to the shape that its form shows, and back.
+	toForm, fromForm func(T) T
+	page             func(*visit, *draft) templ.Component
 }
 
 func (e editor[T]) find(config engine.Workspace, id string) (none T, err error) {
@@ -68,15 +69,15 @@ func (e editor[T]) serve(v *visit) error {
 		return err
 	}
 	d := &draft{id: v.r.URL.Query().Get("id"), config: config}
-	thing := e.fresh(config)
+	thing := e.initial(config)
 	if d.id != "" {
 		if thing, err = e.find(config, d.id); err != nil {
 			return err
 		}
 	}
 	if !v.posted() {
-		if e.show != nil {
-			thing = e.show(thing)
+		if e.toForm != nil {
+			thing = e.toForm(thing)
 		}
 		d.Form = ui.FormOf(thing)
 		return v.render(e.page(v, d))
@@ -98,15 +99,15 @@ func (e editor[T]) command(v *visit, d *draft) (engine.Command, string) {
 	} else if _, err := e.find(d.config, *e.id(&thing)); err == nil {
 		d.Refuse("id", "another "+e.noun+" has this name")
 	}
-	if e.take != nil {
-		thing = e.take(thing)
+	if e.fromForm != nil {
+		thing = e.fromForm(thing)
 	}
 	*e.in(&cmd.File) = []T{thing}
 	return cmd, "Saved the " + e.noun + " " + *e.id(&thing) + "."
 }
 
-// submit does what an editor's button asks. It leads on to the address next once the command that
-// build makes is done, and otherwise shows the page again with what was typed.
+// submit does what an editor's button asks. It redirects to next if the command that build returns
+// succeeds, and otherwise shows the page again with what was typed.
 func (v *visit) submit(d *draft, page templ.Component, next string, build func() (cmd engine.Command, done string)) error {
 	if !slices.Contains([]string{doSave, doPreview, doRemove}, v.param("do")) {
 		return v.render(page)
@@ -122,7 +123,7 @@ func (v *visit) submit(d *draft, page templ.Component, next string, build func()
 		}
 	default:
 		if result, err = v.do(cmd); err == nil {
-			return v.leave(next, message+assignedNote(result))
+			return v.redirect(next, message+assignedNote(result))
 		}
 	}
 	if err := d.note(err); err != nil {
@@ -174,7 +175,7 @@ func (v *visit) try(cmd engine.Command) (*preview, error) {
 	}
 	return p, v.read(func(b *scheduler.Board) error {
 		for _, event := range p.first {
-			v.meet(b, event.Assignee, event.Person)
+			v.loadPeople(b, event.Assignee, event.Person)
 		}
 		return nil
 	})

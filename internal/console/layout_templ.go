@@ -1031,7 +1031,7 @@ func (v *visit) failurePage(title, message string) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = v.door(title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.signInFrame(title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var40), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

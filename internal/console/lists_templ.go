@@ -269,7 +269,7 @@ func (v *visit) personInput(name, placeholder string) templ.Component {
 	})
 }
 
-// person shows someone who was met, and leads to their work if the visitor may see it.
+// person shows someone whom loadPeople has found, and links to their work if the visitor may see it.
 func (v *visit) person(id string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -16,7 +16,7 @@ var ruleEditor = editor[engine.Rule]{
 	in:  func(w *engine.Workspace) *[]engine.Rule { return &w.Rules },
 	out: func(r *engine.Removal) *[]string { return &r.Rules },
 	id:  func(r *engine.Rule) *string { return &r.ID },
-	fresh: func(config engine.Workspace) (rule engine.Rule) {
+	initial: func(config engine.Workspace) (rule engine.Rule) {
 		if len(config.Types) > 0 {
 			rule.Type, rule.Statuses = config.Types[0].ID, openStatuses(config.Types[0])
 		}
@@ -26,11 +26,11 @@ var ruleEditor = editor[engine.Rule]{
 		return rule
 	},
 	// The form has one control for type and types.
-	show: func(rule engine.Rule) engine.Rule {
+	toForm: func(rule engine.Rule) engine.Rule {
 		rule.Type, rule.Types = "", typesOf(rule)
 		return rule
 	},
-	take: func(rule engine.Rule) engine.Rule {
+	fromForm: func(rule engine.Rule) engine.Rule {
 		if len(rule.Types) == 1 {
 			rule.Type, rule.Types = rule.Types[0], nil
 		}
@@ -54,7 +54,7 @@ func openStatuses(t engine.Type) []string {
 // ruleChoices is what the menus of a rule's form offer, given the types that it covers.
 type ruleChoices struct {
 	types, spaces, agents, stages, statuses []string
-	// Of the types' fields, skills can be asked of a person and single hold one value.
+	// skills lists the fields that can be skills, and single the fields that hold one value.
 	skills, single []string
 }
 

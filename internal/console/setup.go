@@ -16,7 +16,7 @@ var typeEditor = editor[engine.Type]{
 	in:  func(w *engine.Workspace) *[]engine.Type { return &w.Types },
 	out: func(r *engine.Removal) *[]string { return &r.Types },
 	id:  func(t *engine.Type) *string { return &t.ID },
-	fresh: func(engine.Workspace) engine.Type {
+	initial: func(engine.Workspace) engine.Type {
 		return engine.Type{Statuses: []string{"new", "in-progress", "resolved"}, Done: []string{"resolved"}}
 	},
 }

@@ -21,8 +21,8 @@ type imported struct {
 	problems *sheet.Problems
 }
 
-// sheetTurn is held by the one request of the process that may have a sheet in memory, since one at
-// the limits takes some hundreds of megabytes.
+// sheetTurn is a semaphore that lets one request at a time have a sheet in memory, since the largest
+// sheet takes some hundreds of megabytes.
 var sheetTurn = make(chan struct{}, 1)
 
 func (v *visit) awaitSheetTurn() (done func(), err error) {

@@ -28,7 +28,7 @@ func (v *visit) spendLink() error {
 	if err := v.sessions.SpendLink(v.w, v.r, v.workspace, v.param("token")); err != nil {
 		return v.deadLink(err)
 	}
-	return v.leave(signin.Destination(v.workspace, v.param("next")), "")
+	return v.redirect(signin.Destination(v.workspace, v.param("next")), "")
 }
 
 // deadLink answers a link that no longer works. A browser with a session goes on to its page, since it
@@ -38,7 +38,7 @@ func (v *visit) deadLink(err error) error {
 	case !errors.Is(err, access.ErrEnded):
 		return err
 	case v.resume() == nil:
-		return v.leave(signin.Destination(v.workspace, v.param("next")), "That link no longer works, but you are still signed in.")
+		return v.redirect(signin.Destination(v.workspace, v.param("next")), "That link no longer works, but you are still signed in.")
 	}
 	return v.renderAs(http.StatusGone, v.signInPage("That link has been used or has expired."))
 }
@@ -53,7 +53,7 @@ func (v *visit) mailLink() error {
 	return v.render(v.mailedPage(v.param("email")))
 }
 
-func (v *visit) leaveForProvider() error {
+func (v *visit) redirectToProvider() error {
 	if v.OIDC.Issuer == "" {
 		return v.notFound()
 	}
@@ -61,7 +61,7 @@ func (v *visit) leaveForProvider() error {
 	if err != nil {
 		return v.providerFailed(err)
 	}
-	return v.leave(page, "")
+	return v.redirect(page, "")
 }
 
 func (v *visit) returnFromProvider() error {
@@ -79,7 +79,7 @@ func (v *visit) returnFromProvider() error {
 	if err := v.sessions.Begin(v.w, v.r, v.workspace, person); err != nil {
 		return err
 	}
-	return v.leave(signin.Destination(v.workspace, attempt.Next), "")
+	return v.redirect(signin.Destination(v.workspace, attempt.Next), "")
 }
 
 func (v *visit) providerFailed(err error) error {
@@ -94,7 +94,7 @@ func (v *visit) signOut() error {
 	if err := v.sessions.End(v.w, v.r, v.workspace, v.Session); err != nil {
 		return err
 	}
-	return v.leave(v.url("/signin"), "")
+	return v.redirect(v.url("/signin"), "")
 }
 
 // enter redirects from / to the workspace that the browser last signed in to.
@@ -104,7 +104,7 @@ func enter(w http.ResponseWriter, r *http.Request) {
 
 func (v *visit) home() error {
 	if v.Has(access.Supervisor) {
-		return v.leave(v.url("/floor"), "")
+		return v.redirect(v.url("/floor"), "")
 	}
-	return v.leave(v.url("/work"), "")
+	return v.redirect(v.url("/work"), "")
 }

@@ -66,8 +66,8 @@ var moveKinds = []engine.EventKind{
 	engine.EventClosed, engine.EventDeleted, engine.EventCompleted, engine.EventCancelled,
 }
 
-// movesOf tells by an event's Waited whether its item was waiting before. The commands of one round
-// share an instant, so it remembers the waits that are too young to have a length.
+// movesOf takes an event with a Waited above zero to end a wait. A wait that begins and ends in one
+// round has no length, since a round's commands share a timestamp, so those are tracked in begun.
 func movesOf(events []engine.Event) (moves []move) {
 	begun := map[engine.Ref]time.Time{}
 	for _, e := range events {

@@ -18,7 +18,7 @@ import (
 	"github.com/allot/allot/internal/store"
 )
 
-// visit is one request, with who makes it.
+// visit is one request and the caller who made it.
 type visit struct {
 	*console
 	access.Caller
@@ -88,11 +88,11 @@ func (v *visit) authorize(role access.Role) error {
 // resume finds the visitor's session and name, or returns access.ErrEnded.
 func (v *visit) resume() (err error) {
 	v.Caller, err = v.sessions.Resume(v.r, v.workspace)
-	if _, met := v.known[v.Person]; err != nil || v.Person == "" || met {
+	if _, loaded := v.known[v.Person]; err != nil || v.Person == "" || loaded {
 		return err
 	}
 	return v.read(func(b *scheduler.Board) error {
-		v.meet(b, v.Person)
+		v.loadPeople(b, v.Person)
 		return nil
 	})
 }
@@ -172,10 +172,11 @@ func (v *visit) act(cmd engine.Command, message string) error {
 	return v.done(message)
 }
 
-// meet looks people up, so that the page can show their names. It passes over those who are gone.
-func (v *visit) meet(b *scheduler.Board, ids ...string) {
+// loadPeople adds people to v.known, so that the page can show their names. Someone who has been
+// removed gets an empty entry.
+func (v *visit) loadPeople(b *scheduler.Board, ids ...string) {
 	for _, id := range ids {
-		if _, met := v.known[id]; !met && id != "" {
+		if _, loaded := v.known[id]; !loaded && id != "" {
 			person, _ := b.Person(id)
 			v.known[id] = v.Colleague(person)
 		}
@@ -191,8 +192,8 @@ func (v *visit) events(query store.EventQuery) (events []engine.Event, next int6
 	return events, next, err
 }
 
-// eventsWithoutOutputs reads as many events as the query's Limit, or without one all. They must be of
-// kinds that are small but for their outputs.
+// eventsWithoutOutputs reads up to the query's Limit of events, or all if it has none, and drops their
+// outputs to save memory. The query must ask only for kinds that have no other large field.
 func (v *visit) eventsWithoutOutputs(query store.EventQuery) (events []engine.Event, err error) {
 	for event, err := range v.Store.AllEvents(v.ctx(), v.Workspace, query) {
 		if err != nil {
@@ -206,10 +207,10 @@ func (v *visit) eventsWithoutOutputs(query store.EventQuery) (events []engine.Ev
 	return events, nil
 }
 
-// name is what a person is called, if they were met and have a name, and otherwise their id.
+// name is what a person is called, if loadPeople has found a name, and otherwise their id.
 func (v *visit) name(id string) string { return cmp.Or(v.known[id].Name, id) }
 
-// items returns whole items, and meets whoever holds them.
+// items returns whole items, and loads the people who hold them.
 func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 	if len(refs) == 0 {
 		return nil, nil
@@ -218,7 +219,7 @@ func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 		for _, ref := range refs {
 			if item, err := b.Item(ref); err == nil {
 				items = append(items, item)
-				v.meet(b, string(item.Assignee), item.OfferedTo)
+				v.loadPeople(b, string(item.Assignee), item.OfferedTo)
 			}
 		}
 		return nil
@@ -255,7 +256,7 @@ func (v *visit) itemURL(ref engine.Ref) string {
 	return v.url("/tickets/"+url.PathEscape(ref.Ticket), "stage", ref.Stage)
 }
 
-// when spells an instant in the browser's zone, with no more of the date than is needed.
+// when formats an instant in the browser's zone, with no more of the date than is needed.
 func (v *visit) when(t time.Time) string {
 	t, now := t.In(v.zone), v.now.In(v.zone)
 	switch {

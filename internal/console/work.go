@@ -47,7 +47,7 @@ func (v *visit) work() error {
 		if w.PersonView, err = b.Person(v.subject()); err != nil {
 			return err
 		}
-		v.meet(b, w.ID)
+		v.loadPeople(b, w.ID)
 		w.own, w.config, w.cap = w.ID == v.Person, b.Config(), capacities(b, []engine.PersonView{w.PersonView})[w.ID]
 		for _, ref := range b.Held(w.ID) {
 			if item, _ := b.Item(ref); item.OfferedTo == w.ID {

@@ -21,13 +21,13 @@ import (
 //go:embed team.yaml
 var team []byte
 
-// A ticket arrives on each beat, and the team can just keep up, so that queues form and clear.
+// A ticket arrives on each tick, and the team can just keep up, so that queues form and clear.
 const (
-	beat         = 2 * time.Second
+	tick         = 2 * time.Second
 	handlingTime = 12 * time.Second
 	mostOpen     = 20
-	// beatsPerBreak is how often the only speaker of Hindi leaves or comes back.
-	beatsPerBreak = 10
+	// ticksPerBreak is how often the only speaker of Hindi leaves or comes back.
+	ticksPerBreak = 10
 )
 
 var (
@@ -36,37 +36,37 @@ var (
 		{"helpdesk", "App closes on start"}, {"payments", "Refund has not arrived"}, {"helpdesk", "Change my mail address"},
 		{"payments", "Invoice has the wrong name"},
 	}
-	languages = []string{"english", "english", "spanish", "english", "hindi"}
-	told      = []engine.EventKind{engine.EventAssigned, engine.EventWaiting, engine.EventClosed, engine.EventPerson, engine.EventNotified}
+	languages     = []string{"english", "english", "spanish", "english", "hindi"}
+	reportedKinds = []engine.EventKind{engine.EventAssigned, engine.EventWaiting, engine.EventClosed, engine.EventPerson, engine.EventNotified}
 )
 
-type desk struct {
+type player struct {
 	client *client.Client
-	tell   func(engine.Event)
+	report func(engine.Event)
 	number int64 // of the next ticket
-	seen   int64 // the last event told
+	seen   int64 // the last event reported
 }
 
-// Run adds the example team, and then creates and solves tickets until ctx ends, passing each decision to tell.
-func Run(ctx context.Context, c *client.Client, log *zap.Logger, tell func(engine.Event)) error {
-	d := &desk{client: c, tell: tell}
-	if err := d.open(ctx); err != nil {
+// Run adds the example team, and then creates and solves tickets until ctx ends, passing each decision to report.
+func Run(ctx context.Context, c *client.Client, log *zap.Logger, report func(engine.Event)) error {
+	p := &player{client: c, report: report}
+	if err := p.setUp(ctx); err != nil {
 		return fmt.Errorf("add the example team: %w", err)
 	}
 	for n := 0; ; n++ {
 		// Whoever is trying Allot out may change anything meanwhile, and that must not stop it.
-		if err := d.play(ctx, n); err != nil && ctx.Err() == nil {
-			log.Warn("the demo missed a beat", zap.Error(err))
+		if err := p.play(ctx, n); err != nil && ctx.Err() == nil {
+			log.Warn("the demo skipped a step", zap.Error(err))
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(beat):
+		case <-time.After(tick):
 		}
 	}
 }
 
-func (d *desk) open(ctx context.Context) error {
+func (p *player) setUp(ctx context.Context) error {
 	text, err := yamlfile.Read("team.yaml", bytes.NewReader(team))
 	if err != nil {
 		return err
@@ -75,23 +75,23 @@ func (d *desk) open(ctx context.Context) error {
 	if err := text.Decode(&file); err != nil {
 		return err
 	}
-	if _, err := d.client.Apply(ctx, file, client.ApplyOptions{}); err != nil {
+	if _, err := p.client.Apply(ctx, file, client.ApplyOptions{}); err != nil {
 		return err
 	}
-	stats, err := d.client.Stats(ctx)
-	// Every ticket has made an event, so no earlier run has come this far.
-	d.seen, d.number = stats.Seq, 100+stats.Seq
+	stats, err := p.client.Stats(ctx)
+	// Every ticket has made an event, so no earlier run has used a number this high.
+	p.seen, p.number = stats.Seq, 100+stats.Seq
 	return err
 }
 
-func (d *desk) play(ctx context.Context, n int) error {
-	open, err := d.client.Tickets(ctx, client.TicketFilter{State: "open", Type: "enquiry", Prefix: "demo-"})
+func (p *player) play(ctx context.Context, n int) error {
+	open, err := p.client.Tickets(ctx, client.TicketFilter{State: "open", Type: "enquiry", Prefix: "demo-"})
 	if err != nil {
 		return err
 	}
 	for _, ticket := range open.Tickets {
 		if ticket.Held() && time.Since(ticket.HeldSince) > handlingTime {
-			if _, err := d.client.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set("solved")}); err != nil {
+			if _, err := p.client.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set("solved")}); err != nil {
 				return err
 			}
 		}
@@ -101,22 +101,22 @@ func (d *desk) play(ctx context.Context, n int) error {
 		arrivals = 6
 	}
 	for range min(arrivals, mostOpen-len(open.Tickets)) {
-		if _, err := d.client.Create(ctx, d.nextTicket()); err != nil {
+		if _, err := p.client.Create(ctx, p.nextTicket()); err != nil {
 			return err
 		}
 	}
-	if n%beatsPerBreak == 0 {
-		presence := []engine.Presence{"online", "online", "away"}[n/beatsPerBreak%3]
-		if _, err := d.client.Do(ctx, engine.UpdatePerson{Person: engine.Person{ID: "priya", Presence: engine.Set(presence)}}); err != nil {
+	if n%ticksPerBreak == 0 {
+		presence := []engine.Presence{"online", "online", "away"}[n/ticksPerBreak%3]
+		if _, err := p.client.Do(ctx, engine.UpdatePerson{Person: engine.Person{ID: "priya", Presence: engine.Set(presence)}}); err != nil {
 			return err
 		}
 	}
-	return d.catchUp(ctx)
+	return p.reportEvents(ctx)
 }
 
-func (d *desk) nextTicket() engine.Ticket {
-	n := int(d.number)
-	d.number++
+func (p *player) nextTicket() engine.Ticket {
+	n := int(p.number)
+	p.number++
 	enquiry := enquiries[n%len(enquiries)]
 	return engine.Ticket{
 		ID: fmt.Sprintf("demo-%d", n), Type: engine.Set("enquiry"),
@@ -126,14 +126,14 @@ func (d *desk) nextTicket() engine.Ticket {
 	}
 }
 
-func (d *desk) catchUp(ctx context.Context) error {
-	for event, err := range d.client.AllEvents(ctx, client.EventFilter{After: d.seen}) {
+func (p *player) reportEvents(ctx context.Context) error {
+	for event, err := range p.client.AllEvents(ctx, client.EventFilter{After: p.seen}) {
 		if err != nil {
 			return err
 		}
-		d.seen = event.Seq
-		if slices.Contains(told, event.Kind) {
-			d.tell(event)
+		p.seen = event.Seq
+		if slices.Contains(reportedKinds, event.Kind) {
+			p.report(event)
 		}
 	}
 	return nil

@@ -1,5 +1,5 @@
-// Package heap paces the garbage collector to suit a program whose heap is either small and busy
-// or large and still.
+// Package heap paces the garbage collector to suit a program whose heap is either small and changes
+// quickly, or is large and changes little.
 package heap
 
 import (

@@ -75,7 +75,7 @@ func (s *process) site() *http.Server {
 		PublicURL: s.config.PublicURL, Mail: s.config.Mailer, OIDC: s.config.OIDC,
 	}))
 	site := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A mux would redirect a ticket id such as "..", so the API's calls go round it.
+		// A mux would redirect a ticket id such as "..", so the API's calls bypass it.
 		if strings.HasPrefix(r.URL.Path, "/v1/") && !strings.HasPrefix(r.URL.Path, "/v1/callbacks/") {
 			calls.ServeHTTP(w, r)
 		} else {

@@ -93,7 +93,7 @@ func (l *temporalLink) run(ctx context.Context) error {
 		if was := l.answers.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil)) {
 			l.report(err)
 		}
-		// Once started, the worker rides out an outage by itself. It ends only if it could not
+		// Once started, the worker survives an outage by itself. It ends only if it could not
 		// start, or lost its namespace.
 		if err == nil && !l.working.Swap(true) {
 			working.Go(func() { l.work(ctx) })

@@ -67,7 +67,7 @@ func split(text string, separator rune) (*grid, error) {
 		var first int
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			first = bad.StartLine
-			if cells = mend(text[start:reader.InputOffset()], separator, bad); cells == nil {
+			if cells = rereadLeniently(text[start:reader.InputOffset()], separator, bad); cells == nil {
 				message := "a quoted cell is not closed, or has text after its closing quote; write a quote inside it as \"\""
 				return g, &Problems{List: []Problem{{Row: first - breaks, Message: message}}}
 			}
@@ -87,10 +87,10 @@ func split(text string, separator rune) (*grid, error) {
 
 var spaceAfterQuote = regexp.MustCompile(`([^"](?:"")*")\p{Zs}+([` + separators + `\n]|$)`)
 
-// mend reads a row again that has a quote inside an unquoted cell, as in 27" monitor, or a space
+// rereadLeniently reads a row again that has a quote inside an unquoted cell, as in 27" monitor, or a space
 // after a quoted one. Reading the whole file leniently would let one unclosed quote swallow the rows
-// after it. It returns nil for a row that is beyond that.
-func mend(row string, separator rune, bad *csv.ParseError) []string {
+// after it. It returns nil if the row still cannot be read.
+func rereadLeniently(row string, separator rune, bad *csv.ParseError) []string {
 	reader := newReader(spaceAfterQuote.ReplaceAllString(row, "$1$2"), separator)
 	reader.LazyQuotes = errors.Is(bad, csv.ErrBareQuote)
 	cells, err := reader.Read()

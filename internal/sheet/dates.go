@@ -33,7 +33,7 @@ var (
 // makes no difference, and zero where there is no such date. It is sure unless the year could
 // also be the first number, as in 27/03/01.
 func dateReadings(text string) (dayFirst, monthFirst time.Time, sure bool) {
-	text = plainly(text)
+	text = normalize(text)
 	if len(text) > maxDateBytes || !dateShape.MatchString(text) {
 		return dayFirst, monthFirst, true
 	}

@@ -33,7 +33,7 @@ func parseDays(text string) ([]string, error) {
 		return nil, bad
 	}
 	var on [7]bool
-	for _, entry := range dayGap.Split(dayRange.ReplaceAllString(dayWords.Replace(plainly(text)), "-"), -1) {
+	for _, entry := range dayGap.Split(dayRange.ReplaceAllString(dayWords.Replace(normalize(text)), "-"), -1) {
 		if entry == "" {
 			continue
 		}

@@ -51,10 +51,10 @@ func (l line) cell(column int) string {
 func (g *grid) add(number int, cells []string) error {
 	last := -1
 	for i, cell := range cells {
-		if err := g.charge(cell); err != nil {
+		if err := g.countCell(cell); err != nil {
 			return err
 		}
-		if cells[i] = tidy(cell); cells[i] != "" {
+		if cells[i] = cleanCell(cell); cells[i] != "" {
 			last = i
 		}
 	}
@@ -70,7 +70,7 @@ func (g *grid) add(number int, cells []string) error {
 	return nil
 }
 
-func (g *grid) charge(cell string) error {
+func (g *grid) countCell(cell string) error {
 	g.cellCount++
 	g.textBytes += len(cell)
 	if g.cellCount > MaxCells {
@@ -84,9 +84,9 @@ func (g *grid) charge(cell string) error {
 
 var errTooManyCells = tooLarge("the sheet has more than the limit of %d cells", MaxCells)
 
-// tidy drops what cannot be seen around a cell's text, and composes accents, so that cells which
+// cleanCell drops what cannot be seen around a cell's text, and composes accents, so that cells which
 // look the same are the same.
-func tidy(cell string) string {
+func cleanCell(cell string) string {
 	return norm.NFC.String(strings.TrimFunc(cell, func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("\u200b\u200e\u200f\u2060\ufeff", r)
 	}))

@@ -35,11 +35,11 @@ type layout struct {
 func columnsOf(own, fields []string, aliases map[string]string) map[string]string {
 	columns := maps.Clone(aliases)
 	for _, field := range fields {
-		columns[squash(field)] = fieldPrefix + field
-		columns[squash(fieldPrefix+field)] = fieldPrefix + field
+		columns[headingKey(field)] = fieldPrefix + field
+		columns[headingKey(fieldPrefix+field)] = fieldPrefix + field
 	}
 	for _, name := range own {
-		columns[squash(name)] = name
+		columns[headingKey(name)] = name
 	}
 	return columns
 }
@@ -49,7 +49,7 @@ func (l layout) column(heading string) string {
 	if len(heading) > 2*engine.MaxNameBytes {
 		return ""
 	}
-	if name := l.columns[squash(heading)]; name != "" {
+	if name := l.columns[headingKey(heading)]; name != "" {
 		return name
 	}
 	if l.anyField && len(heading) > len(fieldPrefix) && strings.EqualFold(heading[:len(fieldPrefix)], fieldPrefix) {
@@ -57,7 +57,7 @@ func (l layout) column(heading string) string {
 	}
 	// A remark such as "Email (work)".
 	if name, _, remark := strings.Cut(heading, "("); remark {
-		return l.columns[squash(name)]
+		return l.columns[headingKey(name)]
 	}
 	return ""
 }
@@ -87,7 +87,7 @@ func (l layout) findHeader(lines []line) (index, known int) {
 
 // mistyped returns the column, among those not taken, of which a heading is a likely misspelling.
 func (l layout) mistyped(heading string, taken map[string]int) string {
-	heading = squash(heading)
+	heading = headingKey(heading)
 	for _, known := range slices.Sorted(maps.Keys(l.columns)) {
 		_, present := taken[l.columns[known]]
 		if !present && len(known) > 3 && len(heading) <= len(known)+2 && near(heading, known) {

@@ -13,23 +13,23 @@ import (
 	"github.com/allot/allot/internal/parse"
 )
 
-// plainly returns text in lower case, with full-width letters and odd spaces made ordinary.
-func plainly(text string) string { return engine.Fold(norm.NFKC.String(text)) }
+// normalize returns text in lower case, with full-width letters and odd spaces made ordinary.
+func normalize(text string) string { return engine.Fold(norm.NFKC.String(text)) }
 
-// squash returns the form in which headings compare: only their letters and digits.
-func squash(heading string) string {
+// headingKey returns the form in which headings compare: only their letters and digits.
+func headingKey(heading string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
 			return r
 		}
 		return -1
-	}, plainly(heading))
+	}, normalize(heading))
 }
 
 var gaps = regexp.MustCompile(`[\s_\p{Pd}]+`)
 
-// loosely returns the form in which "In Progress" is in-progress.
-func loosely(name string) string { return gaps.ReplaceAllString(plainly(name), "-") }
+// looseKey returns the form in which "In Progress" is in-progress.
+func looseKey(name string) string { return gaps.ReplaceAllString(normalize(name), "-") }
 
 // names finds the workspace's own spelling of a name in a cell.
 type names struct {
@@ -50,7 +50,7 @@ func (t *table) names(what string, known []string) names {
 
 // alias lets other stand for name, unless it could stand for two.
 func (n names) alias(other, name string) {
-	key := loosely(other)
+	key := looseKey(other)
 	if earlier, taken := n.loose[key]; taken && engine.Fold(earlier) != engine.Fold(name) {
 		name = ""
 	}
@@ -60,7 +60,7 @@ func (n names) alias(other, name string) {
 func (n names) find(text string) (string, bool) {
 	name, ok := n.exact[engine.Fold(text)]
 	if !ok {
-		name = n.loose[loosely(text)]
+		name = n.loose[looseKey(text)]
 	}
 	return name, name != ""
 }
@@ -70,7 +70,7 @@ func (n names) one(text string) (string, error) {
 	if name, ok := n.find(text); ok {
 		return name, nil
 	}
-	if _, shared := n.loose[loosely(text)]; shared {
+	if _, shared := n.loose[looseKey(text)]; shared {
 		return "", fmt.Errorf("%s fits more than one %s; use the id", quote(text), n.what)
 	}
 	if n.t.problems.full() { // a suggestion takes long among thousands of people, and this one would not be shown
@@ -113,7 +113,7 @@ func (n names) list(read func(string) (string, error)) func(string) ([]string, e
 }
 
 func (n names) split(text, separators string) []string {
-	if text = tidy(text); text == "" {
+	if text = cleanCell(text); text == "" {
 		return nil
 	}
 	if _, known := n.exact[engine.Fold(text)]; known || separators == "" {
@@ -135,7 +135,7 @@ func joinList(list []string) string {
 }
 
 func parseBool(text string) (bool, error) {
-	if value, ok := parse.Bool(plainly(text)); ok {
+	if value, ok := parse.Bool(normalize(text)); ok {
 		return value, nil
 	}
 	return false, fmt.Errorf("%s is not yes, no, true or false", quote(text))

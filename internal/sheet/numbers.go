@@ -40,7 +40,7 @@ func readings(text string) (point, comma string) {
 		digits, _ := value.FloatPrec()
 		return value.FloatString(digits)
 	}
-	text = strings.ReplaceAll(plainly(text), "−", "-")
+	text = strings.ReplaceAll(normalize(text), "−", "-")
 	return read(text), read(swapMarks.Replace(text))
 }
 

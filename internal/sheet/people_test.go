@@ -50,7 +50,7 @@ func TestAFileAsPeopleSaveItReadsAsACleanOne(t *testing.T) {
 		"spellings":         swap("support,tier-2", "SUPPORT; Tier 2", "America/New_York", "america/new york", ",8,", ",8.0,", "hindi", "Ｈindi"),
 		"loose accents":     swap("ë", "e\u0308", "ç", "c\u0327"),
 		"a repeated header": swap("\nli,", "\n"+strings.SplitN(cleanPeople, "\n", 2)[0]+"\nli,"),
-		"another column":    swap("id,", "desk,id,", "\nzoe", "\n4,zoe", "\nli", "\n5,li"),
+		"another column":    swap("id,", "seat,id,", "\nzoe", "\n4,zoe", "\nli", "\n5,li"),
 	} {
 		assert.Equal(t, w.command(sheet.People, cleanPeople), w.command(sheet.People, file), name)
 	}

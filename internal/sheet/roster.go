@@ -130,9 +130,9 @@ func (t *table) parseWhen(text string) (when engine.Shift, err error) {
 	return when, err
 }
 
-func isOff(text string) bool { return isDash(text) || plainly(text) == "off" }
+func isOff(text string) bool { return isDash(text) || normalize(text) == "off" }
 
-// readHours refuses 9 to 5 and 2 to 10 PM, which taken at their word are shifts of 20 hours.
+// readHours refuses 9 to 5 and 2 to 10 PM, which read literally are shifts of 20 hours.
 func readHours(r row) (start, end string) {
 	from, fromOK := required(r, "from", parseShiftTime)
 	to, toOK := required(r, "to", parseShiftTime)
@@ -158,7 +158,7 @@ func parseShiftTime(text string) (parse.Clock, error) {
 }
 
 func parseMark(text string) (engine.Mark, error) {
-	switch squash(text) {
+	switch headingKey(text) {
 	case "present", "p":
 		return engine.Present, nil
 	case "absent", "a":

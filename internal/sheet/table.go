@@ -74,7 +74,7 @@ func (t *table) readHeader(layout layout) {
 }
 
 func (t *table) readRows(data []line, layout layout) {
-	// In a CSV file, a row that is longer than the header and its fellows has had its cells shifted.
+	// In a CSV file, a row that is longer than the header and the other rows has had its cells shifted.
 	width := len(slices.MinFunc(data, func(a, b line) int { return len(a.cells) - len(b.cells) }).cells)
 	width = max(width, len(t.header.cells))
 
@@ -88,7 +88,7 @@ func (t *table) readRows(data []line, layout layout) {
 			r.fail("", "it has %d cells, and the header has %d; put quotes around a cell that holds %q", len(l.cells), len(t.header.cells), t.separator)
 		case t.separator != 0 && len(l.cells) == 1 && len(t.columns) > 1:
 			r.fail("", "%s has no %q in it, so it is not a row of the table; complete or remove it", quote(l.cells[0]), t.separator)
-		case i == len(data)-1 && slices.Contains([]string{"total", "totals", "grandtotal"}, squash(key)):
+		case i == len(data)-1 && slices.Contains([]string{"total", "totals", "grandtotal"}, headingKey(key)):
 			r.fail(layout.key, "%s looks like a row of totals; remove it", quote(key))
 		default:
 			t.rows = append(t.rows, r)

@@ -13,7 +13,7 @@ import (
 const oneDay = 24 * time.Hour
 
 func parseClock(text string) (parse.Clock, error) {
-	if clock, ok := parse.TimeOfDay(plainly(text)); ok {
+	if clock, ok := parse.TimeOfDay(normalize(text)); ok {
 		return clock, nil
 	}
 	return parse.Clock{}, fmt.Errorf("%s is not a time such as 21:00 or 9:00 PM", quote(text))
@@ -25,7 +25,7 @@ var timestampShape = regexp.MustCompile(
 // splitTimestamp returns text as the date if it has no time of day.
 func splitTimestamp(text string) (date, clock, offset string) {
 	if len(text) <= maxDateBytes {
-		if match := timestampShape.FindStringSubmatch(strings.Join(strings.Fields(plainly(text)), " ")); match != nil {
+		if match := timestampShape.FindStringSubmatch(strings.Join(strings.Fields(normalize(text)), " ")); match != nil {
 			return match[1], match[2], match[3]
 		}
 	}

@@ -84,7 +84,7 @@ func (t Table) WriteXLSX(w io.Writer) error {
 	for i, cells := range t.Rows {
 		values := make([]any, len(cells))
 		for j, cell := range cells {
-			// Excelize would cut it short without a word.
+			// Excelize would truncate it silently.
 			if len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars {
 				return tooLarge("the %s of %s is longer than a workbook's cell can hold; export as CSV", t.Rows[0][j], quote(cells[0]))
 			}

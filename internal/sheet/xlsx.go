@@ -73,7 +73,7 @@ func candidateTabs(book *excelize.File, kind Kind, wanted string) ([]string, err
 	var visible []string
 	for _, tab := range book.WorkBook.Sheets.Sheet {
 		shown := tab.State == "" || tab.State == "visible"
-		if squash(tab.Name) == squash(wanted) && wanted != "" || wanted == "" && shown && squash(tab.Name) == string(kind) {
+		if headingKey(tab.Name) == headingKey(wanted) && wanted != "" || wanted == "" && shown && headingKey(tab.Name) == string(kind) {
 			return []string{tab.Name}, nil
 		}
 		if shown {
@@ -133,7 +133,7 @@ func (g *grid) fillMerged(ranges []cellRange) error {
 			below := &g.lines[i]
 			grown := max(0, merged.column+1-len(below.cells))
 			g.cellCount += grown
-			if err := g.charge(value); err != nil {
+			if err := g.countCell(value); err != nil {
 				return err
 			}
 			below.cells = append(below.cells, make([]string, grown)...)

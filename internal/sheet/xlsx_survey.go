@@ -13,7 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// Excelize builds whatever a workbook describes, and stops without a word at XML that is broken.
+// Excelize builds whatever a workbook describes, and stops silently at XML that is broken.
 // So a workbook is measured and checked before excelize reads it.
 const (
 	maxUnzipped = 64 << 20

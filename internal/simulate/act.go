@@ -17,19 +17,19 @@ func (r *run) act() {
 		r.apply(engine.Respond{Ref: reply.playback.ref, Person: reply.playback.offeredTo, Accept: reply.reply == accept})
 		return
 	}
-	l := r.take(s)
+	pb := r.take(s)
 	if s.action != put {
-		r.apply(r.command(s, l))
+		r.apply(r.command(s, pb))
 		return
 	}
-	if s.cause != 0 && !l.done() && l.steps[l.next].cause == s.cause && l.steps[l.next].action == activate {
+	if s.cause != 0 && !pb.done() && pb.steps[pb.next].cause == s.cause && pb.steps[pb.next].action == activate {
 		// A pipeline's first stage brings its ticket with it, in one command.
-		l.next++
-		r.apply(r.activation(&l.steps[l.next-1], l, r.ticketOf(s, l)))
+		pb.next++
+		r.apply(r.activation(&pb.steps[pb.next-1], pb, r.ticketOf(s, pb)))
 		return
 	}
 	// A batch settles once, so its tickets stay together where they still fall due together.
-	r.batch = append(r.batch[:0], r.ticketOf(s, l))
+	r.batch = append(r.batch[:0], r.ticketOf(s, pb))
 	for cause := s.cause; cause != 0; {
 		due, s, _ := r.upcoming()
 		if s == nil || due > r.now || s.cause != cause || s.action != put {
@@ -48,15 +48,15 @@ func (r *run) act() {
 	}
 }
 
-func (r *run) ticketOf(s *step, l *playback) engine.Ticket {
+func (r *run) ticketOf(s *step, pb *playback) engine.Ticket {
 	ticket := *s.changes
-	retyped := ticket.Type.Given && l.typeID != ""
-	ticket.ID, l.typeID = l.ref.Ticket, ticket.Type.Or(l.typeID)
-	ticket.Fields.Value = r.fieldsOf(s, l)
+	retyped := ticket.Type.Given && pb.typeID != ""
+	ticket.ID, pb.typeID = pb.ref.Ticket, ticket.Type.Or(pb.typeID)
+	ticket.Fields.Value = r.fieldsOf(s, pb)
 	if retyped && r.values != nil { // the new type checks the values that the ticket already has, too
-		stored, _ := r.board.Item(l.ref) // a deleted ticket has none
+		stored, _ := r.board.Item(pb.ref) // a deleted ticket has none
 		fields := engine.Fields{}
-		maps.Copy(fields, r.values(l.typeID, stored.Fields))
+		maps.Copy(fields, r.values(pb.typeID, stored.Fields))
 		given := slices.Collect(maps.Keys(ticket.Fields.Value))
 		maps.DeleteFunc(fields, func(id string, _ any) bool { return has(given, id) })
 		maps.Copy(fields, ticket.Fields.Value)
@@ -65,47 +65,47 @@ func (r *run) ticketOf(s *step, l *playback) engine.Ticket {
 	return ticket
 }
 
-func (r *run) fieldsOf(s *step, l *playback) engine.Fields {
+func (r *run) fieldsOf(s *step, pb *playback) engine.Fields {
 	if r.values == nil || len(s.changes.Fields.Value) == 0 {
 		return s.changes.Fields.Value
 	}
-	return r.values(l.typeID, s.changes.Fields.Value)
+	return r.values(pb.typeID, s.changes.Fields.Value)
 }
 
-func (r *run) activation(s *step, l *playback, ticket engine.Ticket) engine.Command {
-	l.stages = append(l.stages, &playback{script: s.opens, ticket: l, last: l.last})
-	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: r.fieldsOf(s, l)}
+func (r *run) activation(s *step, pb *playback, ticket engine.Ticket) engine.Command {
+	pb.stages = append(pb.stages, &playback{script: s.opens, ticket: pb, last: pb.last})
+	return engine.Activate{Ticket: ticket, Stage: s.opens.ref.Stage, Fields: r.fieldsOf(s, pb)}
 }
 
 // command returns a step's command, or nil if the step has lost its meaning in this run.
-func (r *run) command(s *step, l *playback) engine.Command {
+func (r *run) command(s *step, pb *playback) engine.Command {
 	if s.action == other {
 		return s.command
 	}
 	if s.action == remove {
-		return engine.Delete{Ticket: l.ref.Ticket}
+		return engine.Delete{Ticket: pb.ref.Ticket}
 	}
 	if s.action == activate {
-		return r.activation(s, l, engine.Ticket{ID: l.ref.Ticket})
+		return r.activation(s, pb, engine.Ticket{ID: pb.ref.Ticket})
 	}
 	switch {
-	case !l.open:
+	case !pb.open:
 		return nil
 	case s.action == override:
-		return engine.Override{Ref: l.ref, Assignee: s.assignee}
+		return engine.Override{Ref: pb.ref, Assignee: s.assignee}
 	case s.action == answer || s.action == handBack:
-		return r.agentCommand(s, l)
+		return r.agentCommand(s, pb)
 	}
-	return engine.End{Ref: l.ref, Cancel: s.action == cancel}
+	return engine.End{Ref: pb.ref, Cancel: s.action == cancel}
 }
 
-func (r *run) agentCommand(s *step, l *playback) engine.Command {
-	work, err := r.board.Work(l.ref)
+func (r *run) agentCommand(s *step, pb *playback) engine.Command {
+	work, err := r.board.Work(pb.ref)
 	if err != nil || work.Call == nil {
 		return nil
 	}
 	if s.action == handBack {
-		return engine.Answer{Ref: l.ref, Call: work.Call.ID, HandBack: "as recorded"}
+		return engine.Answer{Ref: pb.ref, Call: work.Call.ID, HandBack: "as recorded"}
 	}
-	return engine.Answer{Ref: l.ref, Call: work.Call.ID, Output: json.RawMessage(`"simulated"`)}
+	return engine.Answer{Ref: pb.ref, Call: work.Call.ID, Output: json.RawMessage(`"simulated"`)}
 }

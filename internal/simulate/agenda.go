@@ -2,13 +2,13 @@ package simulate
 
 import "container/heap"
 
-// entry is something that a playback will do.
+// entry is a step or a reply that a playback has scheduled.
 type entry struct {
 	due      micros
 	seq      int64
 	playback *playback
-	// plan is the playback's count of plans, or for a reply of offers, when the entry was made. An entry
-	// from an earlier one is void.
+	// plan is the playback's count of plans (for a reply, its count of offers) when the entry was
+	// made. The entry is void once that count has moved on.
 	plan  int32
 	reply action // accept or decline, if it is a reply
 }

@@ -11,76 +11,77 @@ func (r *run) follow(e *engine.Event, byDeadline bool) {
 	if r.watch != nil {
 		r.watch(*e)
 	}
-	l := r.playbacks[e.Ticket]
-	if l != nil && e.Stage != "" {
-		l = l.stage(e.Stage)
+	pb := r.playbacks[e.Ticket]
+	if pb != nil && e.Stage != "" {
+		pb = pb.stage(e.Stage)
 	}
-	if l == nil {
+	if pb == nil {
 		return
 	}
 	switch e.Kind {
 	case engine.EventCreated, engine.EventActivated:
-		r.set(l, true, nil)
-		l.agent = false
+		r.set(pb, true, nil)
+		pb.agent = false
 	case engine.EventReopened:
-		r.set(l, true, l.person)
+		r.set(pb, true, pb.person)
 	case engine.EventClosed, engine.EventDeleted, engine.EventCompleted, engine.EventCancelled:
-		r.set(l, false, l.person)
-		l.offeredTo = ""
-		if l != l.ticket {
-			l.last = r.now
-			r.touch(l.ticket)
+		r.set(pb, false, pb.person)
+		pb.offeredTo = ""
+		if pb != pb.ticket {
+			pb.last = r.now
+			r.touch(pb.ticket)
 		}
 	case engine.EventAssigned:
-		r.set(l, l.open, r.tally.loadOf(e.Assignee))
-		l.agent, l.heldSince, l.byDeadline, l.offeredTo = e.Agent != "", r.now, byDeadline, ""
+		r.set(pb, pb.open, r.tally.loadOf(e.Assignee))
+		pb.agent, pb.heldSince, pb.byDeadline, pb.offeredTo = e.Agent != "", r.now, byDeadline, ""
 		if automatic(e) {
-			l.fresh++
-			l.assignments++
+			pb.fresh++
+			pb.assignments++
 		}
 	case engine.EventUnassigned:
-		r.set(l, l.open, nil)
-		l.agent = false
+		r.set(pb, pb.open, nil)
+		pb.agent = false
 	case engine.EventOffered:
-		r.offer(l, e.Person)
+		r.offer(pb, e.Person)
 	case engine.EventPassed:
-		l.offeredTo = ""
+		pb.offeredTo = ""
 	default:
 	}
-	r.tally.count(r.now, e, l)
-	r.touch(l)
+	r.tally.count(r.now, e, pb)
+	r.touch(pb)
 }
 
-// offer plans the person's reply: the nth offer here gets the nth reply of the script.
-func (r *run) offer(l *playback, person string) {
+// offer plans the person's reply: the nth offer of a run gets the nth reply of the script.
+func (r *run) offer(pb *playback, person string) {
 	var answer reply
-	if int(l.offers) < len(l.replies) {
-		answer = l.replies[l.offers]
+	if int(pb.offers) < len(pb.replies) {
+		answer = pb.replies[pb.offers]
 	} else {
 		answer = r.reply()
 	}
-	l.offers++
-	l.offeredTo = person
+	pb.offers++
+	pb.offeredTo = person
 	if answer.action != ignore {
-		r.agenda.add(entry{due: r.now + answer.after, seq: answer.seq, playback: l, plan: l.offers, reply: answer.action})
+		r.agenda.add(entry{due: r.now + answer.after, seq: answer.seq, playback: pb, plan: pb.offers, reply: answer.action})
 	}
 }
 
 func automatic(e *engine.Event) bool { return e.How == engine.HowAuto || e.How == engine.HowFallback }
 
-// touch skips the commonest repeats. Any other only plans a playback twice.
-func (r *run) touch(l *playback) {
-	if !slices.Contains(r.touched[max(len(r.touched)-4, 0):], l) {
-		r.touched = append(r.touched, l)
+// touch marks a playback to be planned again. It checks only the last few for a duplicate, since
+// planning one twice is harmless.
+func (r *run) touch(pb *playback) {
+	if !slices.Contains(r.touched[max(len(r.touched)-4, 0):], pb) {
+		r.touched = append(r.touched, pb)
 	}
 }
 
 // set changes whether an item is open and who holds it, and with that people's loads.
-func (r *run) set(l *playback, open bool, person *load) {
-	if l.open && l.person != nil {
-		r.tally.add(l.person, r.now, -1)
+func (r *run) set(pb *playback, open bool, person *load) {
+	if pb.open && pb.person != nil {
+		r.tally.add(pb.person, r.now, -1)
 	}
-	if l.open, l.person = open, person; open && person != nil {
+	if pb.open, pb.person = open, person; open && person != nil {
 		r.tally.add(person, r.now, +1)
 	}
 }

@@ -85,7 +85,7 @@ func (r Rates) sources(ws engine.Workspace) (sources, error) {
 	for i, stream := range r.Arrivals {
 		s := &source{Stream: stream, random: rand.New(rand.NewPCG(r.Seed, uint64(i)+1))}
 		if err := s.resolve(strconv.Itoa(i), ws.Types, try); err != nil {
-			return nil, under(fmt.Sprintf("arrivals[%d]", i), err)
+			return nil, engine.Within(fmt.Sprintf("arrivals[%d]", i), err)
 		}
 		s.advance()
 		all = append(all, s)
@@ -103,7 +103,7 @@ func (s *source) resolve(id string, types []engine.Type, try func(engine.Command
 		return invalid("ticket.assignee", "must be left out, since the rules are what is simulated")
 	}
 	if result, err = try(engine.Create{Ticket: overlay(s.Ticket, engine.Ticket{ID: id})}); err != nil {
-		return under("ticket", err)
+		return engine.Within("ticket", err)
 	}
 	s.kind = result.Item.Type
 	if done := types[slices.IndexFunc(types, func(t engine.Type) bool { return t.ID == s.kind })].Done; len(done) > 0 {
@@ -111,7 +111,7 @@ func (s *source) resolve(id string, types []engine.Type, try func(engine.Command
 	}
 	for i, stage := range s.Stages {
 		if result, err = try(engine.Activate{Ticket: engine.Ticket{ID: id}, Stage: stage.Stage}); err != nil {
-			return under(fmt.Sprintf("stages[%d]", i), err)
+			return engine.Within(fmt.Sprintf("stages[%d]", i), err)
 		}
 		s.stages = append(s.stages, result.Item.Stage)
 	}

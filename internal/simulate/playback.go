@@ -6,7 +6,7 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// playback is one item's way through its script in one run.
+// playback is one item's progress through its script in one run.
 type playback struct {
 	*script
 	ticket *playback   // itself, or a stage's ticket
@@ -31,24 +31,24 @@ type playback struct {
 	offeredTo string
 }
 
-func (l *playback) held() bool { return l.person != nil || l.agent }
+func (pb *playback) held() bool { return pb.person != nil || pb.agent }
 
-func (l *playback) done() bool { return l.next == len(l.steps) }
+func (pb *playback) done() bool { return pb.next == len(pb.steps) }
 
 // stage returns the latest instance of one of the ticket's stages.
-func (l *playback) stage(name string) *playback {
-	for i := len(l.stages) - 1; i >= 0; i-- {
-		if l.stages[i].ref.Stage == name {
-			return l.stages[i]
+func (pb *playback) stage(name string) *playback {
+	for i := len(pb.stages) - 1; i >= 0; i-- {
+		if pb.stages[i].ref.Stage == name {
+			return pb.stages[i]
 		}
 	}
 	return nil
 }
 
 // due returns when the next step comes, unless that depends on something still to happen.
-func (l *playback) due() (due micros, known bool) {
-	s, earliest := &l.steps[l.next], l.last
-	for _, stage := range l.stages {
+func (pb *playback) due() (due micros, known bool) {
+	s, earliest := &pb.steps[pb.next], pb.last
+	for _, stage := range pb.stages {
 		for _, awaited := range s.follows {
 			if stage.script != awaited {
 				continue
@@ -59,17 +59,18 @@ func (l *playback) due() (due micros, known bool) {
 			earliest = max(earliest, stage.last)
 		}
 	}
-	if s.handled() && (l.fresh > 0 || !s.carried) {
-		return max(earliest, l.workDone(s)), l.held()
+	if s.handled() && (pb.fresh > 0 || !s.carried) {
+		return max(earliest, pb.workDone(s)), pb.held()
 	}
 	due = earliest + s.gap
 	if s.handled() { // it has kept the holder whom the script's item lost
-		return due, l.held()
+		return due, pb.held()
 	}
-	// Assigned sooner than in the script, it does not sit out the updates that came while it waited.
-	for i := l.next + 1; l.fresh > 0 && l.held() && i < len(l.steps); i++ {
-		if l.steps[i].handled() {
-			return max(earliest, min(due, l.workDone(&l.steps[i]))), true
+	// An item that is assigned sooner than in the script need not wait for the updates that came while
+	// it was queued.
+	for i := pb.next + 1; pb.fresh > 0 && pb.held() && i < len(pb.steps); i++ {
+		if pb.steps[i].handled() {
+			return max(earliest, min(due, pb.workDone(&pb.steps[i]))), true
 		}
 	}
 	return due, true
@@ -78,34 +79,34 @@ func (l *playback) due() (due micros, known bool) {
 // clockLag is how long after a deadline a live workspace may have acted on it.
 const clockLag = micros(2 * time.Second / time.Microsecond)
 
-// workDone returns when the present holder takes a step. The nth assignment here stands for the nth
-// in the script, so that work which was reclaimed there is as slow here.
-func (l *playback) workDone(s *step) micros {
-	began, recorded := l.heldSince, l.holds[s.lastHold-1]
-	if l.fresh == 0 {
-		began = max(began, l.last)
+// workDone returns when the present holder takes a step. The run's nth assignment stands for the
+// script's nth, so that work which was reclaimed in the script takes as long in the run.
+func (pb *playback) workDone(s *step) micros {
+	began, recorded := pb.heldSince, pb.holds[s.lastHold-1]
+	if pb.fresh == 0 {
+		began = max(began, pb.last)
 	} else {
-		recorded = l.holds[min(s.firstHold+l.fresh, s.lastHold)-1]
+		recorded = pb.holds[min(s.firstHold+pb.fresh, s.lastHold)-1]
 	}
-	if lag := recorded.at - began; l.byDeadline && lag > 0 && lag < clockLag {
+	if lag := recorded.at - began; pb.byDeadline && lag > 0 && lag < clockLag {
 		began = recorded.at
 	}
 	switch {
-	case !l.agent && recorded.agent && s.action == handBack:
+	case !pb.agent && recorded.agent && s.action == handBack:
 		return began
-	case l.agent && !recorded.agent && l.agentHandling > 0:
-		return began + l.agentHandling
-	case !l.agent && recorded.agent && l.handling > 0:
-		return began + l.handling
+	case pb.agent && !recorded.agent && pb.agentHandling > 0:
+		return began + pb.agentHandling
+	case !pb.agent && recorded.agent && pb.handling > 0:
+		return began + pb.handling
 	}
 	return began + s.at - recorded.at
 }
 
 // asRecorded reports whether an automatic assignment, which is counted already, is the script's.
-func (l *playback) asRecorded(e *engine.Event) bool {
-	if int(l.assignments) > len(l.holds) {
+func (pb *playback) asRecorded(e *engine.Event) bool {
+	if int(pb.assignments) > len(pb.holds) {
 		return false
 	}
-	holder := l.holds[l.assignments-1].holder
+	holder := pb.holds[pb.assignments-1].holder
 	return holder != "" && (holder == e.Assignee || holder == e.Agent)
 }

@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -76,17 +75,6 @@ func invalid(field, format string, args ...any) error {
 	return engine.Errorf(engine.Invalid, field, format, args...)
 }
 
-// under moves a refusal's place under another.
-func under(place string, err error) error {
-	if refusal, ok := errors.AsType[*engine.Error](err); ok {
-		if refusal.Field != "" {
-			place += "." + refusal.Field
-		}
-		return engine.Errorf(refusal.Code, place, "%s", refusal.Message)
-	}
-	return err
-}
-
 func (r Rates) check() error {
 	switch {
 	case r.Duration < engine.Duration(time.Second) || r.Duration > engine.Duration(MaxDuration):
@@ -101,7 +89,7 @@ func (r Rates) check() error {
 	var tickets float64
 	for i, stream := range r.Arrivals {
 		if err := stream.check(); err != nil {
-			return under(fmt.Sprintf("arrivals[%d]", i), err)
+			return engine.Within(fmt.Sprintf("arrivals[%d]", i), err)
 		}
 		tickets += stream.PerHour * time.Duration(r.Duration).Hours()
 	}
@@ -124,7 +112,7 @@ func (s Stream) check() error {
 	}
 	for i, stage := range s.Stages {
 		if err := stage.check(); err != nil {
-			return under(fmt.Sprintf("stages[%d]", i), err)
+			return engine.Within(fmt.Sprintf("stages[%d]", i), err)
 		}
 	}
 	return nil

@@ -16,10 +16,10 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// team returns the desk with so many people in support.
+// team returns supportTeam with so many people in support.
 func team(t testing.TB, people int) engine.Workspace {
 	t.Helper()
-	ws := decode[engine.Workspace](t, desk)
+	ws := decode[engine.Workspace](t, supportTeam)
 	for i := range people {
 		ws.People = append(ws.People, engine.Person{ID: fmt.Sprint("p", i), Groups: engine.Set([]string{"support"})})
 	}

@@ -31,7 +31,7 @@ type handler struct {
 	agent bool
 }
 
-// item is a script being written.
+// item is the script of a ticket or a stage, with the state that recording it needs.
 type item struct {
 	*script
 	// kind is the ticket's type, or the stage's name without its key.

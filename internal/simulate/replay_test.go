@@ -101,7 +101,7 @@ func randomCommand(random *rand.Rand, board *scheduler.Board, created *int) engi
 	return engine.Heartbeat{Person: person}
 }
 
-func randomLife(t *testing.T, seed uint64) *live {
+func randomTraffic(t *testing.T, seed uint64) *live {
 	t.Helper()
 	l, random, created := newLive(t, everything), rand.New(rand.NewPCG(seed, 0)), 0
 	var elapsed time.Duration
@@ -165,7 +165,7 @@ func TestRecordedTrafficUnderUnchangedRulesGivesTheRecordedAssignments(t *testin
 	seen := map[engine.How]bool{}
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			l := randomLife(t, seed)
+			l := randomTraffic(t, seed)
 			report := requireSameAssignments(t, l.log, l.board.Export(), RecordOptions{})
 			assert.Equal(t, report.Today, *report.Draft)
 			for _, event := range l.log {
@@ -184,7 +184,7 @@ func TestRecordedTrafficUnderUnchangedRulesGivesTheRecordedAssignments(t *testin
 func TestTrafficRecordedOverHTTPReplaysAsItHappened(t *testing.T) {
 	t.Parallel()
 	c, ctx, random := apitest.Start(t), t.Context(), rand.New(rand.NewPCG(1, 1))
-	_, err := c.Apply(ctx, decode[engine.Workspace](t, desk+`
+	_, err := c.Apply(ctx, decode[engine.Workspace](t, supportTeam+`
 people:
   - {id: asha, groups: [support], presence: online}
   - {id: ben, groups: [support], presence: online}
@@ -215,7 +215,7 @@ people:
 	assert.Positive(t, requireSameAssignments(t, log.Events, export, RecordOptions{}).Today.Wait.Delayed)
 }
 
-const desk = `
+const supportTeam = `
 groups: [support]
 types: [{id: request, statuses: [new, resolved], done: [resolved], stages: [script, dub]}]
 rules:
@@ -224,7 +224,7 @@ rules:
   - {id: dub, type: request, stage: dub, max_active: 1}
 `
 
-const ashaAlone = desk + "people: [{id: asha, groups: [support], presence: online}]"
+const ashaAlone = supportTeam + "people: [{id: asha, groups: [support], presence: online}]"
 
 // threeInARow has three tickets arrive together, which asha does in 10, 20 and 30 minutes.
 func threeInARow(t *testing.T) *live {
@@ -344,7 +344,7 @@ func TestALiveClockThatWasAMomentLateMovesNoWork(t *testing.T) {
 func TestAnyDraftRunsAnyRecord(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(5) {
-		l := randomLife(t, seed)
+		l := randomTraffic(t, seed)
 		report := l.simulate(`
 people: [{id: p0, max_active: 1}, {id: p9, groups: [support, billing, vip], skills: {language: [hindi]}}]
 rules:

@@ -102,20 +102,20 @@ func (r *run) take(s *step) *playback {
 		if s.opens == nil {
 			return nil
 		}
-		l := &playback{script: s.opens, last: r.now}
-		l.ticket, r.playbacks[l.ref.Ticket] = l, l
-		r.touched = append(r.touched, l)
-		return l
+		pb := &playback{script: s.opens, last: r.now}
+		pb.ticket, r.playbacks[pb.ref.Ticket] = pb, pb
+		r.touched = append(r.touched, pb)
+		return pb
 	}
-	l := r.agenda.first().playback
+	pb := r.agenda.first().playback
 	r.agenda.drop()
-	l.next++
-	l.last = r.now
-	if s.handled() && (l.agent || s.action != answer && s.action != handBack) {
-		l.fresh = 0
+	pb.next++
+	pb.last = r.now
+	if s.handled() && (pb.agent || s.action != answer && s.action != handBack) {
+		pb.fresh = 0
 	}
-	r.touched = append(r.touched, l)
-	return l
+	r.touched = append(r.touched, pb)
+	return pb
 }
 
 // apply runs a command, follows its events, and plans what they lead to.
@@ -135,30 +135,30 @@ func (r *run) apply(cmd engine.Command) {
 		}
 		r.tally.notePeaks(r.now)
 	}
-	for _, l := range r.touched {
-		r.plan(l)
+	for _, pb := range r.touched {
+		r.plan(pb)
 	}
 	r.touched = r.touched[:0]
 }
 
-func (r *run) plan(l *playback) {
-	l.plans++
+func (r *run) plan(pb *playback) {
+	pb.plans++
 	switch {
-	case l != l.ticket && !l.open:
-	case !l.done():
-		if due, known := l.due(); known {
-			r.agenda.add(entry{due: max(due, r.now), seq: l.steps[l.next].seq, playback: l, plan: l.plans})
+	case pb != pb.ticket && !pb.open:
+	case !pb.done():
+		if due, known := pb.due(); known {
+			r.agenda.add(entry{due: max(due, r.now), seq: pb.steps[pb.next].seq, playback: pb, plan: pb.plans})
 		}
-	case !l.open && r.playbacks[l.ref.Ticket] == l:
-		delete(r.playbacks, l.ref.Ticket)
-		r.board.Forget(l.ref.Ticket)
+	case !pb.open && r.playbacks[pb.ref.Ticket] == pb:
+		delete(r.playbacks, pb.ref.Ticket)
+		r.board.Forget(pb.ref.Ticket)
 	}
 }
 
 func (r *run) outcome() Outcome {
 	outcome := r.tally.outcome(func(yield func(*playback) bool) {
-		for _, l := range r.playbacks {
-			if !yield(l) || slices.ContainsFunc(l.stages, func(stage *playback) bool { return !yield(stage) }) {
+		for _, pb := range r.playbacks {
+			if !yield(pb) || slices.ContainsFunc(pb.stages, func(stage *playback) bool { return !yield(stage) }) {
 				return
 			}
 		}

@@ -19,12 +19,12 @@ func (m micros) duration() engine.Duration {
 	return engine.Duration(time.Duration(m) * time.Microsecond)
 }
 
-// script is the life of one item. Runs share it, and never change it.
+// script is all that happens to one item. Runs share it, and never change it.
 type script struct {
 	ref   engine.Ref
 	steps []step
-	// handling and agentHandling are typical times, for when an agent does here what a person did
-	// there, or the other way round. Zero leaves the script's own time.
+	// handling and agentHandling are typical times, for when an agent does in a run what a person did
+	// in the script, or the reverse. Zero leaves the script's own time.
 	handling, agentHandling micros
 	// holds are its recorded automatic assignments, and replies the answers to its offers.
 	holds   []hold

@@ -34,7 +34,7 @@ type play struct {
 	notes    []string
 }
 
-// Input is a question.
+// Input is what to simulate.
 type Input struct {
 	// Today is the workspace as it stands, with its people: an export.
 	Today engine.Workspace
@@ -49,7 +49,7 @@ type Input struct {
 	watch func(engine.Event) // sees each event of the run of Today
 }
 
-// Part is one of the files that a question is made of.
+// Part is one of the files that an [Input] is read from.
 type Part int
 
 // The parts of an [Input].
@@ -68,7 +68,7 @@ type PartError struct {
 // Unwrap returns the refusal.
 func (e PartError) Unwrap() error { return e.error }
 
-// Run answers the question. The same input always gives the same report.
+// Run simulates the traffic under each workspace. The same input always gives the same report.
 func Run(ctx context.Context, in Input) (Report, error) {
 	variants, warnings, err := variantsOf(in)
 	if err != nil {

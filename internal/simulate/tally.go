@@ -32,7 +32,7 @@ type tally struct {
 	peak    Sample
 }
 
-// load is a person's Load in the making.
+// load is a person's Load with the running sums from which it is computed.
 type load struct {
 	Load
 	holds      int
@@ -74,13 +74,13 @@ func (t *tally) add(l *load, now micros, items int) {
 	l.holds, l.since = l.holds+items, now
 }
 
-func (t *tally) count(now micros, e *engine.Event, l *playback) {
+func (t *tally) count(now micros, e *engine.Event, pb *playback) {
 	if now < t.from {
 		return
 	}
 	switch {
 	case e.Kind == engine.EventAssigned:
-		t.countAssignment(e, l)
+		t.countAssignment(e, pb)
 	case e.Kind == engine.EventCreated:
 		t.Tickets++
 	case e.Kind == engine.EventActivated:
@@ -94,23 +94,23 @@ func (t *tally) count(now micros, e *engine.Event, l *playback) {
 	}
 }
 
-func (t *tally) countAssignment(e *engine.Event, l *playback) {
-	if l.person != nil {
-		l.person.Assigned++
+func (t *tally) countAssignment(e *engine.Event, pb *playback) {
+	if pb.person != nil {
+		pb.person.Assigned++
 	}
 	switch {
 	case !automatic(e):
 		return
 	case e.How == engine.HowFallback:
 		t.Fallbacks++
-	case l.agent:
+	case pb.agent:
 		t.AgentFirst++
 	default:
 		t.Assigned++
 	}
 	t.waits.add(lengthOf(e.Waited))
 	entryOf(t.rules, e.Rule).add(lengthOf(e.Waited))
-	if l.asRecorded(e) {
+	if pb.asRecorded(e) {
 		t.AsRecorded++
 	}
 }
@@ -160,14 +160,14 @@ func (t *tally) sampleUntil(now micros) {
 
 // outcome ends the tally, given the items that remain.
 func (t *tally) outcome(playbacks iter.Seq[*playback]) Outcome {
-	for l := range playbacks {
-		if !l.open || l.held() {
+	for pb := range playbacks {
+		if !pb.open || pb.held() {
 			continue
 		}
-		if item, _ := t.board.Item(l.ref); !item.WaitingSince.IsZero() {
+		if item, _ := t.board.Item(pb.ref); !item.WaitingSince.IsZero() {
 			t.Waiting++
 			t.waits.add(t.to - microsOf(item.WaitingSince))
-		} else if l != l.ticket || len(l.stages) == 0 { // the stages of a pipeline's ticket are its work
+		} else if pb != pb.ticket || len(pb.stages) == 0 { // the stages of a pipeline's ticket are its work
 			t.Unrouted++
 		}
 	}

@@ -31,7 +31,7 @@ func (c *collectionCounter) CheckDepth(depth int, context *yaml.DepthContext) er
 	return c.Plugin.CheckDepth(depth, context)
 }
 
-// cause returns the refusal behind a failure of the parser, which keeps only its words.
+// cause returns the refusal behind a failure of the parser, which keeps only the message.
 func (c *collectionCounter) cause(err error) error {
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok && c.count > maxCollections {
 		return &Error{Line: load.Mark.Line, Err: errTooManyCollections}

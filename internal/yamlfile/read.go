@@ -114,7 +114,7 @@ func syntaxError(name string, data []byte, err error) error {
 	return place.Errorf("not valid YAML: %s%s", cause, advice(data, place.line))
 }
 
-// mistakes are the usual ones that the parser's own words leave dark.
+// mistakes are the common errors that the parser's own messages do not explain.
 var mistakes = []struct {
 	sign   *regexp.Regexp
 	advice string

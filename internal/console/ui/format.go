@@ -1,5 +1,5 @@
 // Package ui holds the console's building blocks: forms and their controls, charts, icons and the
-// spelling of numbers. It knows nothing of requests or pages.
+// formatting of numbers. It knows nothing of requests or pages.
 package ui
 
 import (
@@ -13,10 +13,10 @@ import (
 	"golang.org/x/text/message"
 )
 
-// Number spells 12345 as 12,345.
+// Number formats 12345 as 12,345.
 func Number[N int | int64](n N) string { return message.NewPrinter(language.English).Sprint(n) }
 
-// Counted spells 1 item, 2 items, and 3 people.
+// Counted returns a count with its noun, such as 1 item, 2 items or 3 people.
 func Counted(n int, noun string) string {
 	switch {
 	case n == 1:
@@ -28,7 +28,7 @@ func Counted(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
-// Brief spells a length of time in at most two units: 45s, 12m, 2h 5m, 3d 4h.
+// Brief formats a length of time in at most two units: 45s, 12m, 2h 5m, 3d 4h.
 func Brief(d time.Duration) string {
 	const day = 24 * time.Hour
 	pair := func(large time.Duration, unit string, small time.Duration, smallUnit string) string {

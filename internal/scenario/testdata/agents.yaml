@@ -14,7 +14,7 @@ steps:
   - expect: {e1/script: {status: completed, output: Once upon a time}, e2/script: {agent: drafter}}
 ---
 name: a ticket stays with its agent until it is closed
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       agents: [{id: bot, kind: temporal, workflow: Reply, task_queue: agents, max_active: 1, timeout: 10m}]
@@ -27,7 +27,7 @@ steps:
   - expect: {t2: {agent: bot}}
 ---
 name: what an agent hands back, fails or lets time out keeps its place and is reported
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -76,7 +76,7 @@ steps:
   - expect: {"e1/script:1": ana, "e1/script:2": {agent: drafter}}
 ---
 name: only the last covering rule falls back, and only for its reasons
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -98,7 +98,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], fallback: {agent: bot, only: [full]}}]}}
 ---
 name: a rule's own agent goes first, and people get what it hands back or has no room for
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -110,7 +110,7 @@ steps:
   - expect: {t1: ana}
 ---
 name: an agent that makes no sense is refused
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - refused: {apply: {agents: [{id: a, kind: webhook}]}, because: url}
   - refused: {apply: {agents: [{id: a, kind: webhook, url: "ftp://example.com"}]}, because: url}

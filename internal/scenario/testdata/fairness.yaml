@@ -1,6 +1,6 @@
 name: the first to sign in does not get the whole backlog
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]
@@ -17,7 +17,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], pace: {count: 2}}]}, because: per}
 ---
 name: each priority step is worth an hour of waiting
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -34,7 +34,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], order: [{by: amount, worth: 1h}]}]}, because: worth}
 ---
 name: a heavy ticket passes no cap, and does not starve behind light ones
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -51,7 +51,7 @@ steps:
   - refused: {update: {id: t3, weight: 0}, because: weight}
 ---
 name: a ticket too heavy for anyone blocks nothing, and room kept for one is given back
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], max_active: 3}]
@@ -64,7 +64,7 @@ steps:
   - expect: {t2: ana}
 ---
 name: least loaded goes by weight
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]
@@ -74,7 +74,7 @@ steps:
   - expect: {heavy: ana, t1: bo, t2: bo, t3: bo, t4: ana}
 ---
 name: room kept under one rule is given back when an earlier rule assigns the heavy ticket
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       groups: [backup]

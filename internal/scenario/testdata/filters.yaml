@@ -1,5 +1,5 @@
 name: a ticket rule's cap is 5 unless set
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -10,7 +10,7 @@ steps:
       t6: {reason: at_capacity, timeline: [{kind: created}, {kind: waiting, reason: at_capacity, actor: system}]}
 ---
 name: only online is online, and only active people count
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -28,7 +28,7 @@ steps:
   - expect: {t1: ana}
 ---
 name: load spans the rule's groups, counts locked tickets, and counts work given by hand
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -48,7 +48,7 @@ steps:
   - expect: {t2: lead, t4: ana, t5: null}
 ---
 name: a person's own cap counts all their open work but tests
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], max_active: 1}]
@@ -63,7 +63,7 @@ steps:
   - expect: {t2: ana}
 ---
 name: a reopened ticket keeps its holder and is load again
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -77,7 +77,7 @@ steps:
   - expect: {t1: ana, t3: {reason: at_capacity}}
 ---
 name: work given by hand takes a turn, and edits leave turns alone
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}, {id: cy, groups: [support]}]
@@ -92,7 +92,7 @@ steps:
   - expect: {t1: bo, t2: cy, t3: ana, t4: bo}
 ---
 name: a multi-select needs every value, and a blank field needs none
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], skills: {tags: [mac]}}, {id: bo, groups: [support], skills: {tags: [vpn]}}]
@@ -108,7 +108,7 @@ steps:
   - expect: {t1: bo, t4: ana}
 ---
 name: the reason is judged over all the rule's groups, and comes from the last rule
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: bo, groups: [billing], roles: [agent], ready: true}]
@@ -123,7 +123,7 @@ steps:
   - expect: {t1: {reason: no_role}}
 ---
 name: an earlier rule is served before a later one, whatever the age
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support, billing], max_active: 1}]

@@ -30,7 +30,7 @@ steps:
 ---
 name: a customer's last holder goes first, and is waited for
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]
@@ -50,7 +50,7 @@ steps:
   - expect: {t5: bo}
 ---
 name: without a wait, and without a value, prefer holds nothing back
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]

@@ -1,5 +1,5 @@
 name: an override passes every filter, and the timeline says which
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], presence: online}, {id: bo, groups: [support]}, {id: gone, active: false}]
@@ -23,7 +23,7 @@ steps:
   - expect: {t2: lead}
 ---
 name: an item that returns to the queue keeps its age
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], presence: online}]
@@ -37,7 +37,7 @@ steps:
   - expect: {t1: ana, t2: null}
 ---
 name: released work goes to others, even while its holder could take it
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -53,7 +53,7 @@ steps:
   - refused: {release: nobody}
 ---
 name: clearing the assignee assigns again, and moving a ticket does not
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [billing]}]
@@ -65,7 +65,7 @@ steps:
   - expect: {t1: bo}
 ---
 name: a tracker's echo changes nothing, and its own change of assignee does
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]
@@ -83,7 +83,7 @@ steps:
   - expect: {t1: {title: Last, open: true}}
 ---
 name: a late update does not bring a deleted ticket back
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - create: {id: t1, type: request, version: 5}
   - delete: t1

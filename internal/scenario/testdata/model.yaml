@@ -1,5 +1,5 @@
 name: names ignore case and spaces, and ticket ids do not
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: Ana, groups: [" SUPPORT "]}]
@@ -11,7 +11,7 @@ steps:
   - expect: {T1: ana}
 ---
 name: an unknown name is refused with the nearest known one
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - refused: {create: {id: t1, type: reqest}, because: '"request"'}
   - refused: {create: {id: t1, type: request, group: suport}, because: '"support"'}
@@ -34,7 +34,7 @@ steps:
   - expect: {t1: null}
 ---
 name: a value must be of its field's kind, and an undeclared field is kept as given
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - refused: {create: {id: t1, type: request, fields: {amount: lots}}, because: amount}
   - refused: {create: {id: t1, type: request, fields: {day: 2027-02-30}}, because: day}
@@ -60,7 +60,7 @@ steps:
   - update: {id: j1, title: Still fine}
 ---
 name: an update keeps what it leaves out, and null clears
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - create: {id: t1, type: request, title: Help, group: billing, priority: high, fields: {amount: 5, customer: Acme}}
   - update: {id: t1, fields: {amount: null, vip: true}}
@@ -85,7 +85,7 @@ steps:
   - refused: {create: {id: "a\nb", type: episode}}
 ---
 name: the first reason that applies is the one given
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - create: {id: t1, type: request, status: resolved, test: true, locked: true}
   - expect: {t1: {reason: done, open: false}}
@@ -99,7 +99,7 @@ steps:
   - expect: {t1: {reason: no_rule}}
 ---
 name: spaces go in order of id, and a file that lists a whole space sets its order
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}, {id: cy, groups: [support]}]
@@ -115,7 +115,7 @@ steps:
   - expect: {t1: bo, t2: cy, t3: cy}
 ---
 name: a rule that makes no sense is refused
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - refused: {apply: {rules: [{id: r, type: request, statuses: [new]}]}, because: groups}
   - refused: {apply: {rules: [{id: r, type: request, groups: [support]}]}, because: statuses}
@@ -155,7 +155,7 @@ steps:
   - refused: {create: {id: job-2, type: job, group: billing}}
 ---
 name: a file is all or nothing, merges people, and settles once
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], presence: online, max_active: 1}]

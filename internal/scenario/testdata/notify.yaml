@@ -1,5 +1,5 @@
 name: one mail when it begins to wait, and another only for an update with a new reason
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -12,7 +12,7 @@ steps:
   - expect: {t1: {reason: no_skill, mailed: [lead, boss, lead, boss]}}
 ---
 name: each-attempt mails after every update that leaves it waiting
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], notify: [lead], notify_on: each-attempt}]}
   - create: {id: t1, type: request, group: support}
@@ -23,7 +23,7 @@ steps:
 ---
 name: notify_after counts from when the item last began to wait
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], notify: [lead], notify_after: 10m}]}
   - create: [{id: t1, type: request, group: support, created_at: 2020-01-01T00:00:00Z}, {id: t2, type: request, group: support}]
@@ -38,7 +38,7 @@ steps:
       t2: {mailed: [lead], timeline: [{kind: notified, at: 2027-03-01T09:24:00Z}]}
 ---
 name: only the last covering rule notifies
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       rules:
@@ -48,7 +48,7 @@ steps:
   - expect: {t1: {mailed: [lead]}}
 ---
 name: past ten mails a minute the rest come as a digest, without what has a holder by then
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], notify: [lead]}]}
   - create: [&t {id: t1, type: request, group: support}, {<<: *t, id: t2}, {<<: *t, id: t3}, {<<: *t, id: t4}, {<<: *t, id: t5}]
@@ -63,7 +63,7 @@ steps:
       t13: {mailed: [lead]}
 ---
 name: someone who is not active gets no mail, and on their return hears of what still waits
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], notify: [lead, boss]}]}
   - person: {id: lead, active: false}

@@ -1,5 +1,5 @@
 name: an offer holds a slot until it is accepted
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -14,7 +14,7 @@ steps:
 ---
 name: declining or silence passes an offer on, and it returns only after everyone was asked
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}, {id: cy, groups: [support]}]
@@ -37,7 +37,7 @@ steps:
           - {kind: offered, person: ana}
 ---
 name: a declined offer frees the slot for the next item
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -47,7 +47,7 @@ steps:
   - expect: {t1: {offered_to: null}, t2: {offered_to: ana}}
 ---
 name: an offer ends when its item is overridden, locked or closed
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -69,7 +69,7 @@ steps:
   - expect: {"e1/dub:hindi": lead}
 ---
 name: an offer is not a holder, so the fallback and the mail still come
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}]

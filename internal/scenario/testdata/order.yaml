@@ -1,5 +1,5 @@
 name: numbers sort by value, and a blank is last when ascending too
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -14,7 +14,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: a negative number still comes before a blank
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -29,7 +29,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: numbers too large for a float keep their order
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -44,7 +44,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: dates sort latest first unless the rule says asc
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -59,7 +59,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: times sort by the clock
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -74,7 +74,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: timestamps sort as instants across zones
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -89,7 +89,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: true comes first, and false is not blank
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -104,7 +104,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: text sorts without regard to case
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -119,7 +119,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: a radio field sorts as its options are listed
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -134,7 +134,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: a segmented field sorts as its options are listed
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -149,7 +149,7 @@ steps:
   - expect: {second: ana, blank: null}
 ---
 name: age is created_at, then arrival, across all the rule's groups
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support, billing]}]
@@ -163,7 +163,7 @@ steps:
   - expect: {z: ana, a: null}
 ---
 name: a batch settles once, in order, and an update moves a ticket in the queue
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]

@@ -1,6 +1,6 @@
 name: a later, looser rule takes over once the item has waited, and counts the same load
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -15,7 +15,7 @@ steps:
   - expect: {t1: {assignee: ana, held_since: 2027-03-01T09:10:00Z, timeline: [{kind: assigned, rule: loose}]}, t2: {reason: at_capacity}}
 ---
 name: a rule with after holds an item back even when it is the only one
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -28,7 +28,7 @@ steps:
   - expect: {t1: ana}
 ---
 name: a looser rule keeps the earlier rule's notify and fallback unless it sets its own
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       agents: [{id: bot, kind: temporal, workflow: Reply, task_queue: agents}]
@@ -43,7 +43,7 @@ steps:
   - expect: {t1: {mailed: [lead], agent: bot}, t2: {mailed: [boss], agent: bot}}
 ---
 name: several types share one queue and one cap
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -57,7 +57,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, types: [incident], groups: [support], statuses: [new]}]}, because: types}
 ---
 name: overflow takes people from other groups, and leaves the ticket in its own
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}, {id: bo, groups: [tier-2]}, {id: cy, groups: [billing]}]
@@ -70,7 +70,7 @@ steps:
   - expect: {t3: cy}
 ---
 name: min_level keeps those who are good enough, and a skill is level 1 unless set
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], skills: {topic: [network, storage]}, levels: {topic: {storage: 5}}}]
@@ -86,7 +86,7 @@ steps:
   - refused: {apply: {rules: [{id: r, type: request, groups: [support], statuses: [new], min_level: 2}]}, because: skills}
 ---
 name: most-skilled fills the best person first
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people:

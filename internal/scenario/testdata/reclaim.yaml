@@ -1,6 +1,6 @@
 name: work is taken from someone who has been away without a break, unless it was given by hand
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], presence: online}, {id: bo, groups: [support]}]
@@ -22,7 +22,7 @@ steps:
 ---
 name: the end of a shift and leaving the group both count as unavailable, and losing a skill does not
 start: 2027-03-01T16:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people:
@@ -42,7 +42,7 @@ steps:
 ---
 name: an untouched ticket goes to someone else, and an update starts the time again
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support]}]
@@ -60,7 +60,7 @@ steps:
   - expect: {t1: bo}
 ---
 name: a person with no heartbeat becomes offline
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       presence_ttl: 2m

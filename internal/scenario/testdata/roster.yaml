@@ -58,7 +58,7 @@ steps:
 ---
 name: leave removes a person under every rule, until midnight in their zone
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], timezone: Asia/Kolkata, leave: [{from: 2027-03-01, to: 2027-03-02}], attendance: {2027-03-03: absent}}]
@@ -71,7 +71,7 @@ steps:
 ---
 name: a mark is needed for each shift, and can be taken back
 start: 2027-03-01T09:00:00Z
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - apply:
       people: [{id: ana, groups: [support], shifts: [{days: [mon, tue, wed], from: 10:00, to: 18:00}], attendance: {2027-03-01: present, 2027-03-03: present}}]
@@ -82,7 +82,7 @@ steps:
   - expect: {t1: {assignee: ana, held_since: 2027-03-03T10:00:00Z}}
 ---
 name: a roster that makes no sense is refused
-setup: workspaces/desk.yaml
+setup: workspaces/support.yaml
 steps:
   - refused: {person: {id: lead, timezone: Asia/Kolkatta}, because: timezone}
   - refused: {person: {id: lead, timezone: Local}, because: timezone}

@@ -11,12 +11,12 @@ import (
 const headcount = 24
 
 var (
-	desks     = []string{"east", "west"}
-	languages = []string{"english", "hindi", "tamil"}
-	topics    = []string{"billing", "network"}
-	roles     = []string{"writer", "reviewer"}
-	stages    = []string{"write", "translate:hindi", "translate:tamil", "review:hindi", "review:tamil"}
-	zones     = []string{"UTC", "Asia/Kolkata", "America/New_York"}
+	supportGroups = []string{"east", "west"}
+	languages     = []string{"english", "hindi", "tamil"}
+	topics        = []string{"billing", "network"}
+	roles         = []string{"writer", "reviewer"}
+	stages        = []string{"write", "translate:hindi", "translate:tamil", "review:hindi", "review:tamil"}
+	zones         = []string{"UTC", "Asia/Kolkata", "America/New_York"}
 )
 
 func seconds(n float64) engine.Duration { return engine.Duration(n * float64(time.Second)) }
@@ -36,9 +36,9 @@ func some(rng *rand.Rand, values ...string) []string {
 	return kept
 }
 
-// world is a help desk and a studio that share their people, with every routing option in use and
+// workspaceFile is a help desk and a studio that share their people, with every routing option in use and
 // deadlines of a few seconds. With digests, busy rules notify as well, and mail turns into digests.
-func world(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
+func workspaceFile(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 	fields := []engine.Field{
 		{ID: "language", Kind: engine.FieldDropdown, Options: languages},
 		{ID: "topics", Kind: engine.FieldMultiselect, Options: topics},
@@ -46,7 +46,7 @@ func world(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 		{ID: "amount", Kind: engine.FieldNumber},
 	}
 	file := engine.Workspace{
-		Groups:      append([]string{"tier-2", "studio", "empty"}, desks...),
+		Groups:      append([]string{"tier-2", "studio", "empty"}, supportGroups...),
 		Agents:      []engine.Agent{{ID: "bot", Kind: engine.AgentWebhook, URL: agentURL, MaxActive: new(3), Timeout: seconds(6)}},
 		PresenceTTL: engine.Set(seconds(8)),
 		Rules:       rules(rng, digests),
@@ -58,7 +58,7 @@ func world(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 		})
 	}
 	for _, id := range []string{"lead", "owner"} {
-		file.People = append(file.People, engine.Person{ID: id, Email: engine.Set(id + "@example.com"), Groups: engine.Set(desks)})
+		file.People = append(file.People, engine.Person{ID: id, Email: engine.Set(id + "@example.com"), Groups: engine.Set(supportGroups)})
 	}
 	for n := range headcount {
 		person := abilities(rng, personID(n))
@@ -72,7 +72,7 @@ func world(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 func abilities(rng *rand.Rand, id string) engine.Person {
 	person := engine.Person{
 		ID:        id,
-		Groups:    engine.Set([]string{pick(rng, desks...), pick(rng, "tier-2", "studio", "studio")}),
+		Groups:    engine.Set([]string{pick(rng, supportGroups...), pick(rng, "tier-2", "studio", "studio")}),
 		Roles:     engine.Set(some(rng, roles...)),
 		Skills:    engine.Set(map[string][]string{"language": some(rng, languages...), "topics": topics}),
 		Levels:    engine.Set(map[string]map[string]int{"topics": {topics[0]: 1 + rng.IntN(5), topics[1]: 1 + rng.IntN(5)}}),
@@ -104,12 +104,12 @@ func rules(rng *rand.Rand, digests bool) []engine.Rule {
 	}
 	return []engine.Rule{
 		{
-			ID: "experts", Type: "incident", Groups: desks, Statuses: []string{"new"},
+			ID: "experts", Type: "incident", Groups: supportGroups, Statuses: []string{"new"},
 			Skills: []string{"topics"}, MinLevel: 3, Pick: engine.MostSkilled, RequireOnline: true, MaxActive: new(2),
 			Order: []engine.Order{{By: engine.ByPriority, Worth: seconds(1)}},
 		},
 		{
-			ID: "desk", Types: helpdesk, Groups: desks, Statuses: active, Exclude: []string{"lead", "owner"},
+			ID: "support", Types: helpdesk, Groups: supportGroups, Statuses: active, Exclude: []string{"lead", "owner"},
 			Language: "language", RequireReady: rng.IntN(3) > 0, MaxActive: new(2 + rng.IntN(3)),
 			Order:   []engine.Order{{By: engine.ByPriority}, {By: "amount", Direction: pick(rng, engine.Ascending, engine.Descending)}},
 			Prefer:  &engine.Prefer{Same: "customer", Wait: seconds(0.7)},
@@ -118,7 +118,7 @@ func rules(rng *rand.Rand, digests bool) []engine.Rule {
 			Notify:  lead, NotifyAfter: delay,
 		},
 		{
-			ID: "overflow", Types: helpdesk, Groups: desks, Statuses: active, After: seconds(1.5),
+			ID: "overflow", Types: helpdesk, Groups: supportGroups, Statuses: active, After: seconds(1.5),
 			FromGroups: []string{"tier-2"}, RequireOnline: true, MaxActive: new(3), Offer: seconds(1.5),
 			Fallback: &engine.Fallback{Agent: "bot", After: seconds(3), Only: []engine.Reason{engine.ReasonAtCapacity, engine.ReasonNoneOnline}},
 		},

@@ -12,9 +12,9 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// floor is what the clients know of the workspace, from following its events. It is always a
-// little behind, as a person's screen is, so they also act on work that has moved on.
-type floor struct {
+// observer follows the workspace's events, and lists the items that clients can act on.
+// It is always a little behind, as a person's screen is, so they also act on work that has moved on.
+type observer struct {
 	mu sync.Mutex
 	// Each list holds the event that put the item on it.
 	tickets, films, stages, offers, closed []engine.Event
@@ -23,23 +23,23 @@ type floor struct {
 }
 
 // follow reads new events from one server after another until ctx ends.
-func (f *floor) follow(ctx context.Context, servers []*client.Client) {
+func (o *observer) follow(ctx context.Context, servers []*client.Client) {
 	var after int64
 	for turn := 0; pause(ctx, 40*time.Millisecond); turn++ {
 		attempt, cancel := context.WithTimeout(ctx, time.Second)
 		page, _ := servers[turn%len(servers)].Events(attempt, client.EventFilter{After: after}) // The next turn tries again.
 		cancel()
 		for _, event := range page.Events {
-			f.note(event)
+			o.note(event)
 			after = event.Seq
 		}
 	}
 }
 
-func (f *floor) note(event engine.Event) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.seen = append(f.seen, check.Sighting{Seq: event.Seq, At: event.At, Kind: string(event.Kind)})
+func (o *observer) note(event engine.Event) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.seen = append(o.seen, check.Sighting{Seq: event.Seq, At: event.At, Kind: string(event.Kind)})
 	drop := func(lists ...*[]engine.Event) {
 		for _, list := range lists {
 			*list = slices.DeleteFunc(*list, func(e engine.Event) bool { return e.Ref() == event.Ref() })
@@ -47,42 +47,42 @@ func (f *floor) note(event engine.Event) {
 	}
 	switch event.Kind {
 	case engine.EventCreated, engine.EventReopened:
-		drop(&f.closed)
+		drop(&o.closed)
 		if !isOrphan(event.Ticket) {
-			f.tickets = append(f.tickets, event)
+			o.tickets = append(o.tickets, event)
 		}
 		if isFilm(event.Ticket) {
-			f.films = append(f.films, event)
+			o.films = append(o.films, event)
 		}
 	case engine.EventActivated:
-		f.stages = append(f.stages, event)
+		o.stages = append(o.stages, event)
 	case engine.EventOffered:
-		f.offers = append(f.offers, event)
+		o.offers = append(o.offers, event)
 	case engine.EventAssigned, engine.EventPassed:
-		drop(&f.offers)
+		drop(&o.offers)
 	case engine.EventClosed:
-		f.closed = append(f.closed[max(0, len(f.closed)-20):], event)
+		o.closed = append(o.closed[max(0, len(o.closed)-20):], event)
 		fallthrough
 	case engine.EventDeleted, engine.EventCompleted, engine.EventCancelled:
-		drop(&f.tickets, &f.films, &f.stages, &f.offers)
+		drop(&o.tickets, &o.films, &o.stages, &o.offers)
 	default:
 	}
 }
 
-// any picks from one of the floor's lists, unless it is empty.
-func (f *floor) any(rng *rand.Rand, list *[]engine.Event) (engine.Event, bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+// any picks from one of the observer's lists, unless it is empty.
+func (o *observer) any(rng *rand.Rand, list *[]engine.Event) (engine.Event, bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if len(*list) == 0 {
 		return engine.Event{}, false
 	}
 	return pick(rng, *list...), true
 }
 
-func (f *floor) openTickets() int {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return len(f.tickets)
+func (o *observer) openTickets() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.tickets)
 }
 
 // pause reports whether the whole time passed before ctx ended.

@@ -54,20 +54,18 @@ func mentions(search string, texts ...string) bool {
 func byID(engine.PersonView) int         { return 0 }
 func byPresence(p engine.PersonView) int { return slices.Index(engine.Presences, p.Presence) }
 
-// findPeople returns the page of people that the query asks for, and shows everyone to each on the
-// way. It keeps only ids until it knows the page, since writers are waiting.
+// findPeople returns the page of people that the query asks for, and calls each for every person in
+// the workspace. It keeps only ids until it knows the page, since writers wait while the board is read.
 func (v *visit) findPeople(b *scheduler.Board, size int, rank func(engine.PersonView) int, each func(engine.PersonView)) paged[engine.PersonView] {
 	wanted, ranks := v.personFilter(), make([][]string, len(engine.Presences))
 	for person := range b.People() {
-		if each != nil {
-			each(person)
-		}
+		each(person)
 		if wanted(person) {
 			ranks[rank(person)] = append(ranks[rank(person)], person.ID)
 		}
 	}
 	ids := paginate(v, "page", size, slices.Concat(ranks...))
-	v.meet(b, ids.rows...)
+	v.loadPeople(b, ids.rows...)
 	page := paged[engine.PersonView]{offset: ids.offset, total: ids.total, pager: ids.pager}
 	for _, id := range ids.rows {
 		page.rows = append(page.rows, v.known[id])

@@ -16,10 +16,10 @@ import (
 	"github.com/allot/allot/protocol"
 )
 
-// twoDesks is the workspace of the tests of starting, stopping and restoring: two groups that
-// share two of four people, each of whom may hold deskCap tickets.
+// twoGroups is the workspace of the tests of starting, stopping and restoring: two groups that
+// share two of four people, each of whom may hold personCap tickets.
 const (
-	twoDesks = `
+	twoGroups = `
 groups: [support, billing]
 types: [{id: request, statuses: [new, resolved], done: [resolved]}]
 people:
@@ -27,13 +27,13 @@ people:
   - {id: ben, groups: [support, billing]}
   - {id: chen, groups: [support, billing]}
   - {id: dana, groups: [billing]}
-rules: [{id: desks, type: request, groups: [support, billing], statuses: [new], max_active: 2}]`
-	deskCap = 2
+rules: [{id: requests, type: request, groups: [support, billing], statuses: [new], max_active: 2}]`
+	personCap = 2
 )
 
-func openTwoDesks(t *testing.T, c *client.Client) {
+func applyTwoGroups(t *testing.T, c *client.Client) {
 	t.Helper()
-	text, err := yamlfile.Read("two-desks.yaml", strings.NewReader(twoDesks))
+	text, err := yamlfile.Read("two-desks.yaml", strings.NewReader(twoGroups))
 	require.NoError(t, err)
 	var file engine.Workspace
 	require.NoError(t, text.Decode(&file))
@@ -41,17 +41,17 @@ func openTwoDesks(t *testing.T, c *client.Client) {
 	require.NoError(t, err)
 }
 
-func deskTicket(id, group string) engine.Ticket {
+func requestIn(id, group string) engine.Ticket {
 	return engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set(group)}
 }
 
-func deskResolved(id string) engine.Ticket {
+func resolved(id string) engine.Ticket {
 	return engine.Ticket{ID: id, Status: engine.Set("resolved")}
 }
 
-func createAtDesk(t *testing.T, c *client.Client, id string) engine.Item {
+func createRequest(t *testing.T, c *client.Client, id string) engine.Item {
 	t.Helper()
-	item, err := c.Create(t.Context(), deskTicket(id, "support"))
+	item, err := c.Create(t.Context(), requestIn(id, "support"))
 	require.NoError(t, err)
 	return item
 }
@@ -71,7 +71,7 @@ func requireWorkflowCarriesOn(t *testing.T, a *harness.Allot, ticket string) {
 	t.Helper()
 	c := a.Temporal(t)
 	awaitTicketWorkflow(t, c, ticket, enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
-	_, err := a.Client().Update(t.Context(), deskResolved(ticket))
+	_, err := a.Client().Update(t.Context(), resolved(ticket))
 	require.NoError(t, err)
 	awaitTicketWorkflow(t, c, ticket, enums.WORKFLOW_EXECUTION_STATUS_COMPLETED)
 }

@@ -56,16 +56,16 @@ func (v *visit) ticket() error {
 		}
 		t.Item, t.focus.Item = work.Item, work.Item
 		for _, hold := range t.holds {
-			v.meet(b, hold.Assignee)
+			v.loadPeople(b, hold.Assignee)
 		}
-		if v.meet(b, t.Subscribers...); t.Deleted {
+		if v.loadPeople(b, t.Subscribers...); t.Deleted {
 			return nil
 		}
 		t.kind, _ = typeEditor.find(b.Config(), t.Type) // a closed ticket may have outlived its type
 		stages := b.Stages(id)
 		t.stages = paginate(v, "stages", pageSize/2, stages)
 		for _, stage := range t.stages.rows {
-			v.meet(b, string(stage.Assignee), stage.OfferedTo)
+			v.loadPeople(b, string(stage.Assignee), stage.OfferedTo)
 		}
 		return v.explain(b, &t, v.focusOf(t.Item, stages))
 	}, id)
@@ -73,7 +73,7 @@ func (v *visit) ticket() error {
 		return err
 	}
 	if stage := t.focus.Item.Stage; stage != "" && v.param("stage") == "" {
-		return v.leave(v.here("stage", stage), "") // so that the live page stays on it
+		return v.redirect(v.here("stage", stage), "") // so that the live page stays on it
 	}
 	if i := slices.IndexFunc(t.holds, func(h hold) bool { return h.Ref() == t.focus.Item.Ref() }); i >= 0 && t.focus.Item.Held() {
 		t.given = &t.holds[i].Event
@@ -107,7 +107,7 @@ func (v *visit) explain(b *scheduler.Board, t *ticket, ref engine.Ref) (err erro
 		return err
 	}
 	t.focus = v.Explanation(t.focus)
-	v.meet(b, string(t.Assignee), t.OfferedTo, string(t.focus.Item.Assignee), t.focus.Item.OfferedTo)
+	v.loadPeople(b, string(t.Assignee), t.OfferedTo, string(t.focus.Item.Assignee), t.focus.Item.OfferedTo)
 	for i, rule := range t.focus.Rules {
 		if t.rule == nil || rule.Rule == v.param("rule") || rule.From.IsZero() && t.rule.Rule != v.param("rule") {
 			t.rule = &t.focus.Rules[i]
@@ -131,7 +131,7 @@ func (v *visit) explain(b *scheduler.Board, t *ticket, ref engine.Ref) (err erro
 		return !mentions(search, person.Name)
 	}))
 	for _, verdict := range t.verdicts.rows {
-		v.meet(b, verdict.Person)
+		v.loadPeople(b, verdict.Person)
 	}
 	return nil
 }
@@ -188,7 +188,7 @@ func readable(raw json.RawMessage) string {
 	return indented.String()
 }
 
-// fieldText spells the value of a ticket's field.
+// fieldText formats the value of a ticket's field.
 func fieldText(value any) string {
 	switch value := value.(type) {
 	case []any:

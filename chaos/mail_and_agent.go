@@ -17,18 +17,18 @@ import (
 	"github.com/allot/allot/chaos/check"
 )
 
-// gate is a listener that hangs up on every caller while it is shut.
-type gate struct {
+// faultyListener is a listener that hangs up on every caller while it is shut.
+type faultyListener struct {
 	net.Listener
 	shut atomic.Bool
 }
 
-func openGate(ctx context.Context) (*gate, error) {
+func listenFaulty(ctx context.Context) (*faultyListener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	return &gate{Listener: listener}, err
+	return &faultyListener{Listener: listener}, err
 }
 
-func (g *gate) Accept() (net.Conn, error) {
+func (g *faultyListener) Accept() (net.Conn, error) {
 	for {
 		conn, err := g.Listener.Accept()
 		if err != nil || !g.shut.Load() {
@@ -40,19 +40,19 @@ func (g *gate) Accept() (net.Conn, error) {
 
 // mailbox is an SMTP server that keeps what it is sent.
 type mailbox struct {
-	*gate
+	*faultyListener
 	mu    sync.Mutex
 	mails []check.Mail
 }
 
 func startMailbox(ctx context.Context) (*mailbox, error) {
-	g, err := openGate(ctx)
+	g, err := listenFaulty(ctx)
 	if err != nil {
 		return nil, err
 	}
-	box := &mailbox{gate: g}
+	box := &mailbox{faultyListener: g}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &delivery{box: box}, nil }))
-	go func() { _ = server.Serve(g) }() // It ends with the gate.
+	go func() { _ = server.Serve(g) }() // It ends with the listener.
 	return box, nil
 }
 
@@ -90,8 +90,8 @@ func (d *delivery) Data(text io.Reader) error {
 
 // startAgent serves a webhook agent that mostly does the work, and otherwise hands it back,
 // refuses it, or lets it time out. A call that is repeated gets the same treatment.
-func startAgent(ctx context.Context) (*gate, error) {
-	g, err := openGate(ctx)
+func startAgent(ctx context.Context) (*faultyListener, error) {
+	g, err := listenFaulty(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -108,8 +108,8 @@ func startAgent(ctx context.Context) (*gate, error) {
 			_, _ = io.WriteString(w, `{"output": {"draft": "done"}}`)
 		}
 	})}
-	// A kept connection would get past a shut gate.
+	// A kept connection would get past a shut listener.
 	server.SetKeepAlivesEnabled(false)
-	go func() { _ = server.Serve(g) }() // It ends with the gate.
+	go func() { _ = server.Serve(g) }() // It ends with the listener.
 	return g, nil
 }

@@ -7,18 +7,18 @@ import (
 
 var agentEditor = editor[engine.Agent]{
 	noun: "agent", list: "/setup/agents", page: (*visit).agentPage,
-	in:    func(w *engine.Workspace) *[]engine.Agent { return &w.Agents },
-	out:   func(r *engine.Removal) *[]string { return &r.Agents },
-	id:    func(a *engine.Agent) *string { return &a.ID },
-	fresh: func(engine.Workspace) engine.Agent { return engine.Agent{Kind: engine.AgentWebhook} },
+	in:      func(w *engine.Workspace) *[]engine.Agent { return &w.Agents },
+	out:     func(r *engine.Removal) *[]string { return &r.Agents },
+	id:      func(a *engine.Agent) *string { return &a.ID },
+	initial: func(engine.Workspace) engine.Agent { return engine.Agent{Kind: engine.AgentWebhook} },
 }
 
 var webhookEditor = editor[engine.Webhook]{
 	noun: "webhook", list: "/setup/webhooks", page: (*visit).webhookPage,
-	in:    func(w *engine.Workspace) *[]engine.Webhook { return &w.Webhooks },
-	out:   func(r *engine.Removal) *[]string { return &r.Webhooks },
-	id:    func(w *engine.Webhook) *string { return &w.ID },
-	fresh: func(engine.Workspace) (blank engine.Webhook) { return blank },
+	in:      func(w *engine.Workspace) *[]engine.Webhook { return &w.Webhooks },
+	out:     func(r *engine.Removal) *[]string { return &r.Webhooks },
+	id:      func(w *engine.Webhook) *string { return &w.ID },
+	initial: func(engine.Workspace) (blank engine.Webhook) { return blank },
 }
 
 func (v *visit) agents() error {

@@ -106,7 +106,7 @@ func (v *visit) rulePage(d *draft) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(doPreview).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `ruleform.templ`, Line: 27, Col: 74}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rule_form.templ`, Line: 27, Col: 74}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -654,7 +654,7 @@ func orderRow(d *draft, c ruleChoices, row string) templ.Component {
 	})
 }
 
-// directions keeps an explicit desc explicit, since a date that sorts that way by default is warned of.
+// directions offers desc apart from the default, since a rule that sorts a date by default gets a warning.
 func directions(held string) []ui.Option {
 	if held != string(engine.Descending) {
 		held = ""

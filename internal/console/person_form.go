@@ -132,7 +132,7 @@ func (v *visit) editPerson() error {
 		if _, err := v.do(engine.Apply{Remove: engine.Removal{People: []string{person.ID}}}); err != nil {
 			return err
 		}
-		return v.leave(v.url("/people"), "Removed "+v.name(person.ID)+".")
+		return v.redirect(v.url("/people"), "Removed "+v.name(person.ID)+".")
 	}
 	return v.submit(d, v.personPage(d, form), v.url("/people"), func() (engine.Command, string) {
 		if form.ID = cmp.Or(d.id, form.ID); d.id == "" && taken {

@@ -48,8 +48,8 @@ func (v *visit) done(message string) error {
 	return v.render(toast(message, ""))
 }
 
-// leave sends the visitor to another page, which shows the message if there is one.
-func (v *visit) leave(to, message string) error {
+// redirect sends the visitor to another page, which shows the message if there is one.
+func (v *visit) redirect(to, message string) error {
 	if message != "" {
 		v.sessions.SetCookie(v.w, flashCookie, url.QueryEscape(message), "/", time.Minute)
 	}
@@ -98,7 +98,7 @@ func (v *visit) fail(err error) {
 		if !v.posted() {
 			next = v.r.URL.RequestURI()
 		}
-		_ = v.leave(v.url("/signin", "next", next), "")
+		_ = v.redirect(v.url("/signin", "next", next), "")
 		return
 	}
 	message := "The server could not answer. Its log says why."
@@ -121,7 +121,7 @@ func (v *visit) fail(err error) {
 	_ = v.renderAs(failure.status, page)
 }
 
-// sentence dresses an error's message for the screen.
+// sentence capitalises an error's message and ends it with a full stop.
 func sentence(message string) string {
 	first, rest, _ := strings.Cut(message, " ")
 	if !strings.ContainsAny(first, "_-") {
