@@ -14,8 +14,13 @@ var httpMenu = []choice{
 	{120, httpPerson}, {60, httpHeartbeat}, {5, httpRelease}, {3, httpRules},
 }
 
+// overHTTP returns a command that sends cmd to the API if ok, and otherwise nil.
+func overHTTP(ok bool, ticket string, effect check.Effect, cmd engine.Command) *command {
+	return on(ok, ticket, effect, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Send(ctx, cmd) })
+}
+
 func create(t engine.Ticket) *command {
-	return on(true, t.ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Create(ctx, t) })
+	return overHTTP(true, t.ID, check.Sure, engine.Create{Ticket: t})
 }
 
 func httpCreate(d draw) *command {
@@ -42,7 +47,7 @@ func httpBatch(d draw) *command {
 }
 
 func update(t engine.Ticket, ok bool) *command {
-	return on(ok, t.ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Update(ctx, t) })
+	return overHTTP(ok, t.ID, check.Sure, engine.Update{Ticket: t})
 }
 
 func httpUpdate(d draw) *command { return update(d.change()) }
@@ -60,48 +65,36 @@ func httpMirror(d draw) *command {
 
 func httpDelete(d draw) *command {
 	target, ok := d.observer.any(d.Rand, &d.observer.tickets)
-	return on(ok, target.Ticket, check.Deletes, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Send(ctx, engine.Delete{Ticket: target.Ticket})
-	})
+	return overHTTP(ok, target.Ticket, check.Deletes, engine.Delete{Ticket: target.Ticket})
 }
 
 func httpActivate(d draw) *command {
 	ref, fields, ok := d.activation()
-	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Send(ctx, engine.Activate{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage, Fields: fields})
-	})
+	return overHTTP(ok, ref.Ticket, check.Maybe, engine.Activate{Ticket: engine.Ticket{ID: ref.Ticket}, Stage: ref.Stage, Fields: fields})
 }
 
 func httpEnd(d draw) *command {
 	target, ok := d.observer.any(d.Rand, &d.observer.stages)
 	if d.IntN(6) == 0 {
-		return on(ok, target.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-			return api.Send(ctx, engine.End{Ref: target.Ref(), Cancel: true})
-		})
+		return overHTTP(ok, target.Ticket, check.Maybe, engine.End{Ref: target.Ref(), Cancel: true})
 	}
 	// Without an instance, only the idempotency key keeps a repeat from ending the next instance.
 	ref := engine.Ref{Ticket: target.Ticket, Stage: target.Stage}
-	return on(ok, ref.Ticket, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Send(ctx, engine.End{Ref: ref, Output: d.output()})
-	})
+	return overHTTP(ok, ref.Ticket, check.Sure, engine.End{Ref: ref, Output: d.output()})
 }
 
 func httpOverride(d draw) *command {
 	ref, person, ok := d.override()
-	return on(ok, ref.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return api.Send(ctx, engine.Override{Ref: ref, Assignee: person, Note: d.mark})
-	})
+	return overHTTP(ok, ref.Ticket, check.Maybe, engine.Override{Ref: ref, Assignee: person, Note: d.mark})
 }
 
 func httpRespond(d draw) *command {
 	offer, ok := d.observer.any(d.Rand, &d.observer.offers)
-	accept := d.IntN(3) > 0
-	return on(ok, offer.Ticket, check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		if accept {
-			return api.Send(ctx, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Accept: true})
-		}
-		return api.Send(ctx, engine.Respond{Ref: offer.Ref(), Person: offer.Person, Note: d.mark})
-	})
+	cmd := engine.Respond{Ref: offer.Ref(), Person: offer.Person, Accept: d.IntN(3) > 0}
+	if !cmd.Accept {
+		cmd.Note = d.mark
+	}
+	return overHTTP(ok, offer.Ticket, check.Maybe, cmd)
 }
 
 func httpPerson(d draw) *command {
@@ -119,30 +112,18 @@ func httpPerson(d draw) *command {
 		person.Presence = d.presence()
 	}
 	person.Name = engine.Set(d.mark)
-	return on(true, "", check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Do(ctx, engine.UpdatePerson{Person: person}))
-	})
+	return overHTTP(true, "", check.Sure, engine.UpdatePerson{Person: person})
 }
 
 func httpHeartbeat(d draw) *command {
-	person := d.person()
-	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Do(ctx, engine.Heartbeat{Person: person}))
-	})
+	return overHTTP(true, "", check.Maybe, engine.Heartbeat{Person: d.person()})
 }
 
 func httpRelease(d draw) *command {
-	person := d.person()
-	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Do(ctx, engine.Release{Person: person, Note: d.mark}))
-	})
+	return overHTTP(true, "", check.Maybe, engine.Release{Person: d.person(), Note: d.mark})
 }
 
 func httpRules(d draw) *command {
 	file := engine.Workspace{Rules: rules(d.Rand, d.plan.digests())}
-	return on(true, "", check.Maybe, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		return noItem(api.Apply(ctx, file, client.ApplyOptions{}))
-	})
+	return overHTTP(true, "", check.Maybe, engine.Apply{File: file})
 }
-
-func noItem[T any](_ T, err error) (engine.Item, error) { return engine.Item{}, err }

@@ -122,3 +122,5 @@ func temporalCancel(d draw) *command {
 		return engine.Item{}, err
 	})
 }
+
+func noItem[T any](_ T, err error) (engine.Item, error) { return engine.Item{}, err }

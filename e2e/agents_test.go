@@ -8,9 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
-	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/allot/allot/e2e/harness"
@@ -77,10 +75,7 @@ func TestAWebhookAgentIsRetriedUntilItsOutputCompletesTheStage(t *testing.T) {
 	}
 
 	kept := ""
-	history := a.Temporal(t).GetWorkflowHistory(t.Context(), "allot/"+s.id+"/stage/script/ep1", "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-	for history.HasNext() {
-		event, err := history.Next()
-		require.NoError(t, err)
+	for _, event := range historyOf(t, a.Temporal(t), "allot/"+s.id+"/stage/script/ep1", "") {
 		kept += event.String()
 	}
 	require.Contains(t, kept, protocol.AgentActivity)
@@ -176,15 +171,12 @@ func TestOnlyAWholeCompletionCompletesTheStage(t *testing.T) {
 func TestATemporalAgentIsAWorkflowOnItsOwnQueue(t *testing.T) {
 	t.Parallel()
 	a := harness.Shared(t)
-	drafters := worker.New(a.Temporal(t), "drafters", worker.Options{})
-	drafters.RegisterWorkflowWithOptions(func(_ workflow.Context, job protocol.Job) (map[string]any, error) {
+	startWorker(t, a.Temporal(t), "drafters", "Draft", func(_ workflow.Context, job protocol.Job) (map[string]any, error) {
 		if job.Ticket.ID == "hard" {
 			return nil, temporal.NewApplicationError("it needs a person", protocol.HandBack)
 		}
 		return map[string]any{"of": job.Ticket.Title, "with": job.Input}, nil
-	}, workflow.RegisterOptions{Name: "Draft"})
-	require.NoError(t, drafters.Start())
-	defer drafters.Stop()
+	})
 
 	s := openEmptyStudio(t, a, "kind: temporal, workflow: Draft, task_queue: drafters")
 	easy, hard := s.needScript("easy"), s.needScript("hard")

@@ -34,7 +34,7 @@ func TestABackupOfPostgreSQLAloneBringsEverythingBack(t *testing.T) {
 	}
 	before := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t)})
 	harness.OutsideTemporal(t, before.TemporalAddress)
-	applyTwoGroups(t, before.Client())
+	applyYAML(t, before.Client(), twoGroups)
 	for n := range tickets {
 		createRequest(t, before.Client(), fmt.Sprint("t", n))
 	}
@@ -66,8 +66,7 @@ func TestABackupOfPostgreSQLAloneBringsEverythingBack(t *testing.T) {
 	})
 	t.Run("with Temporal's state lost", func(t *testing.T) {
 		t.Parallel()
-		empty, err := harness.FreeAddress()
-		require.NoError(t, err)
+		empty := freeAddress(t)
 		harness.OutsideTemporal(t, empty)
 		restore(t, empty)
 	})

@@ -11,8 +11,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -48,25 +46,22 @@ func temporalGateway(t *testing.T, behind string) (address, pemFile string) {
 
 	key, err := x509.MarshalPKCS8PrivateKey(gateway.TLS.Certificates[0].PrivateKey)
 	require.NoError(t, err)
-	pemFile = filepath.Join(t.TempDir(), "gateway.pem")
-	require.NoError(t, os.WriteFile(pemFile, append(
-		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
-	return gateway.Listener.Addr().String(), pemFile
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw})
+	privateKey := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
+	return gateway.Listener.Addr().String(), writeFile(t, "gateway.pem", string(certificate)+string(privateKey))
 }
 
 func TestASeparateWorkerReachesTemporalWithMutualTLSAndAnAPIKey(t *testing.T) {
 	t.Parallel()
 	database := pgtest.URL(t)
 	doors := harness.Run(t, "serve", harness.Options{DatabaseURL: database, Args: []string{"--no-worker"}})
-	applyTwoGroups(t, doors.Client())
+	applyYAML(t, doors.Client(), twoGroups)
 	createRequest(t, doors.Client(), "t1")
 	harness.OutsideTemporal(t, doors.TemporalAddress)
 	address, pemFile := temporalGateway(t, doors.TemporalAddress)
 
-	profiles := filepath.Join(t.TempDir(), "temporal.toml")
-	require.NoError(t, os.WriteFile(profiles, fmt.Appendf(nil,
-		"[profile.cloud.tls]\nserver_ca_cert_path = %[1]q\nclient_cert_path = %[1]q\nclient_key_path = %[1]q\n", pemFile), 0o600))
+	profiles := writeFile(t, "temporal.toml", fmt.Sprintf(
+		"[profile.cloud.tls]\nserver_ca_cert_path = %[1]q\nclient_cert_path = %[1]q\nclient_key_path = %[1]q\n", pemFile))
 	withKey := func(key string) harness.Options {
 		return harness.Options{DatabaseURL: database, TemporalAddress: address, Env: []string{
 			"TEMPORAL_CONFIG_FILE=" + profiles, "TEMPORAL_PROFILE=cloud", "TEMPORAL_API_KEY=" + key,

@@ -19,7 +19,7 @@ func TestALinkFromTheAPIOpensTheConsole(t *testing.T) {
 	t.Parallel()
 	a := harness.Shared(t)
 	workspace, c := a.Workspace(t)
-	applyTwoGroups(t, c)
+	applyYAML(t, c, twoGroups)
 	ticket := createRequest(t, c, "acme/app#12")
 	link, err := c.SignInLink(t.Context(), client.NewSignIn{Role: "supervisor"})
 	require.NoError(t, err)

@@ -19,7 +19,7 @@ func TestACrowdPassesNoCapAndLosesNothingToSIGKILL(t *testing.T) {
 	const clients, killAfter = 32, 200
 	a := harness.Dev(t, harness.Options{})
 	c := a.Client()
-	applyTwoGroups(t, c)
+	applyYAML(t, c, twoGroups)
 	require.NotEmpty(t, createRequest(t, c, "early").Assignee)
 	awaitTicketWorkflow(t, a.Temporal(t), "early", enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
 

@@ -23,10 +23,8 @@ func TestWhatStopsAStartIsSaidInOneLine(t *testing.T) {
 	t.Parallel()
 	running := harness.Shared(t)
 	taken := strings.TrimPrefix(running.URL, "http://")
-	nowhere, err := harness.FreeAddress()
-	require.NoError(t, err)
-	file := filepath.Join(t.TempDir(), "file")
-	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	nowhere := freeAddress(t)
+	file := writeFile(t, "file", "")
 
 	for name, test := range map[string]struct{ args, env, says string }{
 		"a port in use":            {"dev --listen " + taken, "", taken + " is already in use.* --listen"},

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,24 +20,19 @@ func TestAnExportLoadsAndSimulatesAfterFieldsAreRemoved(t *testing.T) {
 			return out.Stdout
 		}
 	}
-	file := func(name, text string) string {
-		path := filepath.Join(t.TempDir(), name)
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return path
-	}
 	old, fresh := newWorkspace(), newWorkspace()
-	old("apply", file("before.yaml", `
+	old("apply", writeFile(t, "before.yaml", `
 groups: [support]
 types: [{id: request, statuses: [new], fields: [{id: amount, kind: number}, {id: language, kind: dropdown, options: [english, hindi]}]}]
 people: [{id: asha, groups: [support], skills: {language: [english, hindi]}}]
 rules: [{id: support, type: request, groups: [support], statuses: [new], language: language, order: [{by: amount}]}]`))
-	old("import", "tickets", file("tickets.csv", "id,type,group,language,amount\nt1,request,support,hindi,5\n"))
-	old("apply", file("after.yaml", "types: [{id: request, statuses: [new], fields: [{id: language, kind: dropdown, options: [english]}]}]"))
+	old("import", "tickets", writeFile(t, "tickets.csv", "id,type,group,language,amount\nt1,request,support,hindi,5\n"))
+	old("apply", writeFile(t, "after.yaml", "types: [{id: request, statuses: [new], fields: [{id: language, kind: dropdown, options: [english]}]}]"))
 
 	export := old("export")
-	fresh("apply", file("export.yaml", export))
+	fresh("apply", writeFile(t, "export.yaml", export))
 	assert.Equal(t, export, fresh("export"))
-	fresh("import", "people", file("people.csv", old("export", "people")))
+	fresh("import", "people", writeFile(t, "people.csv", old("export", "people")))
 	for _, flag := range []string{"--rules-of-the-time=false", "--rules-of-the-time"} {
 		assert.Regexp(t, `"as_recorded": ?1\b`, old("simulate", "--json", flag))
 	}

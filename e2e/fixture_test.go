@@ -1,17 +1,20 @@
 package e2e
 
 import (
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
 	temporal "go.temporal.io/sdk/client"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/embedded/postgres"
 	"github.com/allot/allot/internal/yamlfile"
 	"github.com/allot/allot/protocol"
 )
@@ -31,14 +34,50 @@ rules: [{id: requests, type: request, groups: [support, billing], statuses: [new
 	personCap = 2
 )
 
-func applyTwoGroups(t *testing.T, c *client.Client) {
+func applyYAML(t *testing.T, c *client.Client, text string) {
 	t.Helper()
-	text, err := yamlfile.Read("two-desks.yaml", strings.NewReader(twoGroups))
-	require.NoError(t, err)
 	var file engine.Workspace
-	require.NoError(t, text.Decode(&file))
-	_, err = c.Apply(t.Context(), file, client.ApplyOptions{})
+	require.NoError(t, yamlfile.Unmarshal("workspace.yaml", text, &file))
+	_, err := c.Apply(t.Context(), file, client.ApplyOptions{})
 	require.NoError(t, err)
+}
+
+// writeFile returns the path of a new temporary file.
+func writeFile(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func freeAddress(t *testing.T) string {
+	address, err := harness.FreeAddress()
+	require.NoError(t, err)
+	return address
+}
+
+// restartablePostgres starts a server, and returns it with a function that starts it again on the same
+// folder and port.
+func restartablePostgres(t *testing.T) (_ *postgres.Server, restart func()) {
+	port, err := harness.FreePort()
+	require.NoError(t, err)
+	options := postgres.Options{Dir: t.TempDir(), Port: port}
+	start := func() *postgres.Server {
+		server, err := postgres.Start(t.Context(), options)
+		require.NoError(t, err)
+		t.Cleanup(server.Stop)
+		return server
+	}
+	return start(), func() { start() }
+}
+
+// historyOf returns the events of a run, or of the latest run if run is empty.
+func historyOf(t *testing.T, c temporal.Client, id, run string) (all []*historypb.HistoryEvent) {
+	for events := c.GetWorkflowHistory(t.Context(), id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		require.NoError(t, err)
+		all = append(all, event)
+	}
+	return all
 }
 
 func requestIn(id, group string) engine.Ticket {

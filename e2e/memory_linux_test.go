@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -209,9 +208,7 @@ func TestAFileThatWouldFillMemoryIsRefusedUnderAMemoryCap(t *testing.T) {
 		"file.yaml": "people:\n  - id: a\n    shifts: [" + shifts + "]\n",
 		"file.json": `{"people": [{"id": "a", "shifts": [` + shifts + `]}]}`,
 	} {
-		path := filepath.Join(t.TempDir(), name)
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		command := exec.CommandContext(t.Context(), "/bin/sh", "-c", underCap, binary, "test", path)
+		command := exec.CommandContext(t.Context(), "/bin/sh", "-c", underCap, binary, "test", writeFile(t, name, text))
 		command.Env = harness.Environment()
 		output, _ := command.CombinedOutput() // it says why it failed
 		assert.Contains(t, string(output[:min(len(output), 1000)]), "more than the limit of 3,500,000 lists and maps", name)

@@ -13,8 +13,7 @@ import (
 
 func TestMetricsNeedTheRootKeyOrAListenerOfTheirOwn(t *testing.T) {
 	t.Parallel()
-	address, err := harness.FreeAddress()
-	require.NoError(t, err)
+	address := freeAddress(t)
 	serve := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t), Args: []string{"--no-worker"}, Env: []string{"ALLOT_METRICS_LISTEN=" + address}})
 	get := func(url, key, path string) (string, error) {
 		return (&harness.Allot{Info: devdir.Info{URL: url, Key: key}}).Get(t.Context(), path)
@@ -22,7 +21,7 @@ func TestMetricsNeedTheRootKeyOrAListenerOfTheirOwn(t *testing.T) {
 
 	for _, a := range []*harness.Allot{serve, harness.Shared(t)} {
 		_, admin := a.Workspace(t)
-		_, err = get(a.URL, "", "/metrics")
+		_, err := get(a.URL, "", "/metrics")
 		require.ErrorContains(t, err, "401")
 		_, err = get(a.URL, admin.Key, "/metrics")
 		require.ErrorContains(t, err, "this needs the root key")
@@ -38,6 +37,6 @@ func TestMetricsNeedTheRootKeyOrAListenerOfTheirOwn(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, page, want)
 	}
-	_, err = get("http://"+address, serve.Key, "/v1/me")
+	_, err := get("http://"+address, serve.Key, "/v1/me")
 	require.ErrorContains(t, err, "404")
 }

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -14,11 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
 
-	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/embedded/pgtest"
-	"github.com/allot/allot/internal/embedded/postgres"
 	"github.com/allot/allot/protocol"
 	"github.com/allot/allot/starter"
 )
@@ -27,18 +24,12 @@ import (
 func serveOneSlot(t *testing.T, options harness.Options) *harness.Allot {
 	t.Helper()
 	server := harness.Run(t, "serve", options)
-	_, err := server.Client().Apply(t.Context(), engine.Workspace{
-		Groups: []string{"support"},
-		Types:  []engine.Type{{ID: "request", Statuses: []string{"new", "done"}, Done: []string{"done"}}},
-		People: []engine.Person{{ID: "asha", Groups: engine.Set([]string{"support"})}},
-		Rules:  []engine.Rule{{ID: "support", Type: "request", Groups: []string{"support"}, Statuses: []string{"new"}, MaxActive: new(1)}},
-	}, client.ApplyOptions{})
-	require.NoError(t, err)
+	applyYAML(t, server.Client(), `
+groups: [support]
+types: [{id: request, statuses: [new, done], done: [done]}]
+people: [{id: asha, groups: [support]}]
+rules: [{id: support, type: request, groups: [support], statuses: [new], max_active: 1}]`)
 	return server
-}
-
-func oneSlotTicket(id string) engine.Ticket {
-	return engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set("support")}
 }
 
 // stallWriters takes the lock that every round needs, until the transaction ends.
@@ -100,7 +91,7 @@ func TestSIGTERMFinishesARoundInFlight(t *testing.T) {
 	stall := stallWriters(t, server)
 	var caller sync.WaitGroup
 	caller.Go(func() {
-		item, err := server.Client().Create(t.Context(), oneSlotTicket("t1"))
+		item, err := server.Client().Create(t.Context(), requestIn("t1", "support"))
 		assert.NoError(t, err)
 		assert.EqualValues(t, "asha", item.Assignee)
 	})
@@ -123,33 +114,26 @@ func TestSIGTERMFinishesARoundInFlight(t *testing.T) {
 func TestWorkflowsWaitWhilePostgreSQLIsDown(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	port, err := harness.FreePort()
-	require.NoError(t, err)
-	options := postgres.Options{Dir: filepath.Join(t.TempDir(), "postgres"), Port: port}
-	database, err := postgres.Start(ctx, options)
-	require.NoError(t, err)
-	t.Cleanup(func() { database.Stop() })
+	database, restart := restartablePostgres(t)
 	url, err := database.Database(ctx, "allot")
 	require.NoError(t, err)
 	server := serveOneSlot(t, harness.Options{DatabaseURL: url})
 	harness.OutsideTemporal(t, server.TemporalAddress)
 	temporal := server.Temporal(t)
 	pipeline, first := starter.New(temporal, ""), engine.Ref{Ticket: "t1"}
-	firstRun, err := pipeline.Start(ctx, protocol.Start{Ticket: oneSlotTicket("t1")})
+	firstRun, err := pipeline.Start(ctx, protocol.Start{Ticket: requestIn("t1", "support")})
 	require.NoError(t, err)
 	_, err = pipeline.Send(ctx, first, protocol.CapacityFreed, protocol.Envelope{})
 	require.NoError(t, err)
 
 	database.Stop()
 	require.NoError(t, pipeline.Signal(ctx, first, protocol.StatusChanged, engine.Ticket{Status: engine.Set("done")}))
-	secondRun, err := pipeline.Start(ctx, protocol.Start{Ticket: oneSlotTicket("t2")})
+	secondRun, err := pipeline.Start(ctx, protocol.Start{Ticket: requestIn("t2", "support")})
 	require.NoError(t, err)
 	require.Eventually(t, func() bool { return strings.Count(server.Log(), "the database is unavailable") >= 6 },
 		harness.Patience, harness.Poll, "both workflows keep trying")
 
-	restarted, err := postgres.Start(ctx, options)
-	require.NoError(t, err)
-	database = restarted
+	restart()
 	var closed engine.Item
 	require.NoError(t, firstRun.Get(ctx, &closed))
 	assert.Equal(t, "done", closed.Status)

@@ -24,20 +24,24 @@ func TestScenariosThroughAllotTest(t *testing.T) {
 	require.Regexp(t, `\n[1-9]\d* passed, 0 failed.\n$`, outcome.Stdout)
 }
 
-func TestScenariosThroughHTTP(t *testing.T) {
-	t.Parallel()
-	allot := harness.Shared(t)
+// eachLiveScenario runs a subtest for each scenario that needs no virtual clock.
+func eachLiveScenario(t *testing.T, test func(*testing.T, scenario.Scenario)) {
 	for _, path := range scenarioFiles(t) {
 		scenarios, err := scenario.ReadFile(path)
 		require.NoError(t, err)
 		for _, s := range scenarios {
-			if s.Virtual {
-				continue
+			if !s.Virtual {
+				t.Run(filepath.Base(path)+"/"+s.Name, func(t *testing.T) { test(t, s) })
 			}
-			t.Run(filepath.Base(path)+"/"+s.Name, func(t *testing.T) {
-				_, admin := allot.Workspace(t)
-				require.NoError(t, s.Run(t.Context(), scenario.HTTP{Client: admin}))
-			})
 		}
 	}
+}
+
+func TestScenariosThroughHTTP(t *testing.T) {
+	t.Parallel()
+	allot := harness.Shared(t)
+	eachLiveScenario(t, func(t *testing.T, s scenario.Scenario) {
+		_, admin := allot.Workspace(t)
+		require.NoError(t, s.Run(t.Context(), scenario.HTTP{Client: admin}))
+	})
 }

@@ -20,7 +20,6 @@ import (
 
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/internal/embedded/pgtest"
-	"github.com/allot/allot/internal/embedded/postgres"
 )
 
 // awaitReadiness waits until /readyz says so, with a 200 unless the status is unavailable.
@@ -35,16 +34,11 @@ func awaitReadiness(t *testing.T, a *harness.Allot, status, postgres, temporal s
 
 func TestServeTellsTheTruthAsItsServersComeAndGo(t *testing.T) {
 	t.Parallel()
-	port, err := harness.FreePort()
-	require.NoError(t, err)
-	cluster := postgres.Options{Dir: t.TempDir(), Port: port}
-	pg, err := postgres.Start(t.Context(), cluster)
-	require.NoError(t, err)
-	t.Cleanup(func() { pg.Stop() })
+	pg, restart := restartablePostgres(t)
 
 	a := harness.Run(t, "serve", harness.Options{DatabaseURL: pg.URL("postgres")})
 	awaitReadiness(t, a, "degraded", "up", "down")
-	applyTwoGroups(t, a.Client())
+	applyYAML(t, a.Client(), twoGroups)
 	require.NotEmpty(t, createRequest(t, a.Client(), "t1").Assignee, "it assigns without Temporal")
 
 	harness.OutsideTemporal(t, a.TemporalAddress)
@@ -53,15 +47,13 @@ func TestServeTellsTheTruthAsItsServersComeAndGo(t *testing.T) {
 
 	pg.Stop()
 	awaitReadiness(t, a, "unavailable", "down", "up")
-	_, err = a.Get(t.Context(), "/healthz")
+	_, err := a.Get(t.Context(), "/healthz")
 	require.NoError(t, err)
 	metrics, err := a.Get(t.Context(), "/metrics")
 	require.NoError(t, err)
 	require.Contains(t, metrics, `allot_dependency_up{dependency="postgres"} 0`)
 
-	again, err := postgres.Start(t.Context(), cluster)
-	require.NoError(t, err)
-	pg = again
+	restart()
 	awaitReadiness(t, a, "ready", "up", "up")
 	require.NoError(t, a.Stop())
 }
@@ -69,7 +61,7 @@ func TestServeTellsTheTruthAsItsServersComeAndGo(t *testing.T) {
 func TestSIGTERMFinishesARequestInFlight(t *testing.T) {
 	t.Parallel()
 	a := harness.Run(t, "serve", harness.Options{DatabaseURL: pgtest.URL(t)})
-	applyTwoGroups(t, a.Client())
+	applyYAML(t, a.Client(), twoGroups)
 	address := strings.TrimPrefix(a.URL, "http://")
 	conn, err := net.Dial("tcp", address)
 	require.NoError(t, err)
@@ -100,8 +92,7 @@ func TestSIGTERMFinishesARequestInFlight(t *testing.T) {
 func TestManyMayMigrateAtOnceButNoneMayOpenANewerSchema(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
-	nowhere, err := harness.FreeAddress()
-	require.NoError(t, err)
+	nowhere := freeAddress(t)
 	env := []string{"DATABASE_URL=" + url, "ALLOT_LISTEN=127.0.0.1:0", "TEMPORAL_ADDRESS=" + nowhere}
 	var racers sync.WaitGroup
 	for range 4 {
@@ -132,7 +123,7 @@ func TestMetricsShowEachQueueAndAllThatTheAlertsUse(t *testing.T) {
 	t.Parallel()
 	a := harness.Shared(t)
 	workspace, c := a.Workspace(t)
-	applyTwoGroups(t, c)
+	applyYAML(t, c, twoGroups)
 	for n := range 3*personCap + 4 {
 		createRequest(t, c, fmt.Sprint(n))
 	}

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -18,20 +17,15 @@ import (
 // simulationFiles writes a workspace in which ben gets what has waited a moment, a draft and rates.
 func simulationFiles(t *testing.T) (today, draft, rates string) {
 	t.Helper()
-	write := func(name, text string) string {
-		path := filepath.Join(t.TempDir(), name)
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return path
-	}
-	return write("today.yaml", `
+	return writeFile(t, "today.yaml", `
 groups: [support, reserve]
 types: [{id: request, statuses: [new, resolved], done: [resolved]}]
 people: [{id: asha, groups: [support]}, {id: ben, groups: [reserve]}]
 rules:
   - {id: support, type: request, groups: [support], statuses: [new], max_active: 1}
   - {id: overflow, type: request, groups: [support], statuses: [new], max_active: 1, after: 300ms, from_groups: [reserve]}`),
-		write("draft.yaml", "people:\n  - {id: chen, groups: [support]}"),
-		write("rates.yaml", "duration: 100h\narrivals:\n  - {ticket: {type: request, group: support}, per_hour: 10, handling: 10m}")
+		writeFile(t, "draft.yaml", "people:\n  - {id: chen, groups: [support]}"),
+		writeFile(t, "rates.yaml", "duration: 100h\narrivals:\n  - {ticket: {type: request, group: support}, per_hour: 10, handling: 10m}")
 }
 
 func TestSimulateRepeatsWhatTheLiveClockDid(t *testing.T) {
@@ -42,7 +36,7 @@ func TestSimulateRepeatsWhatTheLiveClockDid(t *testing.T) {
 	today, draft, _ := simulationFiles(t)
 	require.Zero(t, harness.Command(t, env, "apply", today).Code)
 	for i := range 3 {
-		_, err := c.Create(ctx, engine.Ticket{ID: strconv.Itoa(i), Type: engine.Set("request"), Group: engine.Set("support")})
+		_, err := c.Create(ctx, requestIn(strconv.Itoa(i), "support"))
 		require.NoError(t, err)
 	}
 	for _, id := range []string{"1", "2", "0"} {
@@ -50,7 +44,7 @@ func TestSimulateRepeatsWhatTheLiveClockDid(t *testing.T) {
 			item, err := c.Item(ctx, engine.Ref{Ticket: id})
 			return err == nil && item.Held()
 		}, harness.Patience, harness.Poll)
-		_, err := c.Update(ctx, engine.Ticket{ID: id, Status: engine.Set("resolved")})
+		_, err := c.Update(ctx, resolved(id))
 		require.NoError(t, err)
 	}
 	before, err := c.Stats(ctx)

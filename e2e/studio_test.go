@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,7 +10,6 @@ import (
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/yamlfile"
 )
 
 // emptyStudio is a workspace in which nobody can write a script, so that mail and agents are called on.
@@ -46,12 +44,7 @@ rules: [{id: script, type: episode, stage: script, role: writer, notify: [lead]%
 
 func (s emptyStudio) apply(format string, args ...any) {
 	s.Helper()
-	doc, err := yamlfile.Read("workspace.yaml", strings.NewReader(fmt.Sprintf(format, args...)))
-	require.NoError(s, err)
-	var file engine.Workspace
-	require.NoError(s, doc.Decode(&file))
-	_, err = s.Apply(s.Context(), file, client.ApplyOptions{})
-	require.NoError(s, err)
+	applyYAML(s.T, s.Client, fmt.Sprintf(format, args...))
 }
 
 // needScript creates an episode and opens its script.

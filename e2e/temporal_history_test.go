@@ -68,11 +68,7 @@ var recordings = map[string]func(d doors) (id, run string){
 		return d.ended(engine.Ref{Ticket: "e1", Stage: "script"})
 	},
 	"temporal-agent": func(d doors) (string, string) {
-		drafter := worker.New(d.temporal, d.workspace, worker.Options{})
-		drafter.RegisterWorkflowWithOptions(func(workflow.Context) (string, error) { return "a draft", nil }, workflow.RegisterOptions{Name: "Draft"})
-		require.NoError(d.t, drafter.Start())
-		defer drafter.Stop()
-		d.fallBackTo(engine.Agent{Kind: engine.AgentTemporal, Workflow: "Draft", TaskQueue: d.workspace})
+		d.fallBackToWorkflow(func(workflow.Context) (string, error) { return "a draft", nil })
 		d.must(d.starter.Open(d.ctx, d.stage("e1", "script")))
 		return d.ended(engine.Ref{Ticket: "e1", Stage: "script"})
 	},
@@ -126,12 +122,7 @@ func TestLivesReplay(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := openDoors(t)
 			id, run := recording(d)
-			history := &historypb.History{}
-			for events := d.temporal.GetWorkflowHistory(d.ctx, id, run, false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
-				event, err := events.Next()
-				require.NoError(t, err)
-				history.Events = append(history.Events, event)
-			}
+			history := &historypb.History{Events: historyOf(t, d.temporal, id, run)}
 			replayer := worker.NewWorkflowReplayer()
 			workflows.Register(replayer)
 			require.NoError(t, replayer.ReplayWorkflowHistory(logging.Temporal(zap.NewNop()), history))
@@ -179,6 +170,12 @@ func (d doors) fallBackTo(agent engine.Agent) {
 	agent.ID = "drafter"
 	rule := engine.Rule{ID: "script", Type: "episode", Stage: "script", Role: "writer", Fallback: &engine.Fallback{Agent: agent.ID}}
 	d.apply(engine.Workspace{Agents: []engine.Agent{agent}, Rules: []engine.Rule{rule}})
+}
+
+// fallBackToWorkflow makes a workflow the agent to which scripts fall back.
+func (d doors) fallBackToWorkflow(draft any) {
+	startWorker(d.t, d.temporal, d.workspace, "Draft", draft)
+	d.fallBackTo(engine.Agent{Kind: engine.AgentTemporal, Workflow: "Draft", TaskQueue: d.workspace})
 }
 
 // answering returns the URL of a server that always answers with the body.

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	enumspb "go.temporal.io/api/enums/v1"
 	temporal "go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 	"golang.org/x/sync/errgroup"
 
@@ -50,9 +49,7 @@ const bothAtTheLimit = "262144 262144"
 
 func (d doors) requireNoRunWasCutShort(ref engine.Ref) {
 	d.awaitRun(d.id(ref), enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED)
-	for events := d.temporal.GetWorkflowHistory(d.ctx, d.id(ref), "", false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
-		event, err := events.Next()
-		require.NoError(d.t, err)
+	for _, event := range historyOf(d.t, d.temporal, d.id(ref), "") {
 		require.NotContains(d.t, []enumspb.WorkflowTaskFailedCause{
 			enumspb.WORKFLOW_TASK_FAILED_CAUSE_GRPC_MESSAGE_TOO_LARGE, enumspb.WORKFLOW_TASK_FAILED_CAUSE_PAYLOADS_TOO_LARGE,
 		}, event.GetWorkflowTaskFailedEventAttributes().GetCause())
@@ -130,14 +127,10 @@ func TestATemporalAgentGetsAndGivesMarkupUpToTheLimit(t *testing.T) {
 	for name, output := range map[string]string{"at the limit": largest(">"), "past it": largest(">") + ">"} {
 		t.Run(name, func(t *testing.T) {
 			d := openDoors(t)
-			drafter := worker.New(d.temporal, d.workspace, worker.Options{})
-			drafter.RegisterWorkflowWithOptions(func(_ workflow.Context, job protocol.Job) (string, error) {
+			d.fallBackToWorkflow(func(_ workflow.Context, job protocol.Job) (string, error) {
 				assert.Len(t, job.Input, engine.MaxPayloadBytes)
 				return output, nil
-			}, workflow.RegisterOptions{Name: "Draft"})
-			require.NoError(t, drafter.Start())
-			defer drafter.Stop()
-			d.fallBackTo(engine.Agent{Kind: engine.AgentTemporal, Workflow: "Draft", TaskQueue: d.workspace})
+			})
 
 			item := d.await(d.begin(d.largestStage("script")), func(item engine.Item) bool { return item.Agent == "" || !item.Open })
 			if name == "at the limit" {

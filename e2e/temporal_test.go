@@ -42,8 +42,7 @@ func openDoors(t *testing.T) doors {
 // openDoorsApart has servers of its own, with a worker that the test may stop.
 func openDoorsApart(t *testing.T) (doors, *harness.Allot) {
 	t.Parallel()
-	address, err := harness.FreeAddress()
-	require.NoError(t, err)
+	address := freeAddress(t)
 	harness.OutsideTemporal(t, address)
 	where := harness.Options{DatabaseURL: pgtest.URL(t), TemporalAddress: address}
 	require.Zero(t, harness.Command(t, []string{"DATABASE_URL=" + where.DatabaseURL}, "migrate").Code)
@@ -75,9 +74,7 @@ func (d doors) must(item engine.Item, err error) engine.Item {
 
 func (d doors) id(ref engine.Ref) string { return protocol.WorkflowID(d.workspace, ref) }
 
-func (doors) request(id string) engine.Ticket {
-	return engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set("support")}
-}
+func (doors) request(id string) engine.Ticket { return requestIn(id, "support") }
 
 func (d doors) stage(ticket, stage string) protocol.Start {
 	return protocol.Start{Workspace: d.workspace, Ticket: engine.Ticket{ID: ticket, Type: engine.Set("episode")}, Stage: stage}
@@ -91,7 +88,7 @@ func (d doors) activate(start protocol.Start) engine.Item {
 }
 
 func (d doors) resolve(id string) {
-	d.must(d.http.Update(d.ctx, engine.Ticket{ID: id, Status: engine.Set("resolved")}))
+	d.must(d.http.Update(d.ctx, resolved(id)))
 }
 
 // signal sends plain JSON, as another SDK would.
@@ -150,13 +147,18 @@ func (d doors) events(kind engine.EventKind) (events []engine.Event) {
 	return slices.DeleteFunc(events, func(event engine.Event) bool { return event.Kind != kind })
 }
 
+// startWorker serves one workflow on a task queue until the test ends.
+func startWorker(t *testing.T, c temporal.Client, queue, name string, run any) {
+	w := worker.New(c, queue, worker.Options{DeadlockDetectionTimeout: harness.Patience})
+	w.RegisterWorkflowWithOptions(run, workflow.RegisterOptions{Name: name})
+	require.NoError(t, w.Start())
+	t.Cleanup(w.Stop)
+}
+
 // pipeline starts a workflow of a user's own, on a worker that has none of Allot's.
 func (d doors) pipeline(run func(workflow.Context, protocol.Start) (engine.Item, error), start protocol.Start) temporal.WorkflowRun {
 	queue := d.id(start.Ref()) + "/pipeline"
-	own := worker.New(d.temporal, queue, worker.Options{DeadlockDetectionTimeout: harness.Patience})
-	own.RegisterWorkflowWithOptions(run, workflow.RegisterOptions{Name: "Pipeline"})
-	require.NoError(d.t, own.Start())
-	d.t.Cleanup(own.Stop)
+	startWorker(d.t, d.temporal, queue, "Pipeline", run)
 	started, err := d.temporal.ExecuteWorkflow(d.ctx, temporal.StartWorkflowOptions{TaskQueue: queue}, "Pipeline", start)
 	require.NoError(d.t, err)
 	return started

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -29,21 +28,12 @@ func TestScenariosThroughTemporal(t *testing.T) {
 	t.Parallel()
 	allot := harness.Shared(t)
 	c := allot.Temporal(t)
-	for _, path := range scenarioFiles(t) {
-		scenarios, err := scenario.ReadFile(path)
-		require.NoError(t, err)
-		for _, s := range scenarios {
-			if s.Virtual {
-				continue
-			}
-			t.Run(filepath.Base(path)+"/"+s.Name, func(t *testing.T) {
-				t.Parallel()
-				workspace, admin := allot.Workspace(t)
-				door := scenario.Temporal{HTTP: scenario.HTTP{Client: admin}, Starter: starter.New(c, workspace)}
-				require.NoError(t, s.Run(t.Context(), door))
-			})
-		}
-	}
+	eachLiveScenario(t, func(t *testing.T, s scenario.Scenario) {
+		t.Parallel()
+		workspace, admin := allot.Workspace(t)
+		door := scenario.Temporal{HTTP: scenario.HTTP{Client: admin}, Starter: starter.New(c, workspace)}
+		require.NoError(t, s.Run(t.Context(), door))
+	})
 }
 
 func TestPlainJSONDrivesATicket(t *testing.T) {

@@ -48,13 +48,13 @@ func (p *Process) showLogOnFailure(t testing.TB) {
 	})
 }
 
-// SharedSecret is the value of ALLOT_SECRET_TEST on the shared instance.
-const SharedSecret = "whsec_YWxsb3QtZW5kLXRvLWVuZC10ZXN0LXNlY3JldA=="
+// sharedSecret is the value of ALLOT_SECRET_TEST on the shared instance.
+const sharedSecret = "whsec_YWxsb3QtZW5kLXRvLWVuZC10ZXN0LXNlY3JldA=="
 
 var (
 	shared      *Allot
 	startShared = sync.OnceValue(func() (err error) {
-		shared, err = Start(context.Background(), "dev", Options{Env: []string{"ALLOT_SECRET_TEST=" + SharedSecret}})
+		shared, err = Start(context.Background(), "dev", Options{Env: []string{"ALLOT_SECRET_TEST=" + sharedSecret}})
 		return err
 	})
 	workspaces atomic.Int64

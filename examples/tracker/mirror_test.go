@@ -9,13 +9,13 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/require"
 
+	"github.com/allot/allot/allottest"
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/api/apitest"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store/storetest"
 	"github.com/allot/allot/internal/webhook"
-	"github.com/allot/allot/internal/yamlfile"
 )
 
 // pair is a tracker and Allot whose events wait until the test lets them through.
@@ -41,10 +41,7 @@ func newPair(t *testing.T) *pair {
 	server := httptest.NewServer(p.mirror)
 	t.Cleanup(server.Close)
 
-	doc, err := yamlfile.ReadFile("workspace.yaml")
-	require.NoError(t, err)
-	var file engine.Workspace
-	require.NoError(t, doc.Decode(&file))
+	file := allottest.ReadFile(t, "workspace.yaml")
 	file.Webhooks[0].URL = server.URL
 	_, err = p.allot.Apply(t.Context(), file, client.ApplyOptions{})
 	require.NoError(t, err)

@@ -25,10 +25,7 @@ applying it twice changes nothing. Nothing is removed without --prune.`,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			outcome, err := a.apply(cmd.Context(), args[0], options)
-			if err != nil {
-				return err
-			}
-			return a.show(outcome, func() { a.printOutcome(outcome) })
+			return a.showOrFail(outcome, err, func() { a.printOutcome(outcome) })
 		},
 	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the changes and the assignments that they would cause, and change nothing")
@@ -37,12 +34,9 @@ applying it twice changes nothing. Nothing is removed without --prune.`,
 }
 
 func (a *app) apply(ctx context.Context, path string, options client.ApplyOptions) (outcome client.Outcome, err error) {
-	doc, err := a.readYAML(path)
-	if err != nil {
-		return outcome, err
-	}
 	var file engine.Workspace
-	if err := doc.Decode(&file); err != nil {
+	doc, err := a.readYAML(path, &file)
+	if err != nil {
 		return outcome, err
 	}
 	c, err := a.client()
@@ -58,12 +52,17 @@ func (a *app) apply(ctx context.Context, path string, options client.ApplyOption
 	return outcome, err
 }
 
-// readYAML reads the file at path, or standard input for -.
-func (a *app) readYAML(path string) (yamlfile.Node, error) {
+// readYAML decodes the file at path, or standard input for -, and returns it for locating refusals.
+func (a *app) readYAML(path string, into any) (doc yamlfile.Node, err error) {
 	if path == "-" {
-		return yamlfile.Read("stdin", a.Stdin)
+		doc, err = yamlfile.Read("stdin", a.Stdin)
+	} else {
+		doc, err = yamlfile.ReadFile(path)
 	}
-	return yamlfile.ReadFile(path)
+	if err != nil {
+		return doc, err
+	}
+	return doc, doc.Decode(into)
 }
 
 func (a *app) printOutcome(outcome client.Outcome) {

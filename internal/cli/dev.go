@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
@@ -79,9 +78,9 @@ func (d *devRun) run(ctx context.Context) error {
 func (d *devRun) welcome(dir *devdir.Dir, info devdir.Info, link string) {
 	// Output that is not a terminal is somebody's log, where no key belongs.
 	key := "kept in " + dir.Path(devdir.KeyFile)
-	if out, ok := d.Stdout.(*os.File); d.config.RootKey != "" {
+	if d.config.RootKey != "" {
 		key = "the one in ALLOT_ROOT_KEY"
-	} else if ok && term.IsTerminal(int(out.Fd())) {
+	} else if isTerminal(d.Stdout) {
 		key = info.Key
 	}
 	mail := "written to " + d.mail.Dir

@@ -58,8 +58,10 @@ func pairFlag(cmd *cobra.Command, name, usage string, set func(name, value strin
 	}}, name, usage)
 }
 
-// fieldFlag adds --field. The engine reads each text by its field's kind.
-func fieldFlag(cmd *cobra.Command, fields engine.Fields) {
+// fieldFlag adds --field, and calls set with all the fields so far each time that it is given. The
+// engine reads each text by its field's kind.
+func fieldFlag(cmd *cobra.Command, set func(engine.Fields)) {
+	fields := engine.Fields{}
 	pairFlag(cmd, "field", "a field's value; name[]=value, repeated, makes the list of a multi-select", func(name, value string) {
 		switch name, isList := strings.CutSuffix(name, "[]"); {
 		case value == "":
@@ -70,6 +72,7 @@ func fieldFlag(cmd *cobra.Command, fields engine.Fields) {
 		default:
 			fields[name] = value
 		}
+		set(fields)
 	})
 }
 

@@ -19,10 +19,7 @@ const (
 
 // showStatus prints where an item stands after a command.
 func (a *app) showStatus(item engine.Item, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.show(item, func() { a.say("%s", itemStatus(item)) })
+	return a.showOrFail(item, err, func() { a.say("%s", itemStatus(item)) })
 }
 
 func itemStatus(item engine.Item) string {

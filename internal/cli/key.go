@@ -33,10 +33,7 @@ func (a *app) keyCreate() *cobra.Command {
 		Args: namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			created, err := c.CreateKey(ctx, key)
-			if err != nil {
-				return err
-			}
-			return a.show(created, func() {
+			return a.showOrFail(created, err, func() {
 				a.note("Created the %s key %s. It is not shown again.", created.Role, created.ID)
 				a.say("%s", created.Key)
 			})
@@ -58,10 +55,7 @@ func (a *app) keyList() *cobra.Command {
 		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			keys, err := c.Keys(ctx)
-			if err != nil {
-				return err
-			}
-			return a.show(client.Keys{Keys: keys}, func() {
+			return a.showOrFail(client.Keys{Keys: keys}, err, func() {
 				rows := [][]string{{"ID", "ROLE", "NAME", "PERSON", "CREATED", "REVOKED"}}
 				for _, k := range keys {
 					rows = append(rows, []string{k.ID, string(k.Role), k.Name, dash(k.Person), clock(k.CreatedAt), dash(clock(k.RevokedAt))})
@@ -82,10 +76,7 @@ func (a *app) linkCommand() *cobra.Command {
 		Args: namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			link, err := c.SignInLink(ctx, who)
-			if err != nil {
-				return err
-			}
-			return a.show(client.SignIn{URL: link}, func() { a.say("%s", link) })
+			return a.showOrFail(client.SignIn{URL: link}, err, func() { a.say("%s", link) })
 		}),
 	}
 	cmd.Flags().StringVar((*string)(&who.Role), "role", "", "admin, supervisor or member")

@@ -25,6 +25,14 @@ func (a *app) show(v any, text func()) error {
 	return err
 }
 
+// showOrFail is show for the results of a call, and returns the call's error if it has one.
+func (a *app) showOrFail(v any, err error, text func()) error {
+	if err != nil {
+		return err
+	}
+	return a.show(v, text)
+}
+
 // say prints one line, which may hold users' text.
 func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.Stdout, plain(fmt.Sprintf(format, args...)))
@@ -40,11 +48,7 @@ func (a *app) table(rows [][]string) {
 	var aligned strings.Builder
 	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = plain(cell)
-		}
-		fmt.Fprintln(w, strings.Join(cells, "\t"))
+		fmt.Fprintln(w, strings.Join(each(row, plain), "\t"))
 	}
 	_ = w.Flush() // a strings.Builder never fails
 	for line := range strings.Lines(aligned.String()) {
@@ -52,7 +56,7 @@ func (a *app) table(rows [][]string) {
 	}
 }
 
-// plain spells out the characters with which users' text could steer a terminal, break a table's
+// plain spells out the characters with which users' text could control a terminal, break a table's
 // lines or reverse what follows it.
 func plain(text string) string {
 	steers := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
@@ -69,11 +73,7 @@ func plain(text string) string {
 
 // plainLines is plain for a message of several lines.
 func plainLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = plain(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(each(strings.Split(text, "\n"), plain), "\n")
 }
 
 // count returns 1 ticket or 3 tickets.

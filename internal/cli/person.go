@@ -39,10 +39,7 @@ func (a *app) personList() *cobra.Command {
 		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			page, err := c.People(ctx, filter)
-			if err != nil {
-				return err
-			}
-			return a.show(page, func() {
+			return a.showOrFail(page, err, func() {
 				rows := [][]string{{"PERSON", "NAME", "GROUPS", "STATUS", "LOAD"}}
 				for _, p := range page.People {
 					rows = append(rows, []string{p.ID, dash(p.Name), dash(strings.Join(p.Groups, ", ")), status(p), outOf(p.Load, p.MaxActive)})
@@ -70,10 +67,7 @@ func status(p engine.PersonView) string {
 
 // showPerson prints how a person stands after a command.
 func (a *app) showPerson(result engine.Result, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.show(result.Person, func() { a.sayStatus(*result.Person) })
+	return a.showOrFail(result.Person, err, func() { a.sayStatus(*result.Person) })
 }
 
 func (a *app) sayStatus(p engine.PersonView) {

@@ -27,10 +27,7 @@ func (a *app) queueCommand() *cobra.Command {
 				return a.showQueues(ctx, c)
 			}
 			waiting, err := c.Queue(ctx, args[0], page)
-			if err != nil {
-				return err
-			}
-			return a.show(waiting, func() {
+			return a.showOrFail(waiting, err, func() {
 				a.itemTable(waiting.Items)
 				if end := page.Offset + len(waiting.Items); end < waiting.Total {
 					a.note("%d are waiting: add --offset %d for the next.", waiting.Total, end)
@@ -45,10 +42,7 @@ func (a *app) queueCommand() *cobra.Command {
 
 func (a *app) showQueues(ctx context.Context, c *client.Client) error {
 	queues, err := c.Queues(ctx)
-	if err != nil {
-		return err
-	}
-	return a.show(client.Queues{Queues: queues}, func() {
+	return a.showOrFail(client.Queues{Queues: queues}, err, func() {
 		rows := [][]string{{"RULE", "SPACE", "WAITING", "LONGEST", "REASONS"}}
 		for _, q := range queues {
 			reasons := each(slices.Sorted(maps.Keys(q.Reasons)), func(reason string) string { return fmt.Sprint(q.Reasons[reason], " ", reason) })

@@ -45,10 +45,7 @@ It needs an admin's key, or with --today and --traffic no server at all. A file 
 				q.draft = args[0]
 			}
 			report, err := a.simulate(cmd.Context(), q)
-			if err != nil {
-				return err
-			}
-			return a.show(report, func() { a.printSimulation(report) })
+			return a.showOrFail(report, err, func() { a.printSimulation(report) })
 		},
 	}
 	set := cmd.Flags()
@@ -76,14 +73,9 @@ func (a *app) simulate(ctx context.Context, q simulateFlags) (report simulate.Re
 		if file.path == "" {
 			continue
 		}
-		doc, err := a.readYAML(file.path)
-		if err != nil {
+		if files[simulate.Part(part)], err = a.readYAML(file.path, file.into); err != nil {
 			return report, err
 		}
-		if err := doc.Decode(file.into); err != nil {
-			return report, err
-		}
-		files[simulate.Part(part)] = doc
 	}
 	if q.draft != "" {
 		in.Draft = &draft

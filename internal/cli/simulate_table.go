@@ -25,8 +25,7 @@ func (a *app) printSimulation(report simulate.Report) {
 	if report.Draft != nil {
 		sides = append(sides, *report.Draft)
 	}
-	const layout = "2006-01-02 15:04:05"
-	a.say("From %s to %s", report.From.Local().Format(layout), report.To.Local().Format(layout+" MST"))
+	a.say("From %s to %s", clock(report.From), report.To.Local().Format(clockLayout+" MST"))
 	for _, table := range [][][]string{sides.totals(), sides.rules(), sides.obstacles(), sides.backlog(), sides.people()} {
 		if len(table) > 1 {
 			a.table(append([][]string{nil}, table...))

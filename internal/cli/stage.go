@@ -16,7 +16,7 @@ func (a *app) stageCommand() *cobra.Command {
 			activation.Ticket.ID, activation.Stage = ref.Ticket, ref.Stage
 			return a.showStatus(c.Send(ctx, activation))
 		})
-	fieldFlag(activate, activation.Fields)
+	fieldFlag(activate, func(fields engine.Fields) { activation.Fields = fields })
 	payloadFlag(activate, &activation.Input, "input", "what whoever does the stage is given: JSON, or plain text")
 
 	ending := func(end engine.End, short, example string) *cobra.Command {
@@ -50,24 +50,15 @@ func (a *app) onStage(verb, short, example string, run func(context.Context, *cl
 }
 
 func (a *app) stageList() *cobra.Command {
-	return &cobra.Command{
-		Use:               "list TICKET",
-		Short:             "List every instance of a ticket's stages",
-		Example:           "  allot stage list e1",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			stages, err := c.Stages(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return a.show(client.Stages{Stages: stages}, func() {
+	return a.onTicket("stage list", "List every instance of a ticket's stages", "e1",
+		func(ctx context.Context, c *client.Client, id string) error {
+			stages, err := c.Stages(ctx, id)
+			return a.showOrFail(client.Stages{Stages: stages}, err, func() {
 				rows := [][]string{{"STAGE", "INSTANCE", "STATUS", "HOLDER", "REASON", "ACTIVATED"}}
 				for _, s := range stages {
 					rows = append(rows, []string{s.Stage, number(s.Instance), s.Status, dash(holder(s)), dash(s.Reason), clock(s.CreatedAt)})
 				}
 				a.table(rows)
 			})
-		}),
-	}
+		})
 }

@@ -17,42 +17,46 @@ func (a *app) ticketCommand() *cobra.Command {
 		a.ticketCreate(), a.ticketUpdate(), a.ticketClose(), a.ticketShow(), a.ticketList(), a.ticketDelete())
 }
 
-func (a *app) ticketCreate() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "create TICKET",
-		Short: "Create a ticket, and say who got it",
-		Example: `  allot ticket create t1 --type request --group support --title "Cannot sign in"
-  allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
+// onTicket returns a command whose one argument is a ticket's id. Its path starts after "allot".
+func (a *app) onTicket(path, short, example string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
+	return &cobra.Command{
+		Use:               path[strings.LastIndex(path, " ")+1:] + " TICKET",
+		Short:             short,
+		Example:           "  allot " + path + " " + example,
 		Args:              namedArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.complete(ticketIDs),
+		RunE:              a.calling(func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) }),
 	}
-	ticket := ticketFlags(cmd)
-	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-		return a.showStatus(c.Create(ctx, ticket(args[0])))
-	})
+}
+
+func (a *app) ticketCreate() *cobra.Command {
+	var ticket engine.Ticket
+	cmd := a.onTicket("ticket create", "Create a ticket, and say who got it", `t1 --type request --group support --title "Cannot sign in"
+  allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
+		func(ctx context.Context, c *client.Client, id string) error {
+			ticket.ID = id
+			return a.showStatus(c.Create(ctx, ticket))
+		})
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	ticketFlags(cmd, &ticket)
 	return cmd
 }
 
 func (a *app) ticketUpdate() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "update TICKET",
-		Short: "Change a ticket",
-		Long:  "Change a ticket. A flag that is left out keeps its value, and an empty one clears it.",
-		Example: `  allot ticket update t1 --status in-progress
+	var ticket engine.Ticket
+	cmd := a.onTicket("ticket update", "Change a ticket", `t1 --status in-progress
   allot ticket update t1 --group "" --field amount= --locked=false`,
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-	}
-	ticket := ticketFlags(cmd)
-	cmd.RunE = a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-		return a.showStatus(c.Update(ctx, ticket(args[0])))
-	})
+		func(ctx context.Context, c *client.Client, id string) error {
+			ticket.ID = id
+			return a.showStatus(c.Update(ctx, ticket))
+		})
+	cmd.Long = "Change a ticket. A flag that is left out keeps its value, and an empty one clears it."
+	ticketFlags(cmd, &ticket)
 	return cmd
 }
 
-// ticketFlags adds a flag for each key of a ticket, and returns what makes the ticket of them.
-func ticketFlags(cmd *cobra.Command) func(id string) engine.Ticket {
-	t, fields := engine.Ticket{}, engine.Fields{}
+// ticketFlags adds a flag for each key of a ticket.
+func ticketFlags(cmd *cobra.Command, t *engine.Ticket) {
 	keyFlag(cmd, &t.Type, asText, "type", "its type")
 	keyFlag(cmd, &t.Title, asText, "title", "its title")
 	keyFlag(cmd, &t.URL, asText, "url", "its page in your tracker")
@@ -65,24 +69,13 @@ func ticketFlags(cmd *cobra.Command) func(id string) engine.Ticket {
 	keyFlag(cmd, &t.Version, asCounter, "version", "your tracker's `counter`; an update that is not above the stored one changes nothing")
 	switchFlag(cmd, &t.Locked, "locked", "never assign it automatically")
 	switchFlag(cmd, &t.Test, "test", "never assign it automatically, and count it as no load")
-	fieldFlag(cmd, fields)
-	return func(id string) engine.Ticket {
-		if t.ID = id; len(fields) > 0 {
-			t.Fields = engine.Set(fields)
-		}
-		return t
-	}
+	fieldFlag(cmd, func(fields engine.Fields) { t.Fields = engine.Set(fields) })
 }
 
 func (a *app) ticketClose() *cobra.Command {
-	return &cobra.Command{
-		Use:               "close TICKET",
-		Short:             "Give an open ticket the first done status of its type",
-		Example:           "  allot ticket close t1",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			ticket, err := c.Item(ctx, engine.Ref{Ticket: args[0]})
+	return a.onTicket("ticket close", "Give an open ticket the first done status of its type", "t1",
+		func(ctx context.Context, c *client.Client, id string) error {
+			ticket, err := c.Item(ctx, engine.Ref{Ticket: id})
 			if err != nil || !ticket.Open {
 				return a.showStatus(ticket, err)
 			}
@@ -95,30 +88,21 @@ func (a *app) ticketClose() *cobra.Command {
 				return engine.Errorf(engine.Conflict, "", "the type %q has no done status", ticket.Type)
 			}
 			return a.showStatus(c.Update(ctx, engine.Ticket{ID: ticket.ID, Status: engine.Set(config.Types[i].Done[0])}))
-		}),
-	}
+		})
 }
 
 func (a *app) ticketShow() *cobra.Command {
-	return &cobra.Command{
-		Use:               "show TICKET",
-		Aliases:           []string{"get"},
-		Short:             "Show a ticket",
-		Example:           "  allot ticket show t1 --json",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			return a.showItem(ctx, c, engine.Ref{Ticket: args[0]})
-		}),
-	}
+	cmd := a.onTicket("ticket show", "Show a ticket", "t1 --json",
+		func(ctx context.Context, c *client.Client, id string) error {
+			return a.showItem(ctx, c, engine.Ref{Ticket: id})
+		})
+	cmd.Aliases = []string{"get"}
+	return cmd
 }
 
 func (a *app) showItem(ctx context.Context, c *client.Client, ref engine.Ref) error {
 	item, err := c.Item(ctx, ref)
-	if err != nil {
-		return err
-	}
-	return a.show(item, func() { a.itemDetails(item) })
+	return a.showOrFail(item, err, func() { a.itemDetails(item) })
 }
 
 func (a *app) ticketList() *cobra.Command {
@@ -134,10 +118,7 @@ func (a *app) ticketList() *cobra.Command {
 				filter.State = "open"
 			}
 			page, err := c.Tickets(ctx, filter)
-			if err != nil {
-				return err
-			}
-			return a.show(page, func() {
+			return a.showOrFail(page, err, func() {
 				a.itemTable(page.Tickets)
 				a.moreAfter(page.Next)
 			})
@@ -171,23 +152,14 @@ func (a *app) moreAfter(next string) {
 }
 
 func (a *app) ticketDelete() *cobra.Command {
-	return &cobra.Command{
-		Use:               "delete TICKET",
-		Short:             "Delete a ticket and cancel its stages; its timeline stays",
-		Example:           "  allot ticket delete t1",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			_, err := c.Do(ctx, engine.Delete{Ticket: args[0]})
-			return a.showEnded(args[0], "deleted", err)
-		}),
-	}
+	return a.onTicket("ticket delete", "Delete a ticket and cancel its stages; its timeline stays", "t1",
+		func(ctx context.Context, c *client.Client, id string) error {
+			_, err := c.Do(ctx, engine.Delete{Ticket: id})
+			return a.showEnded(id, "deleted", err)
+		})
 }
 
 // showEnded reports a call that has no answer of its own.
 func (a *app) showEnded(id, how string, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.show(map[string]any{"id": id, how: true}, func() { a.say("%s is %s.", id, how) })
+	return a.showOrFail(map[string]any{"id": id, how: true}, err, func() { a.say("%s is %s.", id, how) })
 }

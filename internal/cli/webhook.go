@@ -17,10 +17,7 @@ func (a *app) webhookCommand() *cobra.Command {
 		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
 			all, err := c.Webhooks(ctx)
-			if err != nil {
-				return err
-			}
-			return a.show(all, func() {
+			return a.showOrFail(all, err, func() {
 				rows := [][]string{{"WEBHOOK", "URL", "BEHIND", "OLDEST", "DELIVERED", "FAILURES", "ERROR"}}
 				for _, w := range all.Webhooks {
 					rows = append(rows, []string{

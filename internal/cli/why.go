@@ -33,10 +33,7 @@ rule's queue, and what the rule's filters make of each person now. It changes no
 				return err
 			}
 			decision, err := lastAssignment(ctx, c, why.Item)
-			if err != nil {
-				return err
-			}
-			return a.show(why, func() {
+			return a.showOrFail(why, err, func() {
 				a.say("%s: %s", why.Item.Ref(), why.Sentence)
 				if decision != "" {
 					a.say("%s", decision)
@@ -95,24 +92,15 @@ func (a *app) printRule(rule engine.RuleExplanation, all bool) {
 }
 
 func (a *app) timelineCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "timeline TICKET",
-		Short:             "List every decision about a ticket and its stages",
-		Example:           "  allot timeline t1",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			events, err := c.Timeline(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return a.show(client.Events{Events: events}, func() {
+	return a.onTicket("timeline", "List every decision about a ticket and its stages", "t1",
+		func(ctx context.Context, c *client.Client, id string) error {
+			events, err := c.Timeline(ctx, id)
+			return a.showOrFail(client.Events{Events: events}, err, func() {
 				rows := [][]string{{"TIME", "ITEM", "EVENT"}}
 				for _, event := range events {
 					rows = append(rows, []string{clock(event.At), event.Ref().String(), event.Sentence()})
 				}
 				a.table(rows)
 			})
-		}),
-	}
+		})
 }

@@ -18,10 +18,7 @@ func (a *app) workspaceCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
 			created, err := c.CreateWorkspace(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return a.show(created, func() {
+			return a.showOrFail(created, err, func() {
 				a.note("Created the workspace %s. To work in it, set ALLOT_KEY to this key, which is not shown again.", created.ID)
 				a.say("%s", created.Key)
 			})

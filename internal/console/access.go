@@ -16,11 +16,10 @@ func (v *visit) accessList() error {
 	}
 	grants := paginate(v, "page", pageSize, all)
 	whose := v.param("q")
-	err = v.read(func(b *scheduler.Board) error {
+	err = v.look(func(b *scheduler.Board) {
 		if person, err := b.Person(whose); err == nil {
 			whose = person.ID
 		}
-		return nil
 	})
 	if err != nil {
 		return err
@@ -29,14 +28,13 @@ func (v *visit) accessList() error {
 	if err != nil {
 		return err
 	}
-	err = v.read(func(b *scheduler.Board) error {
+	err = v.look(func(b *scheduler.Board) {
 		for _, grant := range grants.rows {
 			v.loadPeople(b, grant.Person)
 		}
 		for _, pass := range passes {
 			v.loadPeople(b, pass.Person)
 		}
-		return nil
 	})
 	if err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package console serves the pages on which people set Allot up, watch it and correct it.
 // It translates and authorises, and decides nothing.
 //
-// Each page is a method of visit in a file of its own, with its template beside it.
+// Each page is a method of visit, with its template beside it. Package signin keeps the sessions.
 package console
 
 //go:generate go run github.com/a-h/templ/cmd/templ@v0.3.1118 generate -include-version=false
@@ -92,7 +92,7 @@ var routes = []route{
 	{"GET /export", access.Supervisor, (*visit).exportSheet},
 	{"GET /setup/rules", access.Supervisor, (*visit).rules},
 	{"GET /setup/groups", access.Supervisor, (*visit).groups},
-	{"GET /setup/types", access.Supervisor, (*visit).types},
+	{"GET /setup/types", access.Supervisor, typeEditor.index((*visit).typesPage)},
 	{"GET /setup/skills", access.Supervisor, (*visit).skills},
 
 	{"/simulate", access.Admin, (*visit).simulate},
@@ -100,7 +100,7 @@ var routes = []route{
 	{"POST /setup/rules/move", access.Admin, (*visit).moveRule},
 	{"POST /setup/groups", access.Admin, (*visit).changeGroups},
 	{"/setup/types/edit", access.Admin, typeEditor.serve},
-	{"GET /setup/agents", access.Admin, (*visit).agents},
+	{"GET /setup/agents", access.Admin, agentEditor.index((*visit).agentsPage)},
 	{"/setup/agents/edit", access.Admin, agentEditor.serve},
 	{"GET /setup/webhooks", access.Admin, live((*visit).webhooks)},
 	{"/setup/webhooks/edit", access.Admin, webhookEditor.serve},

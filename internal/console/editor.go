@@ -63,6 +63,17 @@ func (e editor[T]) find(config engine.Workspace, id string) (none T, err error) 
 	return none, engine.Errorf(engine.NotFound, "", "there is no %s %.100q", e.noun, id)
 }
 
+// index returns the handler of the page that lists them.
+func (e editor[T]) index(page func(*visit, paged[T]) templ.Component) func(*visit) error {
+	return func(v *visit) error {
+		config, err := v.config()
+		if err != nil {
+			return err
+		}
+		return v.render(page(v, paginate(v, "page", pageSize, *e.in(&config))))
+	}
+}
+
 func (e editor[T]) serve(v *visit) error {
 	config, err := v.config()
 	if err != nil {
@@ -173,10 +184,9 @@ func (v *visit) try(cmd engine.Command) (*preview, error) {
 			p.more++
 		}
 	}
-	return p, v.read(func(b *scheduler.Board) error {
+	return p, v.look(func(b *scheduler.Board) {
 		for _, event := range p.first {
 			v.loadPeople(b, event.Assignee, event.Person)
 		}
-		return nil
 	})
 }

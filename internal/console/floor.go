@@ -169,10 +169,7 @@ func (v *visit) queue() error {
 
 func (v *visit) stranded() error {
 	var page paged[engine.Stranded]
-	err := v.read(func(b *scheduler.Board) error {
-		page = paginate(v, "page", pageSize, b.Stranded())
-		return nil
-	})
+	err := v.look(func(b *scheduler.Board) { page = paginate(v, "page", pageSize, b.Stranded()) })
 	if err != nil {
 		return err
 	}
@@ -185,10 +182,7 @@ func (v *visit) stranded() error {
 
 func (v *visit) unrouted() error {
 	var page paged[engine.Ref]
-	err := v.read(func(b *scheduler.Board) error {
-		page = paginate(v, "page", pageSize, b.Unrouted())
-		return nil
-	})
+	err := v.look(func(b *scheduler.Board) { page = paginate(v, "page", pageSize, b.Unrouted()) })
 	if err != nil {
 		return err
 	}

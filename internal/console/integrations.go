@@ -21,14 +21,6 @@ var webhookEditor = editor[engine.Webhook]{
 	initial: func(engine.Workspace) (blank engine.Webhook) { return blank },
 }
 
-func (v *visit) agents() error {
-	config, err := v.config()
-	if err != nil {
-		return err
-	}
-	return v.render(v.agentsPage(paginate(v, "page", pageSize, config.Agents)))
-}
-
 func (v *visit) webhooks() error {
 	config, err := v.config()
 	if err != nil {

@@ -112,10 +112,9 @@ func (v *visit) people() error {
 	var page paged[engine.PersonView]
 	var caps map[string]capacity
 	everyone := 0
-	err := v.read(func(b *scheduler.Board) error {
+	err := v.look(func(b *scheduler.Board) {
 		groups, page = b.Config().Groups, v.findPeople(b, pageSize, byID, func(engine.PersonView) { everyone++ })
 		caps = capacities(b, page.rows)
-		return nil
 	})
 	if err != nil {
 		return err
@@ -132,7 +131,7 @@ func (v *visit) suggest() error {
 		typed = engine.Fold(values[len(values)-1]) // the chips before it share its name
 	}
 	var options []ui.Option
-	err := v.read(func(b *scheduler.Board) error {
+	err := v.look(func(b *scheduler.Board) {
 		for person := range b.People() {
 			if person.Active && mentions(typed, person.ID, person.Name) {
 				label := fmt.Sprintf("%s · %s · holds %d", cmp.Or(person.Name, person.ID), person.Presence, person.Load)
@@ -141,7 +140,6 @@ func (v *visit) suggest() error {
 				}
 			}
 		}
-		return nil
 	})
 	if err != nil {
 		return err

@@ -47,14 +47,13 @@ func (v *visit) roster() error {
 	r := rosterWeek{days: v.week()}
 	var rostered []engine.Profile
 	group := v.param("group")
-	err := v.read(func(b *scheduler.Board) error {
+	err := v.look(func(b *scheduler.Board) {
 		r.groups = b.Config().Groups
 		r.people = v.findPeople(b, rosterPeople, byID, func(p engine.PersonView) {
 			if r.everyone++; p.Active && len(p.Shifts) > 0 && (group == "" || hasName(p.Groups, group)) {
 				rostered = append(rostered, p.Profile)
 			}
 		})
-		return nil
 	})
 	if err != nil {
 		return err

@@ -97,12 +97,11 @@ func canBeSkill(field engine.Field) bool {
 func (v *visit) rules() error {
 	var config engine.Workspace
 	waiting := map[string]int{}
-	err := v.read(func(b *scheduler.Board) error {
+	err := v.look(func(b *scheduler.Board) {
 		config = b.Config()
 		for _, queue := range b.Queues() {
 			waiting[queue.Rule] = queue.Waiting
 		}
-		return nil
 	})
 	if err != nil {
 		return err

@@ -24,14 +24,6 @@ var typeEditor = editor[engine.Type]{
 // elementID makes a name that a user chose safe to use in an element's id.
 func elementID(name string) string { return fmt.Sprintf("%x", name) }
 
-func (v *visit) types() error {
-	config, err := v.config()
-	if err != nil {
-		return err
-	}
-	return v.render(v.typesPage(paginate(v, "page", pageSize, config.Types)))
-}
-
 // tally counts the active people who have something.
 type tally struct {
 	// field is set when the name is a skill, and not a group.
@@ -45,7 +37,7 @@ func (v *visit) count(defined func(engine.Workspace) []tally, held func(p engine
 	type key struct{ field, name string }
 	var all []tally
 	counts := map[key]tally{}
-	err := v.read(func(b *scheduler.Board) error {
+	err := v.look(func(b *scheduler.Board) {
 		all = defined(b.Config())
 		for person := range b.People() {
 			if !person.Active {
@@ -60,7 +52,6 @@ func (v *visit) count(defined func(engine.Workspace) []tally, held func(p engine
 				counts[k] = t
 			})
 		}
-		return nil
 	})
 	for i, t := range all {
 		k := key{engine.Fold(t.field), engine.Fold(t.name)}
@@ -175,10 +166,7 @@ func setOrClear[T comparable](value T) engine.Opt[T] {
 
 // export returns the whole workspace, as a file holds it.
 func (v *visit) export() (file engine.Workspace, err error) {
-	err = v.read(func(b *scheduler.Board) error {
-		file = b.Export()
-		return nil
-	})
+	err = v.look(func(b *scheduler.Board) { file = b.Export() })
 	return file, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -61,11 +62,9 @@ func emptySite(t testing.TB, provider signin.OIDC) *site {
 func newSite(t testing.TB) *site { return emptySite(t, signin.OIDC{}).staffed() }
 
 func (s *site) staffed() *site {
-	file, err := yamlfile.ReadFile("testdata/workspace.yaml")
+	text, err := os.ReadFile("testdata/workspace.yaml")
 	require.NoError(s.t, err)
-	var workspace engine.Workspace
-	require.NoError(s.t, file.Decode(&workspace))
-	s.do(engine.Apply{File: workspace})
+	s.apply(string(text))
 	return s
 }
 
@@ -83,9 +82,7 @@ func (s *site) busy() *site {
 
 func fromYAML[T any](t testing.TB, text string) (v T) {
 	t.Helper()
-	file, err := yamlfile.Read("test", strings.NewReader(text))
-	require.NoError(t, err)
-	require.NoError(t, file.Decode(&v))
+	require.NoError(t, yamlfile.Unmarshal("test", text, &v))
 	return v
 }
 

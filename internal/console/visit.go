@@ -91,10 +91,7 @@ func (v *visit) resume() (err error) {
 	if _, loaded := v.known[v.Person]; err != nil || v.Person == "" || loaded {
 		return err
 	}
-	return v.read(func(b *scheduler.Board) error {
-		v.loadPeople(b, v.Person)
-		return nil
-	})
+	return v.look(func(b *scheduler.Board) { v.loadPeople(b, v.Person) })
 }
 
 func (v *visit) readForm() (err error) {
@@ -146,12 +143,17 @@ func (v *visit) read(view func(*scheduler.Board) error, tickets ...string) error
 	return v.Dispatcher.Read(v.ctx(), v.workspace.ID, tickets, view)
 }
 
-// config returns the workspace without its people.
-func (v *visit) config() (config engine.Workspace, err error) {
-	err = v.read(func(b *scheduler.Board) error {
-		config = b.Config()
+// look is read for a view that cannot fail.
+func (v *visit) look(view func(*scheduler.Board)) error {
+	return v.read(func(b *scheduler.Board) error {
+		view(b)
 		return nil
 	})
+}
+
+// config returns the workspace without its people.
+func (v *visit) config() (config engine.Workspace, err error) {
+	err = v.look(func(b *scheduler.Board) { config = b.Config() })
 	return config, err
 }
 

@@ -3,7 +3,6 @@
 package demo
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -19,7 +18,7 @@ import (
 )
 
 //go:embed team.yaml
-var team []byte
+var team string
 
 // A ticket arrives on each tick, and the team can just keep up, so that queues form and clear.
 const (
@@ -67,12 +66,8 @@ func Run(ctx context.Context, c *client.Client, log *zap.Logger, report func(eng
 }
 
 func (p *player) setUp(ctx context.Context) error {
-	text, err := yamlfile.Read("team.yaml", bytes.NewReader(team))
-	if err != nil {
-		return err
-	}
 	var file engine.Workspace
-	if err := text.Decode(&file); err != nil {
+	if err := yamlfile.Unmarshal("team.yaml", team, &file); err != nil {
 		return err
 	}
 	if _, err := p.client.Apply(ctx, file, client.ApplyOptions{}); err != nil {

@@ -31,11 +31,8 @@ func New(w io.Writer, level, format string) (*zap.Logger, error) {
 	default:
 		return nil, fmt.Errorf("the log format is %q: use json or text", format)
 	}
-	return zap.New(sampled(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(w)), least))), nil
-}
-
-// sampled keeps an outage, in which every open item fails the same way, from flooding the log.
-func sampled(core zapcore.Core) zapcore.Core {
+	core := zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(w)), least)
+	// Sampling keeps an outage, in which every open item fails the same way, from flooding the log.
 	const first, thenOneIn = 20, 1000
-	return zapcore.NewSamplerWithOptions(core, time.Second, first, thenOneIn)
+	return zap.New(zapcore.NewSamplerWithOptions(core, time.Second, first, thenOneIn)), nil
 }

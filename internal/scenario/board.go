@@ -29,7 +29,7 @@ func NewBoard(start time.Time) *Board {
 // Do implements [Door], and also takes Answer.
 func (b *Board) Do(_ context.Context, cmd engine.Command) error {
 	if answer, ok := cmd.(engine.Answer); ok {
-		ref := engine.Ref{Ticket: answer.Ref.Ticket, Stage: engine.FoldStage(answer.Stage)}
+		ref := engine.Ref{Ticket: answer.Ticket, Stage: engine.FoldStage(answer.Stage)}
 		if answer.Call = b.calls[ref]; answer.Call == 0 {
 			return engine.Errorf(engine.Conflict, "", "no agent has been given %s", ref)
 		}

@@ -25,11 +25,11 @@ func declaredFields(workspace engine.Workspace, keep func(engine.Field) bool) []
 func optionsOf(types []engine.Type, id string) []string {
 	var options []string
 	for _, kind := range types {
-		if field, ok := fieldOf(kind, id); ok && !field.Kind.HasOptions() {
+		field, ok := fieldOf(kind, id)
+		if ok && !field.Kind.HasOptions() {
 			return nil
-		} else if ok {
-			options = append(options, field.Options...)
 		}
+		options = append(options, field.Options...)
 	}
 	return options
 }

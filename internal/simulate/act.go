@@ -79,16 +79,13 @@ func (r *run) activation(s *step, pb *playback, ticket engine.Ticket) engine.Com
 
 // command returns a step's command, or nil if the step has lost its meaning in this run.
 func (r *run) command(s *step, pb *playback) engine.Command {
-	if s.action == other {
-		return s.command
-	}
-	if s.action == remove {
-		return engine.Delete{Ticket: pb.ref.Ticket}
-	}
-	if s.action == activate {
-		return r.activation(s, pb, engine.Ticket{ID: pb.ref.Ticket})
-	}
 	switch {
+	case s.action == other:
+		return s.command
+	case s.action == remove:
+		return engine.Delete{Ticket: pb.ref.Ticket}
+	case s.action == activate:
+		return r.activation(s, pb, engine.Ticket{ID: pb.ref.Ticket})
 	case !pb.open:
 		return nil
 	case s.action == override:

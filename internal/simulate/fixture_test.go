@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"iter"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,9 +17,7 @@ var monday = time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)
 
 func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
-	doc, err := yamlfile.Read("test.yaml", strings.NewReader(text))
-	require.NoError(t, err)
-	require.NoError(t, doc.Decode(&value))
+	require.NoError(t, yamlfile.Unmarshal("test.yaml", text, &value))
 	return value
 }
 

@@ -15,10 +15,7 @@ import (
 )
 
 func decode[T any](text string) (v T, err error) {
-	doc, err := yamlfile.Read("f.yaml", strings.NewReader(text))
-	if err == nil {
-		err = doc.Decode(&v)
-	}
+	err = yamlfile.Unmarshal("f.yaml", text, &v)
 	return v, err
 }
 

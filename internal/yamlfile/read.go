@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
@@ -25,6 +26,15 @@ func ReadFile(path string) (Node, error) {
 	}
 	defer file.Close()
 	return Read(path, file)
+}
+
+// Unmarshal decodes a text that holds one document into v. Errors call the text by name.
+func Unmarshal(name, text string, v any) error {
+	doc, err := Read(name, strings.NewReader(text))
+	if err != nil {
+		return err
+	}
+	return doc.Decode(v)
 }
 
 // Read parses a file that holds one document. Errors call the file by name.
@@ -55,7 +65,7 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 	var docs []Node
 	whole := survey{file: name, anchors: map[*yaml.Node]extent{}}
 	for _, root := range roots {
-		if err := whole.add(root); err != nil {
+		if _, err := whole.visit(root, 0); err != nil {
 			return nil, err
 		}
 		if doc := newNode(name, root); !doc.IsNull() {

@@ -22,11 +22,6 @@ type survey struct {
 // extent is the size of a node with its aliases written out.
 type extent struct{ bytes, depth int }
 
-func (s *survey) add(root *yaml.Node) error {
-	_, err := s.visit(root, 0)
-	return err
-}
-
 func (s *survey) visit(node *yaml.Node, above int) (extent, error) {
 	here := Node{file: s.file, line: node.Line}
 	size := extent{bytes: len(node.Value) + 1}

@@ -1,0 +1,77 @@
+package console
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/console/ui"
+)
+
+type ticketForm struct {
+	ID       string      `json:"id"`
+	Title    string      `json:"title"`
+	Type     string      `json:"type"`
+	Group    string      `json:"group"`
+	Priority string      `json:"priority"`
+	Fields   []valuesRow `json:"fields"`
+}
+
+func (v *visit) newTicket() error {
+	config, err := v.config()
+	if err != nil {
+		return err
+	}
+	d := &draft{config: config}
+	var form ticketForm
+	if v.posted() {
+		d.Form = ui.Posted(v.r.PostForm)
+		d.Decode(&form)
+	} else {
+		if len(config.Types) > 0 {
+			form.Type = config.Types[0].ID
+		}
+		if len(config.Groups) > 0 {
+			form.Group = config.Groups[0]
+		}
+		d.Form = ui.FormOf(form)
+	}
+	kind, _ := typeEditor.find(config, form.Type) // an unknown one is the engine's to refuse
+	if !v.posted() || v.param("do") == doRedraw {
+		form.Fields = nil // they were another type's
+		d.Form = ui.FormOf(form)
+		return v.render(v.newTicketPage(d, kind))
+	}
+	return v.submit(d, v.newTicketPage(d, kind), v.itemURL(engine.Ref{Ticket: form.ID}), func() (engine.Command, string) {
+		return engine.Create{Ticket: engine.Ticket{
+			ID: form.ID, Type: engine.Set(form.Type), Title: setOrClear(form.Title), Group: setOrClear(form.Group),
+			Priority: setOrClear(engine.Priority(form.Priority)), Fields: engine.Set(form.fields(kind)),
+		}}, "Created " + form.ID + "."
+	})
+}
+
+// fields gives each value the kind that JSON would. One that does not fit stays text, for the
+// engine to refuse.
+func (f ticketForm) fields(kind engine.Type) engine.Fields {
+	kinds := map[string]engine.FieldKind{}
+	for _, field := range kind.Fields {
+		kinds[field.ID] = field.Kind
+	}
+	fields := engine.Fields{}
+	for _, row := range f.Fields {
+		if len(row.Values) == 0 {
+			continue
+		}
+		text := row.Values[0]
+		fields[row.Field] = text
+		switch _, err := strconv.ParseFloat(text, 64); {
+		case kinds[row.Field] == engine.FieldMultiselect:
+			fields[row.Field] = row.Values
+		case kinds[row.Field] == engine.FieldBoolean:
+			fields[row.Field] = text == "true"
+		case kinds[row.Field] == engine.FieldNumber && err == nil && json.Valid([]byte(text)):
+			fields[row.Field] = json.Number(text)
+		}
+	}
+	return fields
+}
