@@ -36,7 +36,7 @@ func some(rng *rand.Rand, values ...string) []string {
 	return kept
 }
 
-// workspaceFile is a help desk and a studio that share their people, with every routing option in use and
+// workspaceFile returns a help desk and a studio that share their people. It uses every routing option, with
 // deadlines of a few seconds. With digests, busy rules notify as well, and mail turns into digests.
 func workspaceFile(rng *rand.Rand, agentURL string, digests bool) engine.Workspace {
 	fields := []engine.Field{

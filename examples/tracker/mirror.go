@@ -42,7 +42,7 @@ func (m *Mirror) Sync(ctx context.Context, id string) error {
 	// A batch creates or updates. With a version that Allot has seen, it only reads.
 	ticket := engine.Ticket{
 		ID: id, Type: engine.Set("issue"), Group: engine.Set("triage"), Title: engine.Set(issue.Title),
-		Status: engine.Set("open"), Version: engine.Set(uint64(issue.Version)),
+		Status: engine.Set("open"), Version: engine.Set(issue.Version),
 	}
 	if issue.Closed {
 		ticket.Status = engine.Set("closed")

@@ -39,7 +39,7 @@ func (a *app) keyCreate() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().StringVar((*string)(&key.Role), "role", "", "admin, supervisor, pipeline or member")
+	cmd.Flags().StringVar(&key.Role, "role", "", "admin, supervisor, pipeline or member")
 	cmd.Flags().StringVar(&key.Person, "person", "", "the person whom it acts as; a member's key needs one")
 	cmd.Flags().StringVar(&key.Name, "name", "", "its name on timelines (default the role)")
 	_ = cmd.MarkFlagRequired("role")
@@ -58,7 +58,7 @@ func (a *app) keyList() *cobra.Command {
 			return a.showOrFail(client.Keys{Keys: keys}, err, func() {
 				rows := [][]string{{"ID", "ROLE", "NAME", "PERSON", "CREATED", "REVOKED"}}
 				for _, k := range keys {
-					rows = append(rows, []string{k.ID, string(k.Role), k.Name, dash(k.Person), clock(k.CreatedAt), dash(clock(k.RevokedAt))})
+					rows = append(rows, []string{k.ID, k.Role, k.Name, dash(k.Person), clock(k.CreatedAt), dash(clock(k.RevokedAt))})
 				}
 				a.table(rows)
 			})
@@ -79,7 +79,7 @@ func (a *app) linkCommand() *cobra.Command {
 			return a.showOrFail(client.SignIn{URL: link}, err, func() { a.say("%s", link) })
 		}),
 	}
-	cmd.Flags().StringVar((*string)(&who.Role), "role", "", "admin, supervisor or member")
+	cmd.Flags().StringVar(&who.Role, "role", "", "admin, supervisor or member")
 	cmd.Flags().StringVar(&who.Person, "person", "", "who signs in; a member's link needs one")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.RegisterFlagCompletionFunc("role", words(access.Admin, access.Supervisor, access.Member))

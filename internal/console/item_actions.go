@@ -32,11 +32,11 @@ func (v *visit) override() error {
 	case err != nil:
 		return err
 	case cmd.Assignee != "":
-		return v.done("Gave " + cmd.Ref.String() + " to " + string(result.Item.Assignee) + ".")
+		return v.done("Gave " + cmd.String() + " to " + string(result.Item.Assignee) + ".")
 	case result.Item.Assignee != "":
-		return v.done("Returned " + cmd.Ref.String() + " to the queue, and it went to " + string(result.Item.Assignee) + ".")
+		return v.done("Returned " + cmd.String() + " to the queue, and it went to " + string(result.Item.Assignee) + ".")
 	}
-	return v.done("Returned " + cmd.Ref.String() + " to the queue.")
+	return v.done("Returned " + cmd.String() + " to the queue.")
 }
 
 func (v *visit) updateTicket() error {
@@ -61,20 +61,20 @@ func (v *visit) activate() error {
 func (v *visit) endStage() (err error) {
 	cmd := engine.End{Ref: v.ref(), Cancel: v.param("do") == "cancel"}
 	if cmd.Cancel {
-		return v.act(cmd, "Cancelled "+cmd.Ref.String()+".")
+		return v.act(cmd, "Cancelled "+cmd.String()+".")
 	}
 	if output := v.text("output"); output != "" {
 		if cmd.Output, err = json.Marshal(output); err != nil {
 			return err
 		}
 	}
-	return v.act(cmd, "Completed "+cmd.Ref.String()+".")
+	return v.act(cmd, "Completed "+cmd.String()+".")
 }
 
 func (v *visit) respond() error {
 	cmd := engine.Respond{Ref: v.ref(), Person: v.subject(), Accept: v.param("do") == "accept"}
 	if cmd.Accept {
-		return v.act(cmd, "Accepted "+cmd.Ref.String()+".")
+		return v.act(cmd, "Accepted "+cmd.String()+".")
 	}
-	return v.act(cmd, "Declined "+cmd.Ref.String()+".")
+	return v.act(cmd, "Declined "+cmd.String()+".")
 }

@@ -66,9 +66,9 @@ func named(cmd engine.Command) []engine.Ref {
 	var refs []engine.Ref
 	switch cmd := cmd.(type) {
 	case engine.Create:
-		refs = append(refs, engine.Ref{Ticket: cmd.Ticket.ID})
+		refs = append(refs, engine.Ref{Ticket: cmd.ID})
 	case engine.Update:
-		refs = append(refs, engine.Ref{Ticket: cmd.Ticket.ID})
+		refs = append(refs, engine.Ref{Ticket: cmd.ID})
 	case engine.Put:
 		for _, ticket := range cmd.Tickets {
 			refs = append(refs, engine.Ref{Ticket: ticket.ID})

@@ -119,7 +119,7 @@ func leavingATrace(command engine.Command, l *live) engine.Command {
 	title := engine.Set(strconv.Itoa(len(l.log)))
 	switch cmd := command.(type) {
 	case engine.Update:
-		cmd.Ticket.Title = title
+		cmd.Title = title
 		return cmd
 	case engine.Put:
 		cmd.Tickets[1].Title = title
