@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +11,10 @@ import (
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/e2e/neighbours"
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/embedded/pgtest"
+	"github.com/allot/allot/protocol"
+	"github.com/allot/allot/starter"
 )
 
 // The floods keep a whole machine busy, so these tests do not run beside the others.
@@ -71,4 +76,32 @@ func TestAFloodOfAgentCallsIsPassedByOtherWork(t *testing.T) {
 	visit(t, a, a.Client())
 	assert.Positive(t, prompt.Answered.Load())
 	assert.Less(t, prompt.Answered.Load(), int64(tickets/2), "the other work waited for the flood")
+}
+
+// The starts are made before there is a worker, so that all of them wait in Temporal's queue.
+func TestAFloodOfStartsThroughTemporalIsPassedByAnotherWorkspace(t *testing.T) {
+	const tickets = 2000
+	ctx, host := t.Context(), harness.Dev(t, harness.Options{})
+	temporal, err := host.Namespace(ctx, "apart")
+	require.NoError(t, err)
+	defer temporal.Close()
+	where := harness.Options{DatabaseURL: pgtest.URL(t), TemporalAddress: host.TemporalAddress, Env: []string{"TEMPORAL_NAMESPACE=apart", "ALLOT_NO_WORKER=true"}}
+	server := harness.Run(t, "serve", where)
+	start := func(count int) *client.Client {
+		workspace, api := server.Workspace(t)
+		_, err := api.Do(ctx, engine.Apply{File: engine.Workspace{Types: []engine.Type{{ID: "request", Statuses: []string{"new"}}}}})
+		require.NoError(t, err)
+		for i := range count {
+			_, err := starter.New(temporal, workspace).Start(ctx, protocol.Start{Ticket: engine.Ticket{ID: fmt.Sprint("t", i), Type: engine.Set("request")}})
+			require.NoError(t, err)
+		}
+		return api
+	}
+	flooded, quiet := start(tickets), start(1)
+
+	harness.Run(t, "worker", where)
+	require.Eventually(t, func() bool { _, err := quiet.Item(ctx, engine.Ref{Ticket: "t0"}); return err == nil }, harness.Patience, harness.Poll)
+	stats, err := flooded.Stats(ctx)
+	require.NoError(t, err)
+	assert.Less(t, stats.Open, tickets/2, "the other workspace waited for the flood")
 }

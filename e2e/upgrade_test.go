@@ -13,6 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
+	sdk "go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/allot/allot/allottest"
 	"github.com/allot/allot/client"
@@ -115,6 +118,9 @@ func saveDataFolder(t *testing.T, to string) {
 	_, err = starter.New(a.Temporal(t), "").State(t.Context(), formatStage)
 	require.NoError(t, err)
 	awaitTicketWorkflow(t, a.Temporal(t), "held", enums.WORKFLOW_EXECUTION_STATUS_RUNNING)
+	_, err = a.Temporal(t).ExecuteWorkflow(t.Context(), sdk.StartWorkflowOptions{ID: "unserved", TaskQueue: "unserved"}, "Unserved")
+	require.NoError(t, err)
+	time.Sleep(3 * time.Second) // for its task to be stored in that queue's backlog
 	require.NoError(t, a.Stop())
 	withDatabases(t, a.Dir, func(name, url string) {
 		runPostgresTool(t, "pg_dump", "--format=custom", "--no-owner", "--file="+filepath.Join(to, name+".dump"), url)
@@ -188,6 +194,12 @@ func TestADataFolderOfEveryReleasedFormatCarriesOn(t *testing.T) {
 			var done engine.Item
 			require.NoError(t, run.Get(ctx, &done))
 			assert.JSONEq(t, `"take 2"`, string(done.Output))
+
+			own := worker.New(temporal, "unserved", worker.Options{})
+			own.RegisterWorkflowWithOptions(func(workflow.Context) error { return nil }, workflow.RegisterOptions{Name: "Unserved"})
+			require.NoError(t, own.Start())
+			defer own.Stop()
+			require.NoError(t, temporal.GetWorkflow(ctx, "unserved", "").Get(ctx, nil), "a task that was waiting for a worker")
 
 			// Work goes on from where it stood, in the queue's order, on the same timelines.
 			_, err = c.Update(ctx, resolved("held"))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"go.temporal.io/sdk/temporal"
+
 	"github.com/allot/allot/engine"
 )
 
@@ -72,4 +74,11 @@ func fit(id string) string {
 	sum := sha256.Sum256([]byte(id))
 	tail := "~" + hex.EncodeToString(sum[:16])
 	return string([]rune(id)[:MaxID-len(tail)]) + tail
+}
+
+// Priority returns the priority with which to start a workspace's workflows. Its fairness key makes a
+// Temporal that has fairness turned on serve workspaces in turn, however many tasks one has waiting.
+func Priority(workspace string) temporal.Priority {
+	key := Workspace(workspace)
+	return temporal.Priority{FairnessKey: strings.ToValidUTF8(key[:min(len(key), 64)], "")} // a longer one would be refused
 }

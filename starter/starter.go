@@ -94,7 +94,7 @@ func (c *Client) own(start *protocol.Start) error {
 
 func (c *Client) options(ctx context.Context, ref engine.Ref) (context.Context, client.StartWorkflowOptions) {
 	id := protocol.WorkflowID(c.workspace, ref)
-	return protocol.Reaching(ctx, id), client.StartWorkflowOptions{ID: id, TaskQueue: protocol.TaskQueue}
+	return protocol.Reaching(ctx, id), client.StartWorkflowOptions{ID: id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(c.workspace)}
 }
 
 // update sends an update with a start, and again for as long as it meets a run that is ending.

@@ -34,7 +34,8 @@ func targetOfWake(wake store.Wake) target {
 }
 
 func (t target) options() client.StartWorkflowOptions {
-	options := client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue}
+	workspace, _ := protocol.ParseID(t.id)
+	options := client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(workspace)}
 	if t.workflowType == protocol.ClockWorkflow {
 		options.Priority.PriorityKey = 1 // the first of Temporal's five, where the default is the third
 	}

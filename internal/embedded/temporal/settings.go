@@ -12,6 +12,9 @@ var settings = dc.StaticClient{
 	dc.MatchingNumTaskqueueWritePartitions.Key(): 1,
 	dc.ShardIOConcurrency.Key():                  16,
 
+	// Workspaces take turns on the task queue, so that a flood of starts in one delays no other.
+	dc.MatchingEnableFairness.Key(): true,
+
 	// With no worker service, history itself closes a parent's children, however many.
 	dc.EnableParentClosePolicyWorker.Key(): false,
 
