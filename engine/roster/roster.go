@@ -35,7 +35,7 @@ func DutyAt(p engine.Profile, now time.Time) Duty {
 		}
 	}
 	date := today.Format(time.DateOnly)
-	d.Off = inShift && !d.OnShift || !inShift && (onLeave(p, date) || p.Attendance[date] == engine.Absent)
+	d.Off = inShift && !d.OnShift || !inShift && (OnLeave(p, date) || p.Attendance[date] == engine.Absent)
 	return d
 }
 
@@ -59,12 +59,13 @@ func Spans(p engine.Profile, day time.Time) []Span {
 			to += 24 * 60
 		}
 		noon := time.Date(day.Year(), day.Month(), day.Day(), 12, 0, 0, 0, location(p))
-		spans = append(spans, Span{Date: date, From: wall(noon, from), To: wall(noon, to), OnLeave: onLeave(p, date), Mark: p.Attendance[date]})
+		spans = append(spans, Span{Date: date, From: wall(noon, from), To: wall(noon, to), OnLeave: OnLeave(p, date), Mark: p.Attendance[date]})
 	}
 	return spans
 }
 
-func onLeave(p engine.Profile, date string) bool {
+// OnLeave reports whether a date, such as 2027-03-01, lies in any of the person's leave.
+func OnLeave(p engine.Profile, date string) bool {
 	return slices.ContainsFunc(p.Leave, func(leave engine.Leave) bool { return leave.From <= date && date <= leave.To })
 }
 

@@ -56,17 +56,11 @@ func instanceFlag(cmd *cobra.Command, ref *engine.Ref) {
 
 func (a *app) offerCommand() *cobra.Command {
 	answer := func(respond engine.Respond, short string) *cobra.Command {
-		cmd := &cobra.Command{
-			Use:               respond.Name() + " TICKET",
-			Short:             short,
-			Example:           "  allot offer " + respond.Name() + " t1 --person asha",
-			Args:              namedArgs,
-			ValidArgsFunction: a.complete(ticketIDs),
-			RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+		cmd := a.command(respond.Name()+" TICKET", short, "allot offer "+respond.Name()+" t1 --person asha",
+			func(ctx context.Context, c *client.Client, args []string) error {
 				respond.Ticket = args[0]
 				return a.showStatus(c.Send(ctx, respond))
-			}),
-		}
+			})
 		itemFlags(cmd, &respond.Ref, &respond.Note)
 		cmd.Flags().StringVar(&respond.Person, "person", "", "who has the offer (default the key's person)")
 		return cmd

@@ -18,6 +18,8 @@ const completionTimeout = 3 * time.Second
 // source lists ids from the server. It may use what has been typed to ask for fewer.
 type source func(ctx context.Context, c *client.Client, typed string) ([]string, error)
 
+var argumentSources = map[string]source{"TICKET": ticketIDs, "STAGE": stageIDs, "PERSON": personIDs, "RULE": ruleIDs}
+
 // complete completes each argument from its source; a nil source offers nothing.
 func (a *app) complete(sources ...source) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

@@ -58,7 +58,20 @@ func (a *app) client() (*client.Client, error) {
 // call is the body of a client command.
 type call func(ctx context.Context, c *client.Client, args []string) error
 
-// calling makes a command's RunE of it.
+// command returns a client command. Its arguments are checked and completed by their names in use.
+func (a *app) command(use, short, example string, body call) *cobra.Command {
+	sources := each(strings.Fields(use)[1:], func(name string) source { return argumentSources[strings.Trim(name, "[]")] })
+	return &cobra.Command{
+		Use:               use,
+		Short:             short,
+		Example:           "  " + strings.ReplaceAll(example, "\n", "\n  "),
+		Args:              namedArgs,
+		ValidArgsFunction: a.complete(sources...),
+		RunE:              a.calling(body),
+	}
+}
+
+// calling makes a command's RunE of its body.
 func (a *app) calling(body call) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		c, err := a.client()

@@ -10,35 +10,25 @@ import (
 )
 
 func (a *app) keyCommand() *cobra.Command {
-	revoke := &cobra.Command{
-		Use:               "revoke ID",
-		Short:             "Revoke the key with the id that list shows",
-		Example:           "  allot key revoke key_czivlxnu5i4t",
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(keyIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+	revoke := a.command("revoke ID", "Revoke the key with the id that list shows", "allot key revoke key_czivlxnu5i4t",
+		func(ctx context.Context, c *client.Client, args []string) error {
 			return a.showEnded(args[0], "revoked", c.RevokeKey(ctx, args[0]))
-		}),
-	}
+		})
+	revoke.ValidArgsFunction = a.complete(keyIDs)
 	return parent("key", "Create, list and revoke keys", a.keyCreate(), a.keyList(), revoke)
 }
 
 func (a *app) keyCreate() *cobra.Command {
 	var key client.NewKey
-	cmd := &cobra.Command{
-		Use:   "create",
-		Short: "Create a key, and print it this once",
-		Example: `  ALLOT_KEY=$(allot key create --role pipeline --name tracker)
-  allot key create --role member --person asha`,
-		Args: namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	cmd := a.command("create", "Create a key, and print it this once", `ALLOT_KEY=$(allot key create --role pipeline --name tracker)
+allot key create --role member --person asha`,
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			created, err := c.CreateKey(ctx, key)
 			return a.showOrFail(created, err, func() {
 				a.note("Created the %s key %s. It is not shown again.", created.Role, created.ID)
 				a.say("%s", created.Key)
 			})
-		}),
-	}
+		})
 	cmd.Flags().StringVar(&key.Role, "role", "", "admin, supervisor, pipeline or member")
 	cmd.Flags().StringVar(&key.Person, "person", "", "the person whom it acts as; a member's key needs one")
 	cmd.Flags().StringVar(&key.Name, "name", "", "its name on timelines (default the role)")
@@ -48,12 +38,8 @@ func (a *app) keyCreate() *cobra.Command {
 }
 
 func (a *app) keyList() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Short:   "List the workspace's keys, without their secrets",
-		Example: "  allot key list",
-		Args:    namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	return a.command("list", "List the workspace's keys, without their secrets", "allot key list",
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			keys, err := c.Keys(ctx)
 			return a.showOrFail(client.Keys{Keys: keys}, err, func() {
 				rows := [][]string{{"ID", "ROLE", "NAME", "PERSON", "CREATED", "REVOKED"}}
@@ -62,23 +48,17 @@ func (a *app) keyList() *cobra.Command {
 				}
 				a.table(rows)
 			})
-		}),
-	}
+		})
 }
 
 func (a *app) linkCommand() *cobra.Command {
 	var who client.NewSignIn
-	cmd := &cobra.Command{
-		Use:   "link",
-		Short: "Print a one-time link that signs someone in to the console",
-		Example: `  allot link --role admin
-  allot link --role member --person asha`,
-		Args: namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	cmd := a.command("link", "Print a one-time link that signs someone in to the console", `allot link --role admin
+allot link --role member --person asha`,
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			link, err := c.SignInLink(ctx, who)
 			return a.showOrFail(client.SignIn{URL: link}, err, func() { a.say("%s", link) })
-		}),
-	}
+		})
 	cmd.Flags().StringVar(&who.Role, "role", "", "admin, supervisor or member")
 	cmd.Flags().StringVar(&who.Person, "person", "", "who signs in; a member's link needs one")
 	_ = cmd.MarkFlagRequired("role")

@@ -19,25 +19,10 @@ func (a *app) personCommand() *cobra.Command {
 		a.personList(), a.personShow(), a.personAdd(), a.personUpdate(), a.personHeartbeat(), a.personRelease(), a.personRemove())
 }
 
-func (a *app) onPerson(verb, short, example string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
-	return &cobra.Command{
-		Use:               verb + " PERSON",
-		Short:             short,
-		Example:           "  allot person " + verb + " " + example,
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(personIDs),
-		RunE:              a.calling(func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) }),
-	}
-}
-
 func (a *app) personList() *cobra.Command {
 	var filter client.PersonFilter
-	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List people with their status and load",
-		Example: "  allot person list --group support --presence online",
-		Args:    namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	cmd := a.command("list", "List people with their status and load", "allot person list --group support --presence online",
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			page, err := c.People(ctx, filter)
 			return a.showOrFail(page, err, func() {
 				rows := [][]string{{"PERSON", "NAME", "GROUPS", "STATUS", "LOAD"}}
@@ -47,8 +32,7 @@ func (a *app) personList() *cobra.Command {
 				a.table(rows)
 				a.moreAfter(page.Next)
 			})
-		}),
-	}
+		})
 	cmd.Flags().StringVar(&filter.Group, "group", "", "only members of this group")
 	cmd.Flags().StringVar(&filter.Role, "role", "", "only holders of this role")
 	cmd.Flags().StringVar(&filter.Presence, "presence", "", "only people with this presence")
@@ -75,12 +59,12 @@ func (a *app) sayStatus(p engine.PersonView) {
 }
 
 func (a *app) personShow() *cobra.Command {
-	cmd := a.onPerson("show", "Show a person and what they hold", "asha", func(ctx context.Context, c *client.Client, id string) error {
-		p, err := c.Person(ctx, id)
+	cmd := a.command("show PERSON", "Show a person and what they hold", "allot person show asha", func(ctx context.Context, c *client.Client, args []string) error {
+		p, err := c.Person(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		held, err := c.Held(ctx, id, client.Page{Limit: client.MaxLimit})
+		held, err := c.Held(ctx, args[0], client.Page{Limit: client.MaxLimit})
 		if err != nil {
 			return err
 		}
@@ -123,13 +107,13 @@ func profileRows(p engine.Profile) [][]string {
 
 func (a *app) personAdd() *cobra.Command {
 	var person engine.Person
-	cmd := a.onPerson("add", "Add a person, or change the one with that id", "dana --name Dana --groups support,billing --skill language=english,hindi",
-		func(ctx context.Context, c *client.Client, id string) error {
-			person.ID = id
+	cmd := a.command("add PERSON", "Add a person, or change the one with that id", "allot person add dana --name Dana --groups support,billing --skill language=english,hindi",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			person.ID = args[0]
 			if _, err := c.Apply(ctx, engine.Workspace{People: []engine.Person{person}}, client.ApplyOptions{}); err != nil {
 				return err
 			}
-			added, err := c.Person(ctx, id)
+			added, err := c.Person(ctx, args[0])
 			return a.showPerson(engine.Result{Person: &added}, err)
 		})
 	personFlags(cmd, &person)
@@ -138,9 +122,9 @@ func (a *app) personAdd() *cobra.Command {
 
 func (a *app) personUpdate() *cobra.Command {
 	var person engine.Person
-	cmd := a.onPerson("update", "Change a person's status or profile", "asha --presence online --ready\n  allot person update asha --attendance 2027-03-01=absent",
-		func(ctx context.Context, c *client.Client, id string) error {
-			person.ID = id
+	cmd := a.command("update PERSON", "Change a person's status or profile", "allot person update asha --presence online --ready\nallot person update asha --attendance 2027-03-01=absent",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			person.ID = args[0]
 			return a.showPerson(c.Do(ctx, engine.UpdatePerson{Person: person}))
 		})
 	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it."
@@ -171,17 +155,17 @@ func personFlags(cmd *cobra.Command, p *engine.Person) {
 }
 
 func (a *app) personHeartbeat() *cobra.Command {
-	return a.onPerson("heartbeat", "Keep a person from going offline under presence_ttl", "asha",
-		func(ctx context.Context, c *client.Client, id string) error {
-			return a.showPerson(c.Do(ctx, engine.Heartbeat{Person: id}))
+	return a.command("heartbeat PERSON", "Keep a person from going offline under presence_ttl", "allot person heartbeat asha",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			return a.showPerson(c.Do(ctx, engine.Heartbeat{Person: args[0]}))
 		})
 }
 
 func (a *app) personRelease() *cobra.Command {
 	var note string
-	cmd := a.onPerson("release", "Return all that a person holds to the queue, for others to take", `asha --note "Off sick"`,
-		func(ctx context.Context, c *client.Client, id string) error {
-			released, err := c.Do(ctx, engine.Release{Person: id, Note: note})
+	cmd := a.command("release PERSON", "Return all that a person holds to the queue, for others to take", `allot person release asha --note "Off sick"`,
+		func(ctx context.Context, c *client.Client, args []string) error {
+			released, err := c.Do(ctx, engine.Release{Person: args[0], Note: note})
 			if err != nil {
 				return err
 			}
@@ -198,8 +182,8 @@ func (a *app) personRelease() *cobra.Command {
 }
 
 func (a *app) personRemove() *cobra.Command {
-	return a.onPerson("remove", "Remove a person; timelines keep their name", "dana",
-		func(ctx context.Context, c *client.Client, id string) error {
-			return a.showEnded(id, "removed", c.Remove(ctx, "people", id))
+	return a.command("remove PERSON", "Remove a person; timelines keep their name", "allot person remove dana",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			return a.showEnded(args[0], "removed", c.Remove(ctx, "people", args[0]))
 		})
 }

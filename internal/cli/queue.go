@@ -15,14 +15,9 @@ import (
 
 func (a *app) queueCommand() *cobra.Command {
 	var page client.Page
-	cmd := &cobra.Command{
-		Use:   "queue [RULE]",
-		Short: "Sum up every queue, or list one in the order in which it will be served",
-		Example: `  allot queue
-  allot queue support --limit 10`,
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ruleIDs),
-		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
+	cmd := a.command("queue [RULE]", "Sum up every queue, or list one in the order in which it will be served", `allot queue
+allot queue support --limit 10`,
+		func(ctx context.Context, c *client.Client, args []string) error {
 			if len(args) == 0 {
 				return a.showQueues(ctx, c)
 			}
@@ -33,8 +28,7 @@ func (a *app) queueCommand() *cobra.Command {
 					a.note("%d are waiting: add --offset %d for the next.", waiting.Total, end)
 				}
 			})
-		}),
-	}
+		})
 	cmd.Flags().IntVar(&page.Offset, "offset", 0, "skip this many")
 	limitFlag(cmd, &page.Limit)
 	return cmd

@@ -17,24 +17,12 @@ func (a *app) ticketCommand() *cobra.Command {
 		a.ticketCreate(), a.ticketUpdate(), a.ticketClose(), a.ticketShow(), a.ticketList(), a.ticketDelete())
 }
 
-// onTicket returns a command whose one argument is a ticket's id. Its path starts after "allot".
-func (a *app) onTicket(path, short, example string, run func(ctx context.Context, c *client.Client, id string) error) *cobra.Command {
-	return &cobra.Command{
-		Use:               path[strings.LastIndex(path, " ")+1:] + " TICKET",
-		Short:             short,
-		Example:           "  allot " + path + " " + example,
-		Args:              namedArgs,
-		ValidArgsFunction: a.complete(ticketIDs),
-		RunE:              a.calling(func(ctx context.Context, c *client.Client, args []string) error { return run(ctx, c, args[0]) }),
-	}
-}
-
 func (a *app) ticketCreate() *cobra.Command {
 	var ticket engine.Ticket
-	cmd := a.onTicket("ticket create", "Create a ticket, and say who got it", `t1 --type request --group support --title "Cannot sign in"
-  allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
-		func(ctx context.Context, c *client.Client, id string) error {
-			ticket.ID = id
+	cmd := a.command("create TICKET", "Create a ticket, and say who got it", `allot ticket create t1 --type request --group support --title "Cannot sign in"
+allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
+		func(ctx context.Context, c *client.Client, args []string) error {
+			ticket.ID = args[0]
 			return a.showStatus(c.Create(ctx, ticket))
 		})
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
@@ -44,10 +32,10 @@ func (a *app) ticketCreate() *cobra.Command {
 
 func (a *app) ticketUpdate() *cobra.Command {
 	var ticket engine.Ticket
-	cmd := a.onTicket("ticket update", "Change a ticket", `t1 --status in-progress
-  allot ticket update t1 --group "" --field amount= --locked=false`,
-		func(ctx context.Context, c *client.Client, id string) error {
-			ticket.ID = id
+	cmd := a.command("update TICKET", "Change a ticket", `allot ticket update t1 --status in-progress
+allot ticket update t1 --group "" --field amount= --locked=false`,
+		func(ctx context.Context, c *client.Client, args []string) error {
+			ticket.ID = args[0]
 			return a.showStatus(c.Update(ctx, ticket))
 		})
 	cmd.Long = "Change a ticket. A flag that is left out keeps its value, and an empty one clears it."
@@ -73,9 +61,9 @@ func ticketFlags(cmd *cobra.Command, t *engine.Ticket) {
 }
 
 func (a *app) ticketClose() *cobra.Command {
-	return a.onTicket("ticket close", "Give an open ticket the first done status of its type", "t1",
-		func(ctx context.Context, c *client.Client, id string) error {
-			ticket, err := c.Item(ctx, engine.Ref{Ticket: id})
+	return a.command("close TICKET", "Give an open ticket the first done status of its type", "allot ticket close t1",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			ticket, err := c.Item(ctx, engine.Ref{Ticket: args[0]})
 			if err != nil || !ticket.Open {
 				return a.showStatus(ticket, err)
 			}
@@ -92,28 +80,22 @@ func (a *app) ticketClose() *cobra.Command {
 }
 
 func (a *app) ticketShow() *cobra.Command {
-	cmd := a.onTicket("ticket show", "Show a ticket", "t1 --json",
-		func(ctx context.Context, c *client.Client, id string) error {
-			return a.showItem(ctx, c, engine.Ref{Ticket: id})
-		})
+	cmd := a.command("show TICKET", "Show a ticket", "allot ticket show t1 --json", a.showItem)
 	cmd.Aliases = []string{"get"}
 	return cmd
 }
 
-func (a *app) showItem(ctx context.Context, c *client.Client, ref engine.Ref) error {
-	item, err := c.Item(ctx, ref)
+// showItem takes a ticket's id, and perhaps one of its stages.
+func (a *app) showItem(ctx context.Context, c *client.Client, args []string) error {
+	item, err := c.Item(ctx, engine.Ref{Ticket: args[0], Stage: strings.Join(args[1:], "")})
 	return a.showOrFail(item, err, func() { a.itemDetails(item) })
 }
 
 func (a *app) ticketList() *cobra.Command {
 	var filter client.TicketFilter
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List tickets in order of id",
-		Example: `  allot ticket list --group support
-  allot ticket list --state closed --assignee asha`,
-		Args: namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	cmd := a.command("list", "List tickets in order of id", `allot ticket list --group support
+allot ticket list --state closed --assignee asha`,
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			if filter.State == "" && filter.Status == "" {
 				filter.State = "open"
 			}
@@ -122,8 +104,7 @@ func (a *app) ticketList() *cobra.Command {
 				a.itemTable(page.Tickets)
 				a.moreAfter(page.Next)
 			})
-		}),
-	}
+		})
 	flags := cmd.Flags()
 	flags.StringVar(&filter.State, "state", "", "open, closed or all (default open, or all with --status)")
 	flags.StringVar(&filter.Type, "type", "", "only this type")
@@ -152,10 +133,10 @@ func (a *app) moreAfter(next string) {
 }
 
 func (a *app) ticketDelete() *cobra.Command {
-	return a.onTicket("ticket delete", "Delete a ticket and cancel its stages; its timeline stays", "t1",
-		func(ctx context.Context, c *client.Client, id string) error {
-			_, err := c.Do(ctx, engine.Delete{Ticket: id})
-			return a.showEnded(id, "deleted", err)
+	return a.command("delete TICKET", "Delete a ticket and cancel its stages; its timeline stays", "allot ticket delete t1",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			_, err := c.Do(ctx, engine.Delete{Ticket: args[0]})
+			return a.showEnded(args[0], "deleted", err)
 		})
 }
 

@@ -10,12 +10,8 @@ import (
 )
 
 func (a *app) webhookCommand() *cobra.Command {
-	return parent("webhook", "See how webhook deliveries stand", &cobra.Command{
-		Use:     "list",
-		Short:   "List each webhook with its backlog and its last failure",
-		Example: "  allot webhook list",
-		Args:    namedArgs,
-		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
+	return parent("webhook", "See how webhook deliveries stand", a.command("list", "List each webhook with its backlog and its last failure", "allot webhook list",
+		func(ctx context.Context, c *client.Client, _ []string) error {
 			all, err := c.Webhooks(ctx)
 			return a.showOrFail(all, err, func() {
 				rows := [][]string{{"WEBHOOK", "URL", "BEHIND", "OLDEST", "DELIVERED", "FAILURES", "ERROR"}}
@@ -26,6 +22,5 @@ func (a *app) webhookCommand() *cobra.Command {
 				}
 				a.table(rows)
 			})
-		}),
-	})
+		}))
 }

@@ -92,9 +92,9 @@ func (a *app) printRule(rule engine.RuleExplanation, all bool) {
 }
 
 func (a *app) timelineCommand() *cobra.Command {
-	return a.onTicket("timeline", "List every decision about a ticket and its stages", "t1",
-		func(ctx context.Context, c *client.Client, id string) error {
-			events, err := c.Timeline(ctx, id)
+	return a.command("timeline TICKET", "List every decision about a ticket and its stages", "allot timeline t1",
+		func(ctx context.Context, c *client.Client, args []string) error {
+			events, err := c.Timeline(ctx, args[0])
 			return a.showOrFail(client.Events{Events: events}, err, func() {
 				rows := [][]string{{"TIME", "ITEM", "EVENT"}}
 				for _, event := range events {

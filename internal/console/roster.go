@@ -120,10 +120,6 @@ func gaps(hours []hourCover) (text string, count int) {
 	return fmt.Sprintf("%dh uncovered", count), count
 }
 
-func onLeave(person engine.Profile, day string) bool {
-	return slices.ContainsFunc(person.Leave, func(leave engine.Leave) bool { return leave.From <= day && day <= max(leave.To, leave.From) })
-}
-
 // workday is the date that a mark made now belongs to: that on which the person's present shift
 // began, or else today in their zone.
 func workday(person engine.Profile, now time.Time) string {

@@ -27,7 +27,7 @@ var ruleEditor = editor[engine.Rule]{
 	},
 	// The form has one control for type and types.
 	toForm: func(rule engine.Rule) engine.Rule {
-		rule.Type, rule.Types = "", typesOf(rule)
+		rule.Type, rule.Types = "", rule.TypeIDs()
 		return rule
 	},
 	fromForm: func(rule engine.Rule) engine.Rule {
@@ -36,13 +36,6 @@ var ruleEditor = editor[engine.Rule]{
 		}
 		return rule
 	},
-}
-
-func typesOf(rule engine.Rule) []string {
-	if rule.Type != "" {
-		return []string{rule.Type}
-	}
-	return rule.Types
 }
 
 func spaceOf(rule engine.Rule) string { return cmp.Or(rule.Space, engine.DefaultSpace) }
@@ -156,7 +149,7 @@ func (v *visit) moveRule() error {
 
 // covers says in words which work a rule covers.
 func covers(rule engine.Rule) string {
-	text := strings.Join(typesOf(rule), ", ") + " tickets"
+	text := strings.Join(rule.TypeIDs(), ", ") + " tickets"
 	if rule.Stage != "" {
 		text = "The stage " + rule.Stage + " of " + text
 	} else {

@@ -76,7 +76,7 @@ func firstScenario(config engine.Workspace) (scenario, error) {
 		return s, nil
 	}
 	rule := config.Rules[0]
-	s.Arrivals = []arrivals{{Type: typesOf(rule)[0], Stage: rule.Stage, PerHour: 30, Handling: engine.Duration(10 * time.Minute)}}
+	s.Arrivals = []arrivals{{Type: rule.TypeIDs()[0], Stage: rule.Stage, PerHour: 30, Handling: engine.Duration(10 * time.Minute)}}
 	if len(rule.Groups) > 0 {
 		s.Arrivals[0].Group = rule.Groups[0]
 	}
