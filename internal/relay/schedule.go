@@ -54,7 +54,7 @@ func (s *schedule) workspace(id string) *workspace {
 		s.workspaces = map[string]*workspace{}
 	}
 	if s.workspaces[id] == nil {
-		s.workspaces[id] = &workspace{window: workspaceCalls, trickle: rate.NewLimiter(trickle, workspaceCalls)}
+		s.workspaces[id] = &workspace{window: workspaceCalls, trickle: rate.NewLimiter(trickle, 1)}
 	}
 	return s.workspaces[id]
 }

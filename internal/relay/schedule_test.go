@@ -79,10 +79,8 @@ func TestManyFloodedWorkspacesGetSmallerBatches(t *testing.T) {
 
 func TestOnlyWakesWithNothingDueMakeWayForDecisions(t *testing.T) {
 	s := &schedule{}
-	s.workspace("a").trickle.SetLimit(0)
-	s.workspace("a").trickle.AllowN(time.Now(), workspaceCalls)
 	counts := sendAndFinish(s, true, queue("a", store.OtherQueue, 16), queue("a", "mail", 5), queue("b", store.OtherQueue, 9))
-	assert.Equal(t, map[string]int{"a mail": 5, "b other": 9}, counts)
+	assert.Equal(t, map[string]int{"a mail": 5, "a other": 1, "b other": 1}, counts)
 }
 
 func TestFailuresNarrowOnlyTheirOwnWorkspacesWindow(t *testing.T) {
