@@ -1,5 +1,7 @@
 # What `make tools` installs goes here, unless the system's package manager has it.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
+# The cache holds absolute paths, so one that checkouts share gives findings that no exclusion matches.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 VERSION ?= $(shell git describe --tags --always --dirty)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
