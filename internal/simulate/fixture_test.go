@@ -79,11 +79,18 @@ func all(events []engine.Event) iter.Seq2[engine.Event, error] {
 	}
 }
 
+// replay runs the input on the traffic of a log.
+func replay(t *testing.T, log []engine.Event, options RecordOptions, in Input) Report {
+	t.Helper()
+	var err error
+	in.Traffic, err = Record(all(log), options)
+	require.NoError(t, err)
+	report, err := Run(t.Context(), in)
+	require.NoError(t, err)
+	return report
+}
+
 func (l *live) simulate(draft string, options RecordOptions) Report {
 	l.t.Helper()
-	recording, err := Record(all(l.log), options)
-	require.NoError(l.t, err)
-	report, err := Run(l.t.Context(), Input{Today: l.board.Export(), Draft: new(decode[engine.Workspace](l.t, draft)), Traffic: recording})
-	require.NoError(l.t, err)
-	return report
+	return replay(l.t, l.log, options, Input{Today: l.board.Export(), Draft: new(decode[engine.Workspace](l.t, draft))})
 }

@@ -145,11 +145,8 @@ func milestones(events []engine.Event) (described []string) {
 // requireSameAssignments replays a log under unchanged rules, as today's and as a draft.
 func requireSameAssignments(t *testing.T, log []engine.Event, export engine.Workspace, options RecordOptions) Report {
 	t.Helper()
-	recording, err := Record(all(log), options)
-	require.NoError(t, err)
 	var replayed []engine.Event
-	report, err := Run(t.Context(), Input{Today: export, Draft: &export, Traffic: recording, watch: func(e engine.Event) { replayed = append(replayed, e) }})
-	require.NoError(t, err)
+	report := replay(t, log, options, Input{Today: export, Draft: &export, watch: func(e engine.Event) { replayed = append(replayed, e) }})
 	want, got := milestones(log), milestones(replayed)
 	for i := range want {
 		require.Equal(t, want[i], got[i], "milestone %d", i)
@@ -298,17 +295,14 @@ func TestAStageFollowsTheOneBeforeIt(t *testing.T) {
 	l.at(21 * time.Minute).do(engine.Activate{Ticket: engine.Ticket{ID: "b"}, Stage: "dub"})
 	l.at(30 * time.Minute).do(engine.End{Ref: engine.Ref{Ticket: "b", Stage: "dub"}})
 
-	recording, err := Record(all(l.log), RecordOptions{})
-	require.NoError(t, err)
 	roomier := l.board.Export()
 	roomier.Rules[1].MaxActive = new(2)
 	var dub []time.Duration
-	_, err = Run(t.Context(), Input{Today: roomier, Traffic: recording, watch: func(e engine.Event) {
+	replay(t, l.log, RecordOptions{}, Input{Today: roomier, watch: func(e engine.Event) {
 		if e.Stage == "dub" {
 			dub = append(dub, e.At.Sub(monday))
 		}
 	}})
-	require.NoError(t, err)
 	assert.Equal(t, []time.Duration{11 * time.Minute, 20 * time.Minute}, slices.Compact(dub))
 }
 
@@ -379,9 +373,6 @@ func TestSkillsThatNoLongerExistDoNotLoseThePerson(t *testing.T) {
 groups: [billing]
 types: [{id: request, statuses: [new], fields: [{id: language, kind: dropdown, options: [english]}]}]
 rules: [{id: billing, type: request, groups: [billing], statuses: [new]}]`)
-	recording, err := Record(all(l.log), RecordOptions{})
-	require.NoError(t, err)
-	report, err := Run(t.Context(), Input{Today: today, Traffic: recording})
-	require.NoError(t, err)
+	report := replay(t, l.log, RecordOptions{}, Input{Today: today})
 	assert.Equal(t, []int{1, 0}, []int{report.Today.Assigned, report.Today.Refused})
 }

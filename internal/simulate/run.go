@@ -156,13 +156,11 @@ func (r *run) plan(pb *playback) {
 }
 
 func (r *run) outcome() Outcome {
-	outcome := r.tally.outcome(func(yield func(*playback) bool) {
-		for _, pb := range r.playbacks {
-			if !yield(pb) || slices.ContainsFunc(pb.stages, func(stage *playback) bool { return !yield(stage) }) {
-				return
-			}
-		}
-	})
+	var left []*playback
+	for _, pb := range r.playbacks {
+		left = append(append(left, pb), pb.stages...)
+	}
+	outcome := r.tally.outcome(left)
 	outcome.Recorded = r.recorded
 	outcome.Notes = slices.Concat(r.notes, outcome.Notes)
 	return outcome

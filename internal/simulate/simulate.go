@@ -5,6 +5,7 @@ package simulate
 import (
 	"context"
 	"iter"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -75,14 +76,14 @@ func Run(ctx context.Context, in Input) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Notes: warnings}
-	progress := newProgress(len(variants), in.Progress)
+	progress := averaged(len(variants), in.Progress)
 	runs := make([]*run, len(variants))
 	for i, v := range variants {
 		p, err := in.Traffic.play(v)
 		if err != nil {
 			return Report{}, PartError{err, TrafficPart}
 		}
-		runs[i] = newRun(p, func(done float64) { progress.set(i, done) })
+		runs[i] = newRun(p, func(done float64) { progress(i, done) })
 		report.From, report.To = p.from, p.to
 	}
 	runs[0].watch = in.watch
@@ -99,4 +100,23 @@ func Run(ctx context.Context, in Input) (Report, error) {
 		report.Draft = new(runs[1].outcome())
 	}
 	return report, nil
+}
+
+// averaged takes the progress of runs that go side by side, and tells its mean, one call at a time.
+func averaged(runs int, tell func(float64)) func(run int, done float64) {
+	if tell == nil {
+		return func(int, float64) {}
+	}
+	var mu sync.Mutex
+	shares := make([]float64, runs)
+	return func(run int, done float64) {
+		mu.Lock()
+		defer mu.Unlock()
+		shares[run] = done
+		var sum float64
+		for _, share := range shares {
+			sum += share
+		}
+		tell(sum / float64(runs))
+	}
 }

@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -159,8 +158,8 @@ func (t *tally) sampleUntil(now micros) {
 }
 
 // outcome ends the tally, given the items that remain.
-func (t *tally) outcome(playbacks iter.Seq[*playback]) Outcome {
-	for pb := range playbacks {
+func (t *tally) outcome(playbacks []*playback) Outcome {
+	for _, pb := range playbacks {
 		if !pb.open || pb.held() {
 			continue
 		}
