@@ -91,8 +91,3 @@ func cleanCell(cell string) string {
 		return unicode.IsSpace(r) || strings.ContainsRune("\u200b\u200e\u200f\u2060\ufeff", r)
 	}))
 }
-
-// index finds the line with a row number.
-func (g *grid) index(number int) (int, bool) {
-	return slices.BinarySearchFunc(g.lines, number, func(l line, number int) int { return l.number - number })
-}

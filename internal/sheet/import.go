@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -30,6 +31,8 @@ const (
 
 // Kinds lists every kind of sheet.
 var Kinds = []Kind{People, Roster, Tickets}
+
+var layouts = map[Kind]func(engine.Workspace) layout{People: peopleLayout, Roster: rosterLayout, Tickets: ticketLayout}
 
 // Options settles what a file cannot say for itself. All may be left out.
 type Options struct {
@@ -62,17 +65,11 @@ type Import struct {
 // Read reads a CSV or xlsx file against a workspace as it stands, people included.
 // Bad cells are refused together as [*Problems], and anything else as an [*engine.Error].
 func Read(kind Kind, file io.Reader, workspace engine.Workspace, options Options) (*Import, error) {
-	var layout layout
-	switch kind {
-	case People:
-		layout = peopleLayout(workspace)
-	case Roster:
-		layout = rosterLayout(workspace)
-	case Tickets:
-		layout = ticketLayout(workspace)
-	default:
+	layoutOf, ok := layouts[kind]
+	if !ok {
 		return nil, refuse("a sheet holds people, roster or tickets, not %q", kind)
 	}
+	layout := layoutOf(workspace)
 	zone, err := options.check()
 	if err != nil {
 		return nil, err
@@ -83,9 +80,10 @@ func Read(kind Kind, file io.Reader, workspace engine.Workspace, options Options
 	}
 	t.dates, t.decimal, t.zone = options.Dates, options.Decimal, zone
 
-	command, rows := layout.read(t)
+	command, rows := layout.read(t, workspace)
 	if t.problems.List != nil {
-		return nil, t.problems.sorted()
+		slices.SortStableFunc(t.problems.List, func(a, b Problem) int { return a.Row - b.Row })
+		return nil, &t.problems
 	}
 	return &Import{Command: command, Rows: len(t.rows), Notes: t.notes, rows: rows, table: t}, nil
 }

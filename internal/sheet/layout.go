@@ -27,7 +27,7 @@ type layout struct {
 	// anyField lets fields.x stand for a field that no type declares.
 	anyField bool
 	// read makes the command, and returns the first row of each of its people or tickets.
-	read func(*table) (engine.Command, []int)
+	read func(*table, engine.Workspace) (engine.Command, []int)
 }
 
 // columnsOf indexes the sheet's own columns, then fields, then other names for its own columns.

@@ -25,7 +25,7 @@ func peopleLayout(workspace engine.Workspace) layout {
 		kind:    People,
 		key:     "id",
 		columns: columnsOf(peopleColumns, skillFields(workspace), peopleAliases),
-		read:    func(t *table) (engine.Command, []int) { return readPeople(t, workspace) },
+		read:    readPeople,
 	}
 }
 

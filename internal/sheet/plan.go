@@ -20,10 +20,6 @@ type plan struct {
 	marks    map[string]engine.Mark
 }
 
-func newPlan(stored engine.Person) *plan {
-	return &plan{stored: stored, replaces: map[string]bool{}, marks: map[string]engine.Mark{}}
-}
-
 // addShift takes a shift without hours as time off.
 func (p *plan) addShift(shift engine.Shift) {
 	p.replaces[shift.Date] = true
@@ -31,8 +27,6 @@ func (p *plan) addShift(shift engine.Shift) {
 		p.shifts = append(p.shifts, shift)
 	}
 }
-
-func (p *plan) addLeave(leave engine.Leave) { p.leave = append(p.leave, leave) }
 
 // update names only what changes, so that the same shifts in another order are no change.
 func (p *plan) update() engine.Person {

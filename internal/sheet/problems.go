@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/allot/allot/engine"
@@ -53,11 +52,6 @@ func (p *Problems) add(problem Problem) {
 	} else {
 		p.List = append(p.List, problem)
 	}
-}
-
-func (p *Problems) sorted() *Problems {
-	slices.SortStableFunc(p.List, func(a, b Problem) int { return a.Row - b.Row })
-	return p
 }
 
 func refuse(format string, args ...any) error {

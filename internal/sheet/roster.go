@@ -22,12 +22,12 @@ var (
 // onLeave is the attendance of a row that adds leave.
 const onLeave engine.Mark = "leave"
 
-func rosterLayout(workspace engine.Workspace) layout {
+func rosterLayout(engine.Workspace) layout {
 	return layout{
 		kind:    Roster,
 		key:     "person",
 		columns: columnsOf(rosterColumns, nil, rosterAliases),
-		read:    func(t *table) (engine.Command, []int) { return readRoster(t, workspace) },
+		read:    readRoster,
 	}
 }
 
@@ -48,7 +48,7 @@ func readRoster(t *table, workspace engine.Workspace) (engine.Command, []int) {
 		id, ok := required(r, "person", known.one)
 		p := plans[id]
 		if p == nil || !ok {
-			p = newPlan(stored[engine.Fold(id)])
+			p = &plan{stored: stored[engine.Fold(id)], replaces: map[string]bool{}, marks: map[string]engine.Mark{}}
 			plans[id], order, rows = p, append(order, p), append(rows, r.number)
 		}
 		p.read(r)
@@ -90,7 +90,7 @@ func (p *plan) read(r row) {
 	case until.Has() && until.Value < shift.Date:
 		r.fail("until", "the leave ends on %s, before it begins on %s", until.Value, shift.Date)
 	case mark.Value == onLeave:
-		p.addLeave(engine.Leave{From: shift.Date, To: max(shift.Date, until.Value)})
+		p.leave = append(p.leave, engine.Leave{From: shift.Date, To: max(shift.Date, until.Value)})
 	case mark.Has() && marked && earlier != "" && earlier != mark.Value:
 		r.fail("attendance", "an earlier row marks %s %s on %s", p.stored.ID, earlier, shift.Date)
 	case mark.Has(), mark.Null && !marked && p.stored.Attendance.Value[shift.Date] != "":

@@ -21,7 +21,7 @@ func ticketLayout(workspace engine.Workspace) layout {
 		key:      "id",
 		columns:  columnsOf(ticketColumns, declaredFields(workspace, func(engine.Field) bool { return true }), ticketAliases),
 		anyField: true,
-		read:     func(t *table) (engine.Command, []int) { return readTickets(t, workspace) },
+		read:     readTickets,
 	}
 }
 

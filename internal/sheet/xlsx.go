@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -124,7 +125,7 @@ func (g *grid) readTab(book *excelize.File, tab, part string) error {
 // fillMerged gives each row of a merged range the value of its first, as a reader of the sheet would.
 func (g *grid) fillMerged(ranges []cellRange) error {
 	for _, merged := range ranges {
-		top, ok := g.index(merged.top)
+		top, ok := slices.BinarySearchFunc(g.lines, merged.top, func(l line, number int) int { return l.number - number })
 		if !ok {
 			continue
 		}
