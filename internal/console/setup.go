@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
@@ -31,55 +33,53 @@ type tally struct {
 	people, online int
 }
 
-// count lists the tallies of the names that a workspace defines, and then of any others that
-// people have.
-func (v *visit) count(defined func(engine.Workspace) []tally, held func(p engine.PersonView, add func(field, name string))) (paged[tally], error) {
+// count shows the tallies of the names that a workspace defines, and then of any others that people
+// have. Both come by field, and groups count as the options of a field with no id.
+func (v *visit) count(page func(paged[tally]) templ.Component, defined func(engine.Workspace) []engine.Field, held func(engine.PersonView) map[string][]string) error {
 	type key struct{ field, name string }
-	var all []tally
+	var fields []engine.Field
 	counts := map[key]tally{}
 	err := v.look(func(b *scheduler.Board) {
-		all = defined(b.Config())
+		fields = defined(b.Config())
 		for person := range b.People() {
 			if !person.Active {
 				continue
 			}
-			held(person, func(field, name string) {
-				k := key{engine.Fold(field), engine.Fold(name)}
-				t := counts[k]
-				if t.field, t.name, t.people = field, name, t.people+1; person.Presence == engine.Online {
-					t.online++
+			for field, names := range held(person) {
+				for _, name := range names {
+					k := key{engine.Fold(field), engine.Fold(name)}
+					t := counts[k]
+					if t.field, t.name, t.people = field, name, t.people+1; person.Presence == engine.Online {
+						t.online++
+					}
+					counts[k] = t
 				}
-				counts[k] = t
-			})
-		}
-	})
-	for i, t := range all {
-		k := key{engine.Fold(t.field), engine.Fold(t.name)}
-		all[i].people, all[i].online = counts[k].people, counts[k].online
-		delete(counts, k)
-	}
-	all = append(all, slices.SortedFunc(maps.Values(counts), func(a, b tally) int {
-		return slices.Compare([]string{a.field, a.name}, []string{b.field, b.name})
-	})...)
-	search := engine.Fold(v.param("q"))
-	return paginate(v, "page", pageSize, slices.DeleteFunc(all, func(t tally) bool { return !mentions(search, t.field, t.name) })), err
-}
-
-func (v *visit) groups() error {
-	page, err := v.count(func(config engine.Workspace) (all []tally) {
-		for _, group := range config.Groups {
-			all = append(all, tally{name: group})
-		}
-		return all
-	}, func(p engine.PersonView, add func(field, name string)) {
-		for _, group := range p.Groups {
-			add("", group)
+			}
 		}
 	})
 	if err != nil {
 		return err
 	}
-	return v.render(v.groupsPage(page))
+	var all []tally
+	for _, field := range fields {
+		for _, name := range field.Options {
+			k := key{engine.Fold(field.ID), engine.Fold(name)}
+			all = append(all, tally{field.ID, name, counts[k].people, counts[k].online})
+			delete(counts, k)
+		}
+	}
+	all = append(all, slices.SortedFunc(maps.Values(counts), func(a, b tally) int {
+		return slices.Compare([]string{a.field, a.name}, []string{b.field, b.name})
+	})...)
+	search := engine.Fold(v.param("q"))
+	all = slices.DeleteFunc(all, func(t tally) bool { return !mentions(search, t.field, t.name) })
+	return v.render(page(paginate(v, "page", pageSize, all)))
+}
+
+func (v *visit) groups() error {
+	return v.count(v.groupsPage,
+		func(config engine.Workspace) []engine.Field { return []engine.Field{{Options: config.Groups}} },
+		func(p engine.PersonView) map[string][]string { return map[string][]string{"": p.Groups} })
 }
 
 func (v *visit) changeGroups() error {
@@ -117,24 +117,7 @@ func skillFields(config engine.Workspace) (fields []engine.Field) {
 }
 
 func (v *visit) skills() error {
-	page, err := v.count(func(config engine.Workspace) (all []tally) {
-		for _, field := range skillFields(config) {
-			for _, option := range field.Options {
-				all = append(all, tally{field: field.ID, name: option})
-			}
-		}
-		return all
-	}, func(p engine.PersonView, add func(field, name string)) {
-		for field, values := range p.Skills {
-			for _, value := range values {
-				add(field, value)
-			}
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return v.render(v.skillsPage(page))
+	return v.count(v.skillsPage, skillFields, func(p engine.PersonView) map[string][]string { return p.Skills })
 }
 
 func (v *visit) settings() error {

@@ -46,11 +46,9 @@ func TestALinkIsNoSessionAndExpires(t *testing.T) {
 	_, token, _ := strings.Cut(s.link(access.Admin, ""), "token=")
 	assert.Contains(t, s.stranger().get(base+"/floor", "Cookie", signin.SessionCookie+"="+token).at, "/signin")
 
-	ws, err := s.Store.Workspace(t.Context(), "default")
+	token, err := s.gate().IssuePass(t.Context(), s.ws, store.Pass{Kind: store.LinkPass, Role: "admin"}, -time.Second)
 	require.NoError(t, err)
-	token, err = s.gate().IssuePass(t.Context(), ws, store.Pass{Kind: store.LinkPass, Role: "admin"}, -time.Second)
-	require.NoError(t, err)
-	assert.Equal(t, http.StatusGone, s.stranger().spend(s.gate().LinkURL(ws.ID, token)).status)
+	assert.Equal(t, http.StatusGone, s.stranger().spend(s.gate().LinkURL(s.ws.ID, token)).status)
 }
 
 func TestSignInLeadsOnlyIntoTheWorkspace(t *testing.T) {
@@ -72,9 +70,7 @@ func TestWhoeverLeavesLosesAccess(t *testing.T) {
 	assert.Equal(t, http.StatusGone, s.stranger().spend(unspent).status)
 
 	require.False(t, ben.signedOut())
-	ws, err := s.Store.Workspace(t.Context(), "default")
-	require.NoError(t, err)
-	passes, err := s.Store.Passes(t.Context(), ws, "ben", 1)
+	passes, err := s.Store.Passes(t.Context(), s.ws, "ben", 1)
 	require.NoError(t, err)
 	s.as(access.Admin, "").post(base+"/setup/access/end", "num="+strconv.FormatInt(passes[0].Num, 10))
 	assert.True(t, ben.signedOut())
@@ -119,9 +115,7 @@ func TestAMailedLinkLeadsBackToTheTicket(t *testing.T) {
 func TestAGrantHoldsOnlyForTheAddressThatTheAdminSaw(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	admin, lead := s.as(access.Admin, ""), s.stranger()
-	lead.post(base+"/signin", "email=lead@example.com")
-	lead.spend(s.mailedLink())
+	admin, lead := s.as(access.Admin, ""), s.byMail("lead@example.com")
 
 	admin.post(base+"/setup/access/grant", "grantee=lead&role=admin")
 	assert.Equal(t, http.StatusOK, lead.get(base+"/setup/access").status)
@@ -140,13 +134,11 @@ func TestAGrantHoldsOnlyForTheAddressThatTheAdminSaw(t *testing.T) {
 func TestOnePersonIsMailedOnlyAFewLinks(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	ws, err := s.Store.Workspace(t.Context(), "default")
-	require.NoError(t, err)
 	sessions := signin.New(s.gate(), s.Mail, s.OIDC, s.Log)
 	for range signin.MostMailedLinks {
-		require.NoError(t, sessions.SendLink(t.Context(), ws, "ben@example.com", ""))
+		require.NoError(t, sessions.SendLink(t.Context(), s.ws, "ben@example.com", ""))
 	}
-	require.ErrorContains(t, sessions.SendLink(t.Context(), ws, "ben@example.com", ""), "unspent links")
+	require.ErrorContains(t, sessions.SendLink(t.Context(), s.ws, "ben@example.com", ""), "unspent links")
 }
 
 func TestAnAdminMakesALink(t *testing.T) {

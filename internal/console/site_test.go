@@ -37,6 +37,7 @@ const (
 type site struct {
 	Config
 	t       testing.TB
+	ws      store.Workspace
 	mailDir string
 }
 
@@ -50,6 +51,8 @@ func emptySite(t testing.TB, provider signin.OIDC) *site {
 	s.Dispatcher = dispatch.New(s.Store, s.Log, nil)
 	t.Cleanup(s.Dispatcher.Close)
 	var err error
+	s.ws, err = s.Store.Workspace(t.Context(), "default")
+	require.NoError(t, err)
 	s.Mail, err = mail.New(mail.Config{Dir: s.mailDir, From: "allot@example.com", PublicURL: s.PublicURL})
 	require.NoError(t, err)
 	server.Config.Handler = New(s.Config)
