@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strconv"
 	"strings"
 	"text/template"
 
@@ -120,11 +121,8 @@ func (b *budget) printf(format string, args ...any) (string, error) {
 	for _, rest, found := strings.Cut(format, "%"); found && padding <= maxPromptText; _, rest, found = strings.Cut(rest, "%") {
 		options := rest[:len(rest)-len(strings.TrimLeft(rest, "+-# .*[]0123456789"))]
 		for digits := range strings.FieldsFuncSeq(options, func(c rune) bool { return c < '0' || c > '9' }) {
-			number := 0
-			for _, digit := range digits {
-				number = min(number*10+int(digit-'0'), maxPromptText)
-			}
-			padding += number
+			number, _ := strconv.Atoi(digits) // one that overflows is the largest int
+			padding += min(number, maxPromptText)
 		}
 		if verbs, padding = verbs+1, padding+largest*strings.Count(options, "*"); strings.Contains(options, "[") {
 			uses = verbs + len(args)
