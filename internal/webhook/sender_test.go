@@ -72,18 +72,12 @@ func (f *fixture) state(hook engine.Webhook) client.WebhookState {
 	return states[0]
 }
 
-func (f *fixture) got(receiver *outboundtest.Receiver) (events []engine.Event) {
+// got returns the ticket of each event that a receiver was sent.
+func (f *fixture) got(receiver *outboundtest.Receiver) (tickets []string) {
 	for _, received := range receiver.Received() {
-		events = append(events, outboundtest.Decode[engine.Event](f, received))
+		tickets = append(tickets, outboundtest.Decode[engine.Event](f, received).Ticket)
 	}
-	return events
-}
-
-func ticketsOf(events []engine.Event) (ids []string) {
-	for _, event := range events {
-		ids = append(ids, event.Ticket)
-	}
-	return ids
+	return tickets
 }
 
 func TestAWebhookGetsEveryEventFromTheOneThatAddedIt(t *testing.T) {
@@ -170,7 +164,7 @@ func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {
 	since := f.state(behind).FailingSince
 	require.Error(t, f.deliver(behind))
 	require.NoError(t, f.deliver(ahead))
-	assert.Equal(t, []string{"t1", "t2", "t3"}, ticketsOf(f.got(sound)))
+	assert.Equal(t, []string{"t1", "t2", "t3"}, f.got(sound))
 
 	state := f.state(behind)
 	assert.EqualValues(t, 2, state.Lag)
@@ -181,7 +175,7 @@ func TestAFailingReceiverLosesNothingAndHoldsUpNoOther(t *testing.T) {
 
 	flaky.Answer(ok)
 	require.NoError(t, f.deliver(behind))
-	assert.Equal(t, []string{"t1", "t2", "t2", "t2", "t3"}, ticketsOf(f.got(flaky)))
+	assert.Equal(t, []string{"t1", "t2", "t2", "t2", "t3"}, f.got(flaky))
 	var ids []string
 	for _, received := range flaky.Received() {
 		ids = append(ids, received.Header.Get("Webhook-Id"))
@@ -208,5 +202,5 @@ func TestAnEditKeepsTheCursorAndARemovalDropsIt(t *testing.T) {
 	f.add(hook)
 	f.create(1)
 	require.NoError(t, f.deliver(hook))
-	assert.Equal(t, []string{"t1", "t3"}, ticketsOf(f.got(fixed)))
+	assert.Equal(t, []string{"t1", "t3"}, f.got(fixed))
 }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/allot/allot/internal/embedded/postgres"
 )
 
@@ -23,12 +25,8 @@ var databases atomic.Int64
 func URL(t testing.TB) string {
 	t.Helper()
 	s, err := server()
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	url, err := s.Database(t.Context(), fmt.Sprintf("test_%d", databases.Add(1)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, err)
 	return url
 }
