@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"go.temporal.io/sdk/log"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 )
@@ -36,3 +37,13 @@ func New(w io.Writer, level, format string) (*zap.Logger, error) {
 	const first, thenOneIn = 20, 1000
 	return zap.New(zapcore.NewSamplerWithOptions(core, time.Second, first, thenOneIn)), nil
 }
+
+// Temporal makes a zap logger the Temporal SDK's, and so that of workflows and activities.
+func Temporal(logger *zap.Logger) log.Logger { return sdkLogger{WithoutHangUps(logger).Sugar()} }
+
+type sdkLogger struct{ zap *zap.SugaredLogger }
+
+func (l sdkLogger) Debug(message string, pairs ...any) { l.zap.Debugw(message, pairs...) }
+func (l sdkLogger) Info(message string, pairs ...any)  { l.zap.Infow(message, pairs...) }
+func (l sdkLogger) Warn(message string, pairs ...any)  { l.zap.Warnw(message, pairs...) }
+func (l sdkLogger) Error(message string, pairs ...any) { l.zap.Errorw(message, pairs...) }
