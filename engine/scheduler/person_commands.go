@@ -14,6 +14,9 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 		return nil, err
 	}
 	profile, err := b.MergeProfile(p.Profile, c.Person)
+	if err == nil {
+		err = validate.CheckPersonSize(p.Profile, profile, c.Person)
+	}
 	if err != nil {
 		return nil, err
 	}

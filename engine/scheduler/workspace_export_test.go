@@ -1,7 +1,9 @@
 package scheduler_test
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -56,4 +58,25 @@ func TestEditsCannotGrowAListPastWhatAnExportMayHold(t *testing.T) {
 	}
 	_, err := b.try(engine.Apply{File: engine.Workspace{Types: types}})
 	assert.EqualError(t, err, "types: would come to 50001; the limit is 50,000 in a workspace")
+}
+
+func TestEditsCannotGrowAPiecePastWhatAPartOfAnExportMayHold(t *testing.T) {
+	t.Parallel()
+	b, long := newBoard(t, bilingual), strings.Repeat("x", 60_000)
+	ana := engine.Person{ID: "ana", Shifts: engine.Set(slices.Repeat([]engine.Shift{{Date: "2027-03-01", From: "09:00", To: "17:00"}}, 220_000))}
+	var agents []engine.Agent
+	for i := range 180 {
+		agents = append(agents, engine.Agent{ID: strconv.Itoa(i), Kind: engine.AgentOpenAI, URL: "https://example.com", Model: "m", Prompt: long})
+	}
+	b.do(engine.Apply{File: engine.Workspace{Agents: agents[:90]}})
+
+	for want, command := range map[string]engine.Command{
+		"^ana without their attendance":              engine.UpdatePerson{Person: ana},
+		`^people\[0\]: ana without their attendance`: engine.Apply{File: engine.Workspace{People: []engine.Person{ana}}},
+		"^the workspace without its people":          engine.Apply{File: engine.Workspace{Agents: agents[90:]}},
+	} {
+		_, err := b.try(command)
+		require.Equal(t, engine.TooLarge, engine.CodeOf(err), want)
+		assert.Regexp(t, want+` would come to \d+ bytes as JSON; the limit is 10 MiB$`, err.Error())
+	}
 }

@@ -61,7 +61,10 @@ func Propose(current *Config, people map[string]*engine.Profile, c engine.Apply)
 	if err := p.proposePeople(c); err != nil {
 		return nil, err
 	}
-	return p, p.proposeRules(c)
+	if err := p.proposeRules(c); err != nil {
+		return nil, err
+	}
+	return p, p.checkSizes(file)
 }
 
 func (p *Proposal) note(action, kind, id string) {
