@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -170,7 +171,12 @@ func notEncoded(err error) error {
 func (c *call) sendWhole(status int, contentType string, data []byte) {
 	c.w.Header()["Content-Length"] = []string{strconv.Itoa(len(data))}
 	c.begin(status, contentType)
-	_ = c.send(data) // it fails only if the client has gone
+	// Each piece has its own time limit, or a large export could never cross a slow link.
+	for piece := range slices.Chunk(data, engine.MaxRequestBytes) {
+		if c.send(piece) != nil {
+			return // the client has gone
+		}
+	}
 }
 
 func (c *call) begin(status int, contentType string) {
