@@ -12,6 +12,10 @@ import (
 // file: the workspace without its people, and one person without their attendance.
 const maxPieceBytes = 10 << 20
 
+// maxSkillValues is the longest list that [engine.Decode] reads. Only a skill can outgrow it, since
+// the lists under two spellings of a field are joined.
+const maxSkillValues = 1_000_000
+
 // checkSizes refuses a file that grows the workspace, or one of its people, past the limit.
 func (p *Proposal) checkSizes(file engine.Workspace) error {
 	for i, patch := range file.People {
@@ -37,6 +41,11 @@ func CheckPersonSize(before, after engine.Profile, patch engine.Person) error {
 	patch.ID, patch.Presence, patch.Ready, patch.Active, patch.Attendance = "", blank.Presence, blank.Ready, blank.Active, blank.Attendance
 	if reflect.ValueOf(patch).IsZero() {
 		return nil
+	}
+	for field, values := range after.Skills {
+		if len(values) > max(maxSkillValues, len(before.Skills[field])) {
+			return engine.Errorf(engine.TooLarge, "skills."+field, "would come to %d values; the limit is 1,000,000", len(values))
+		}
 	}
 	counted := func(p engine.Profile) engine.Profile {
 		p.Presence, p.Ready, p.Active, p.Attendance = "", false, false, nil

@@ -41,3 +41,10 @@ func TestAChangeOfPresenceIsNotMeasured(t *testing.T) {
 	asha, patch := NewProfile("asha"), engine.Person{ID: "asha", Presence: engine.Set(engine.Online), Ready: engine.Set(true)}
 	assert.Zero(t, testing.AllocsPerRun(10, func() { _ = CheckPersonSize(asha, asha, patch) }))
 }
+
+func TestASkillCannotOutgrowAListOfAFile(t *testing.T) {
+	asha := engine.Profile{ID: "asha", Skills: map[string][]string{"language": make([]string, maxSkillValues+1)}}
+	patch := engine.Person{Skills: engine.Set(asha.Skills)}
+	assert.EqualError(t, CheckPersonSize(NewProfile("asha"), asha, patch), "skills.language: would come to 1000001 values; the limit is 1,000,000")
+	assert.NoError(t, CheckPersonSize(asha, asha, patch))
+}
