@@ -18,6 +18,11 @@ import (
 	"github.com/allot/allot/engine"
 )
 
+var (
+	errFileTooLarge = engine.Errorf(engine.TooLarge, "", "the file is over the limit of 32 MiB")
+	errEmpty        = engine.Errorf(engine.Invalid, "", "the file is empty")
+)
+
 // ReadFile is Read for the file at path.
 func ReadFile(path string) (Node, error) {
 	file, err := os.Open(path)
@@ -38,8 +43,9 @@ func Unmarshal(name, text string, v any) error {
 }
 
 // Read parses a file that holds one document. Errors call the file by name.
-func Read(name string, r io.Reader) (Node, error) {
-	docs, err := ReadAll(name, r)
+func Read(name string, r io.Reader) (Node, error) { return only(ReadAll(name, r)) }
+
+func only(docs []Node, err error) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
@@ -56,8 +62,12 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 		return nil, err
 	}
 	if len(data) > engine.MaxRequestBytes {
-		return nil, &Error{File: name, Err: engine.Errorf(engine.TooLarge, "", "the file is over the limit of 32 MiB")}
+		return nil, &Error{File: name, Err: errFileTooLarge}
 	}
+	return parseAll(name, data)
+}
+
+func parseAll(name string, data []byte) ([]Node, error) {
 	roots, err := parseYAML(data)
 	if err != nil {
 		return nil, syntaxError(name, data, err)
@@ -73,7 +83,7 @@ func ReadAll(name string, r io.Reader) ([]Node, error) {
 		}
 	}
 	if len(docs) == 0 {
-		return nil, Node{file: name}.Errorf("the file is empty")
+		return nil, &Error{File: name, Err: errEmpty}
 	}
 	return docs, nil
 }
