@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/internal/yamlfile"
+	"github.com/allot/allot/internal/workspacefile"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -18,7 +20,9 @@ func (a *app) applyCommand() *cobra.Command {
 		Use:   "apply FILE",
 		Short: "Apply a workspace file: groups, types, people, agents and rules",
 		Long: `Apply a workspace file in YAML or JSON, or standard input for -. It is all or nothing, and
-applying it twice changes nothing. Nothing is removed without --prune.`,
+applying it twice changes nothing. Nothing is removed without --prune.
+
+A large export is a file in parts. Those are all checked first, and then applied one by one.`,
 		Example: `  allot apply workspace.yaml --dry-run
   allot apply workspace.yaml --prune`,
 		Args:              namedArgs,
@@ -34,8 +38,7 @@ applying it twice changes nothing. Nothing is removed without --prune.`,
 }
 
 func (a *app) apply(ctx context.Context, path string, options client.ApplyOptions) (outcome client.Outcome, err error) {
-	var file engine.Workspace
-	doc, err := a.readYAML(path, &file)
+	file, err := readFile(a, path, workspacefile.Read)
 	if err != nil {
 		return outcome, err
 	}
@@ -44,25 +47,32 @@ func (a *app) apply(ctx context.Context, path string, options client.ApplyOption
 		return outcome, err
 	}
 	spinner := a.progress(-1, "Applying "+plain(path))
-	outcome, err = c.Apply(ctx, file, options)
-	_ = spinner.Finish()
+	defer func() { _ = spinner.Finish() }()
+	if len(file) > 1 {
+		return applyParts(ctx, c, file, options)
+	}
+	return applyPart(ctx, c, file[0], options)
+}
+
+func applyPart(ctx context.Context, c *client.Client, part workspacefile.Part, options client.ApplyOptions) (client.Outcome, error) {
+	outcome, err := c.Apply(ctx, part.Workspace, options)
 	if refusal, ok := errors.AsType[*engine.Error](err); ok && refusal.Field != "" {
-		err = doc.Locate(err)
+		err = part.Locate(err)
 	}
 	return outcome, err
 }
 
-// readYAML decodes the file at path, or standard input for -, and returns it for locating refusals.
-func (a *app) readYAML(path string, into any) (doc yamlfile.Node, err error) {
+// readFile calls read on the file at path, or on standard input for -.
+func readFile[T any](a *app, path string, read func(name string, r io.Reader) (T, error)) (content T, err error) {
 	if path == "-" {
-		doc, err = yamlfile.Read("stdin", a.Stdin)
-	} else {
-		doc, err = yamlfile.ReadFile(path)
+		return read("stdin", a.Stdin)
 	}
+	file, err := os.Open(path)
 	if err != nil {
-		return doc, err
+		return content, err
 	}
-	return doc, doc.Decode(into)
+	defer file.Close()
+	return read(path, file)
 }
 
 func (a *app) printOutcome(outcome client.Outcome) {
@@ -89,9 +99,10 @@ func (a *app) printOutcome(outcome client.Outcome) {
 
 func (a *app) exportCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "export",
-		Short:   "Print the workspace as a file that apply reads",
-		Long:    "Print the workspace as a file that apply reads. It leaves out presence, readiness and secrets.",
+		Use:   "export",
+		Short: "Print the workspace as a file that apply reads",
+		Long: `Print the workspace as a file that apply reads. It leaves out presence, readiness and secrets.
+Past 32 MiB it is written in parts. With --json it is always one value, which apply reads only up to 32 MiB.`,
 		Example: "  allot export > workspace.yaml",
 		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, _ []string) error {
@@ -102,11 +113,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if a.asJSON {
 				return a.show(file, nil)
 			}
-			text, err := yamlfile.Marshal(file)
-			if err == nil {
-				_, err = a.Stdout.Write(text)
-			}
-			return err
+			return workspacefile.Write(a.Stdout, file)
 		}),
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/parse"
 	"github.com/allot/allot/internal/simulate"
+	"github.com/allot/allot/internal/workspacefile"
 	"github.com/allot/allot/internal/yamlfile"
 )
 
@@ -62,23 +64,29 @@ It needs an admin's key, or with --today and --traffic no server at all. A file 
 }
 
 func (a *app) simulate(ctx context.Context, q simulateFlags) (report simulate.Report, err error) {
-	var draft engine.Workspace
-	var rates simulate.Rates
-	in := simulate.Input{Prune: q.prune, Traffic: &rates}
-	files := map[simulate.Part]yamlfile.Node{}
-	for part, file := range []struct {
-		path string
-		into any
-	}{simulate.TodayPart: {q.today, &in.Today}, simulate.DraftPart: {q.draft, &draft}, simulate.TrafficPart: {q.traffic, &rates}} {
-		if file.path == "" {
-			continue
-		}
-		if files[simulate.Part(part)], err = a.readYAML(file.path, file.into); err != nil {
+	in := simulate.Input{Prune: q.prune}
+	var today, draft workspacefile.File
+	var traffic yamlfile.Node
+	if q.today != "" {
+		if today, err = readFile(a, q.today, workspacefile.Read); err != nil {
 			return report, err
 		}
+		in.Today = today.Join()
 	}
 	if q.draft != "" {
-		in.Draft = &draft
+		if draft, err = readFile(a, q.draft, workspacefile.Read); err != nil {
+			return report, err
+		}
+		in.Draft = new(draft.Join())
+	}
+	if q.traffic != "" {
+		if traffic, err = readFile(a, q.traffic, yamlfile.Read); err != nil {
+			return report, err
+		}
+		in.Traffic = new(simulate.Rates)
+		if err := traffic.Decode(in.Traffic); err != nil {
+			return report, err
+		}
 	}
 	if q.today == "" || q.traffic == "" {
 		if err := a.askServer(ctx, q, &in); err != nil {
@@ -92,11 +100,26 @@ func (a *app) simulate(ctx context.Context, q simulateFlags) (report simulate.Re
 	report, err = simulate.Run(ctx, in)
 	_ = bar.Finish()
 	if refusal, ok := errors.AsType[simulate.PartError](err); ok {
-		if doc, ok := files[refusal.Part]; ok {
-			err = doc.Locate(err)
+		switch {
+		case refusal.Part == simulate.TodayPart && q.today != "":
+			err = locateJoined(err, today, engine.Workspace{})
+		case refusal.Part == simulate.DraftPart && q.prune:
+			err = locateJoined(err, draft, engine.Workspace{})
+		case refusal.Part == simulate.DraftPart:
+			err = locateJoined(err, draft, in.Today)
+		case refusal.Part == simulate.TrafficPart && q.traffic != "":
+			err = traffic.Locate(err)
 		}
 	}
 	return report, err
+}
+
+// locateJoined finds the line of a refusal that came from applying the joined file over base.
+func locateJoined(refusal error, file workspacefile.File, base engine.Workspace) error {
+	if len(file) == 1 {
+		return file[0].Locate(refusal)
+	}
+	return cmp.Or(file.Check(base), refusal) // the refusal does not say which part, so look for it again
 }
 
 // askServer fills in what no file gave.

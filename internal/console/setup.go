@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/console/ui"
-	"github.com/allot/allot/internal/yamlfile"
+	"github.com/allot/allot/internal/workspacefile"
 )
 
 var typeEditor = editor[engine.Type]{
@@ -158,9 +159,9 @@ func (v *visit) workspaceFile() error {
 	if err != nil {
 		return err
 	}
-	content, err := yamlfile.Marshal(file)
-	if err != nil {
+	var content bytes.Buffer
+	if err := workspacefile.Write(&content, file); err != nil {
 		return err
 	}
-	return v.download(v.Workspace+".yaml", "application/yaml", content)
+	return v.download(v.Workspace+".yaml", "application/yaml", content.Bytes())
 }
