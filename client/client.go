@@ -77,7 +77,7 @@ func (c *Client) Call(ctx context.Context, method, path string, body, out any) e
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return c.refusal(response.Status, data)
 	}
-	if out != nil {
+	if out != nil && response.StatusCode != http.StatusNoContent {
 		if err := json.Unmarshal(data, out); err != nil {
 			return fmt.Errorf("%s does not answer as Allot does: %w", c.URL, err)
 		}

@@ -41,6 +41,8 @@ func (c *Client) Do(ctx context.Context, command engine.Command) (result engine.
 		err = c.Call(ctx, http.MethodPatch, Path("people", cmd.ID), cmd, &result.Person)
 	case engine.Release: // its answer lists items, as a Result does
 		err = c.Call(ctx, http.MethodPost, Path("people", cmd.Person, cmd.Name()), cmd, &result)
+	case engine.Next:
+		err = c.Call(ctx, http.MethodPost, Path("people", cmd.Person, cmd.Name()), cmd, &result.Item)
 	case engine.ItemCommand:
 		err = c.Call(ctx, http.MethodPost, Path("tickets", cmd.Target().Ticket, cmd.Name()), cmd, &result.Item)
 	case engine.PersonCommand:

@@ -39,6 +39,11 @@ func (c *Client) Queue(ctx context.Context, rule string, page Page) (Items, erro
 	return get[Items](ctx, c, Path("queues", rule)+query(page))
 }
 
+// Due returns a page of the items that have a running SLA, the soonest first.
+func (c *Client) Due(ctx context.Context, page Page) (Items, error) {
+	return get[Items](ctx, c, Path("due")+query(page))
+}
+
 // Stats sums up the workspace.
 func (c *Client) Stats(ctx context.Context) (Stats, error) {
 	return get[Stats](ctx, c, Path("stats"))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	stdjson "encoding/json"
 	"reflect"
 	"strings"
@@ -34,7 +35,7 @@ type PersonCommand interface {
 // Commands has a blank value of each command that users send.
 var Commands = []Command{
 	Apply{}, Create{}, Update{}, Put{}, Delete{}, Activate{}, End{}, End{Cancel: true},
-	Override{}, Respond{Accept: true}, Respond{}, UpdatePerson{}, SetPresence{}, Heartbeat{}, Release{},
+	Override{}, Transfer{}, Respond{Accept: true}, Respond{}, UpdatePerson{}, SetPresence{}, Heartbeat{}, Release{}, Next{},
 }
 
 // ReadCommand returns a copy of a blank command that decode has filled in through a pointer.
@@ -55,12 +56,14 @@ type Apply struct {
 
 // Removal names parts of a workspace to remove.
 type Removal struct {
-	Groups   []string `json:"groups,omitzero"`
-	Types    []string `json:"types,omitzero"`
-	People   []string `json:"people,omitzero"`
-	Agents   []string `json:"agents,omitzero"`
-	Rules    []string `json:"rules,omitzero"`
-	Webhooks []string `json:"webhooks,omitzero"`
+	Groups    []string `json:"groups,omitzero"`
+	Types     []string `json:"types,omitzero"`
+	People    []string `json:"people,omitzero"`
+	Agents    []string `json:"agents,omitzero"`
+	Rules     []string `json:"rules,omitzero"`
+	Webhooks  []string `json:"webhooks,omitzero"`
+	Calendars []string `json:"calendars,omitzero"`
+	SLAs      []string `json:"slas,omitzero"`
 }
 
 func (Apply) Name() string { return "apply" }
@@ -170,6 +173,23 @@ func (c *Override) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return refuseIf(!read.Assignee.Null && Fold(c.Assignee) == "", "assignee", "is missing; name a person, or null to return the item to the queue")
 }
 
+// Transfer passes a held item on: to a colleague, to a group's queue, or with neither back to its own queue.
+type Transfer struct {
+	Ref
+	Person string `json:"person,omitzero" doc:"Refuse unless they hold it. For a member's key, its person."`
+	To     string `json:"to,omitzero" doc:"A colleague to whom a rule could give it now."`
+	Group  string `json:"group,omitzero" doc:"In place of to: the group in which the ticket is to wait."`
+	Note   string `json:"note,omitzero"`
+}
+
+func (Transfer) Name() string { return "transfer" }
+func (c Transfer) Check() error {
+	return cmp.Or(
+		refuseIf(c.To != "" && c.Group != "", "group", "a transfer goes either to a person or to a group, not both"),
+		refuseIf(c.Stage != "" && c.Group != "", "group", "a stage is in its ticket's group; transfer the ticket, or pass the stage to a person"),
+		CheckText("note", c.Note))
+}
+
 // Respond accepts or declines an offer.
 type Respond struct {
 	Ref
@@ -243,6 +263,16 @@ type Release struct {
 func (Release) Name() string       { return "release" }
 func (c Release) Check() error     { return CheckText("note", c.Note) }
 func (c Release) PersonID() string { return c.Person }
+
+// Next gives a person the first item that they may take under the rules that have pull. It answers
+// with Item, or with nothing if there is no such item.
+type Next struct {
+	Person string `json:"person,omitzero"`
+}
+
+func (Next) Name() string       { return "next" }
+func (Next) Check() error       { return nil }
+func (c Next) PersonID() string { return c.Person }
 
 func refuseIf(wrong bool, field, message string) error {
 	if wrong {

@@ -19,6 +19,9 @@ type Event struct {
 	Ticket   string `json:"ticket,omitzero"`
 	Stage    string `json:"stage,omitzero"`
 	Instance int    `json:"instance,omitzero"`
+	// Title and URL are not stored with the event. They are the ticket's when the event is read.
+	Title string `json:"title,omitzero" doc:"The ticket's title now."`
+	URL   string `json:"url,omitzero" doc:"The ticket's page in your tracker."`
 
 	Assignee   string    `json:"assignee,omitzero"`
 	Agent      string    `json:"agent,omitzero"`
@@ -33,6 +36,10 @@ type Event struct {
 	Overridden []string  `json:"overridden,omitzero" doc:"The filters that an override passed over."`
 	Note       string    `json:"note,omitzero"`
 	Person     string    `json:"person,omitzero" doc:"Who was changed, removed, notified or made an offer."`
+
+	SLA   string    `json:"sla,omitzero" doc:"The SLA that it is about."`
+	DueAt time.Time `json:"due_at,omitzero" doc:"When that SLA's time is up."`
+	Met   []string  `json:"met,omitzero" doc:"On the end of an item: the SLAs that timed it and that it did not miss."`
 
 	Changes   *Ticket         `json:"changes,omitzero" doc:"The keys of the ticket that were set; on an activation, the stage's fields."`
 	Profile   *Person         `json:"profile,omitzero" doc:"The keys of the person that were set."`
@@ -69,16 +76,19 @@ const (
 	EventAnswered     EventKind = "answered"      // Agent gave its Output
 	EventLateAnswer   EventKind = "late_answer"   // an agent answered after it had lost the item
 	EventRefused      EventKind = "refused"       // a signal was refused; Note says why
+	EventSLAWarning   EventKind = "sla_warning"   // the time of an SLA is nearly up
+	EventSLABreached  EventKind = "sla_breached"  // the time of an SLA is up
 	EventPerson       EventKind = "person"        // Person was added or changed
 	EventRemoved      EventKind = "removed"       // Person was removed
-	EventApplied      EventKind = "applied"       // groups, types, agents, rules or webhooks changed
+	EventApplied      EventKind = "applied"       // any part of the workspace but its people changed
 )
 
 // EventKinds lists every kind of event.
 var EventKinds = []EventKind{
 	EventCreated, EventUpdated, EventClosed, EventReopened, EventDeleted, EventActivated, EventCompleted,
 	EventCancelled, EventAssigned, EventUnassigned, EventWaiting, EventOffered, EventPassed, EventNotified,
-	EventNotifyFailed, EventAnswered, EventLateAnswer, EventRefused, EventPerson, EventRemoved, EventApplied,
+	EventNotifyFailed, EventAnswered, EventLateAnswer, EventRefused, EventSLAWarning, EventSLABreached, EventPerson,
+	EventRemoved, EventApplied,
 }
 
 // How says by what means an item got or lost its holder or its offer.
@@ -89,9 +99,12 @@ const (
 	HowAuto       How = "auto"        // a rule's pick, an accepted offer, or a rule's own agent
 	HowManual     How = "manual"      // the ticket's assignee key
 	HowOverride   How = "override"    // a supervisor
+	HowTransfer   How = "transfer"    // its holder or a supervisor passed it on
+	HowPull       How = "pull"        // the person asked for their next item
+	HowTriage     How = "triage"      // on updated: the type's triage set it
 	HowFallback   How = "fallback"    // an agent, since no person could
 	HowReleased   How = "released"    // all that the person held was released
-	HowReclaimed  How = "reclaimed"   // the rule took it back
+	HowReclaimed  How = "reclaimed"   // a rule or an SLA took it back
 	HowHandedBack How = "handed_back" // the agent would not do it
 	HowFailed     How = "failed"      // the agent could not do it
 	HowTimedOut   How = "timed_out"   // the agent or the offer got no answer in time

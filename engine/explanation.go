@@ -9,6 +9,24 @@ type Explanation struct {
 	Item     Item              `json:"item"`
 	Sentence string            `json:"sentence" doc:"Who holds it, or its reason, in plain words."`
 	Rules    []RuleExplanation `json:"rules" doc:"Each rule that covers it, in order."`
+	Unmet    []UnmetRule       `json:"unmet,omitzero" doc:"Each rule that would cover it but for a condition."`
+	SLAs     []SLAClock        `json:"slas,omitzero" doc:"Each SLA that has timed it."`
+}
+
+// UnmetRule is a rule that a condition keeps from covering an item.
+type UnmetRule struct {
+	Rule string `json:"rule"`
+	Says string `json:"says" doc:"Such as: only when amount is at least 1000."`
+}
+
+// SLAClock is where an item stands under one SLA.
+type SLAClock struct {
+	SLA      string    `json:"sla"`
+	Running  bool      `json:"running"`
+	DueAt    time.Time `json:"due_at,omitzero" doc:"When its time is or was up, unless it is paused with time left."`
+	Left     Duration  `json:"left,omitzero" doc:"The time that is left, counted by its calendar."`
+	Warned   bool      `json:"warned,omitzero"`
+	Breached bool      `json:"breached,omitzero"`
 }
 
 // RuleExplanation is what one rule makes of an item now.
@@ -39,5 +57,5 @@ type Verdict struct {
 	Filter string `json:"filter,omitzero" doc:"The filter that removed them, if one did."`
 	Says   string `json:"says,omitzero" doc:"Such as: lacks hindi."`
 	Load   int    `json:"load" doc:"Their load under the rule."`
-	Cap    int    `json:"cap,omitzero" doc:"The rule's cap."`
+	Cap    int    `json:"cap,omitzero" doc:"Their cap under the rule."`
 }

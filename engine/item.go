@@ -62,6 +62,9 @@ type Item struct {
 	OfferEnds    time.Time `json:"offer_ends,omitzero"`
 	Subscribers  []string  `json:"subscribers"`
 
+	DueAt    time.Time `json:"due_at,omitzero" doc:"The earliest time at which a running SLA is or was up."`
+	Breached []string  `json:"breached,omitzero" doc:"The SLAs that it has missed."`
+
 	Input  json.RawMessage `json:"input,omitzero" doc:"What whoever does the stage is given."`
 	Output json.RawMessage `json:"output,omitzero" doc:"What the stage was completed with, or the agent's answer."`
 }

@@ -44,7 +44,7 @@ func Nearest(name string, known iter.Seq[string]) string {
 // Unknown refuses a name that is not among the known ones. It suggests the nearest or, if none is
 // near, lists them when they are few.
 func Unknown(field, what, name string, known iter.Seq[string]) error {
-	const fewNames = 8
+	const fewNames = 10
 	var few []string
 	for candidate := range known {
 		if few = append(few, candidate); len(few) > fewNames {

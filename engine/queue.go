@@ -13,7 +13,7 @@ type Queue struct {
 	Reasons map[string]int `json:"reasons" doc:"The waiting items for which this is the last rule, counted by reason."`
 }
 
-// Stranded is an item whose holder is not there to work on it.
+// Stranded is an item whose holder is not there to work on it, or not in its group.
 type Stranded struct {
 	Ref
 	Person string `json:"person"`
@@ -26,4 +26,6 @@ type Totals struct {
 	Waiting  int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
 	Held     int `json:"held" doc:"Those with a person or an agent."`
 	Unrouted int `json:"unrouted" doc:"Those without a holder that no rule will assign."`
+	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that has warned, and none that is overdue."`
+	Overdue  int `json:"overdue" doc:"Those with a running SLA whose time is up."`
 }

@@ -29,10 +29,12 @@ const (
 	ReasonNoneReady         Reason = "none_ready"
 	ReasonNoneOnline        Reason = "none_online"
 	ReasonAtCapacity        Reason = "at_capacity"
+	ReasonWrappingUp        Reason = "wrapping_up"
 	ReasonReserved          Reason = "reserved"
 	ReasonPaced             Reason = "paced"
 	ReasonDeclined          Reason = "declined"
 	ReasonAwaitingPreferred Reason = "awaiting_preferred"
+	ReasonAwaitingPull      Reason = "awaiting_pull"
 	ReasonGroupUnavailable  Reason = "group_unavailable"
 	ReasonNotYet            Reason = "not_yet"
 	ReasonOffered           Reason = "offered"
@@ -41,8 +43,8 @@ const (
 // WaitingReasons lists the reasons for which an item stands in a queue.
 var WaitingReasons = []Reason{
 	ReasonNoMembers, ReasonNoRole, ReasonNoSkill, ReasonNoLanguage, ReasonFourEyes, ReasonTakenBack,
-	ReasonOffRoster, ReasonNoneReady, ReasonNoneOnline, ReasonAtCapacity, ReasonReserved, ReasonPaced,
-	ReasonDeclined, ReasonAwaitingPreferred, ReasonGroupUnavailable,
+	ReasonOffRoster, ReasonNoneReady, ReasonNoneOnline, ReasonAtCapacity, ReasonWrappingUp, ReasonReserved,
+	ReasonPaced, ReasonDeclined, ReasonAwaitingPreferred, ReasonAwaitingPull, ReasonGroupUnavailable,
 }
 
 var sentences = map[Reason]string{
@@ -61,10 +63,12 @@ var sentences = map[Reason]string{
 	ReasonNoneReady:         "Nobody who could take it is ready for work.",
 	ReasonNoneOnline:        "Nobody who could take it is online.",
 	ReasonAtCapacity:        "Everyone who could take it is at their cap.",
+	ReasonWrappingUp:        "Everyone who could take it is wrapping up other work.",
 	ReasonReserved:          "The free room is being kept for heavier work ahead of it.",
 	ReasonPaced:             "Everyone who could take it was given other work a moment ago.",
 	ReasonDeclined:          "Everyone who could take it has let its offer pass.",
 	ReasonAwaitingPreferred: "It is waiting for the person who held like work before.",
+	ReasonAwaitingPull:      "It is waiting for someone to ask for their next item.",
 	ReasonGroupUnavailable:  "Nobody in its own group can take it, though someone in another of the rule's groups could.",
 	ReasonNotYet:            "No rule covers it until it has waited longer.",
 	ReasonOffered:           "It is on offer to someone who has not answered yet.",

@@ -10,15 +10,19 @@ type Rule struct {
 	ID    string `json:"id"`
 	Space string `json:"space,omitzero" doc:"Rules are checked by space, then as listed. The space is named default unless set."`
 
-	Type     string   `json:"type,omitzero" doc:"The type of ticket that it covers."`
-	Types    []string `json:"types,omitzero" doc:"In place of type: one queue and one cap across several types."`
-	Stage    string   `json:"stage,omitzero" doc:"Cover this stage's open instances, and not tickets."`
-	Groups   []string `json:"groups,omitzero" doc:"The groups whose work it covers. A stage rule without any covers all, and draws on everyone."`
-	Statuses []string `json:"statuses,omitzero" doc:"The open statuses that a ticket rule covers."`
-	After    Duration `json:"after,omitzero" doc:"Cover an item only once it has waited this long."`
+	Type     string     `json:"type,omitzero" doc:"The type of ticket that it covers."`
+	Types    []string   `json:"types,omitzero" doc:"In place of type: one queue and one cap across several types."`
+	Stage    string     `json:"stage,omitzero" doc:"Cover this stage's open instances, and not tickets."`
+	Groups   []string   `json:"groups,omitzero" doc:"The groups whose work it covers. A stage rule without any covers all, and draws on everyone."`
+	Statuses []string   `json:"statuses,omitzero" doc:"The open statuses that a ticket rule covers."`
+	When     Conditions `json:"when,omitzero" doc:"Cover an item only while this holds."`
+	Unless   Conditions `json:"unless,omitzero" doc:"Do not cover an item while this holds."`
+	After    Duration   `json:"after,omitzero" doc:"Cover an item only once it has waited this long."`
+	Calendar string     `json:"calendar,omitzero" doc:"after, notify_after and reclaim.untouched count only its open time, and mail waits until it opens."`
 
 	FromGroups    []string `json:"from_groups,omitzero" doc:"Take people from these groups, and not from the ticket's own."`
 	Exclude       []string `json:"exclude,omitzero" doc:"People who never get its work."`
+	ExcludeFields []string `json:"exclude_fields,omitzero" doc:"Text or tags fields that name people who do not get the item."`
 	Role          string   `json:"role,omitzero" doc:"The role that a person needs."`
 	Skills        []string `json:"skills,omitzero" doc:"Fields whose value a person needs as a skill."`
 	Language      string   `json:"language,omitzero" doc:"The field whose value a person needs as a language."`
@@ -28,6 +32,7 @@ type Rule struct {
 	RequireReady  bool     `json:"require_ready,omitzero" doc:"Only people whose Ready for Work switch is on."`
 	RequireOnline bool     `json:"require_online,omitzero" doc:"Only people who are online."`
 	MaxActive     *int     `json:"max_active,omitzero" minimum:"1" doc:"The most that one person holds under it. 5 for a ticket rule and no cap for a stage rule unless set."`
+	WrapUp        Duration `json:"wrap_up,omitzero" doc:"How long a slot stays taken after its item is closed or completed."`
 	Pace          *Pace    `json:"pace,omitzero" doc:"How fast one person may be given its work."`
 
 	Order  []Order  `json:"order,omitzero" doc:"The queue order. The oldest wins what remains."`
@@ -35,18 +40,20 @@ type Rule struct {
 	Prefer *Prefer  `json:"prefer,omitzero" doc:"The last holder of like work goes first."`
 	Agent  string   `json:"agent,omitzero" doc:"This agent goes first, and people get what it hands back or has no room for."`
 	Offer  Duration `json:"offer,omitzero" doc:"Offer the item to the pick, who has this long to accept."`
+	Pull   bool     `json:"pull,omitzero" doc:"Give work only to someone who asks for their next item."`
 
-	Reclaim     *Reclaim  `json:"reclaim,omitzero" doc:"When an automatic assignment returns to the queue."`
-	Fallback    *Fallback `json:"fallback,omitzero" doc:"The agent that takes what people cannot."`
-	Notify      []string  `json:"notify,omitzero" doc:"People who are mailed when nobody can take an item."`
-	NotifyAfter Duration  `json:"notify_after,omitzero" doc:"How long an item waits before the mail."`
-	NotifyOn    NotifyOn  `json:"notify_on,omitzero" enum:"new-reason,each-attempt" doc:"Which updates of a waiting item mail again. new-reason unless set."`
+	Reclaim      *Reclaim  `json:"reclaim,omitzero" doc:"When a held item returns to the queue."`
+	Fallback     *Fallback `json:"fallback,omitzero" doc:"The agent that takes what people cannot."`
+	Notify       []string  `json:"notify,omitzero" doc:"People who are mailed when nobody can take an item."`
+	NotifyAfter  Duration  `json:"notify_after,omitzero" doc:"How long an item waits before the mail."`
+	NotifyOn     NotifyOn  `json:"notify_on,omitzero" enum:"new-reason,each-attempt" doc:"Which updates of a waiting item mail again. new-reason unless set."`
+	NotifyHolder bool      `json:"notify_holder,omitzero" doc:"Mail whoever it assigns or offers an item to."`
 }
 
 // Order is one entry of a rule's queue order.
 type Order struct {
-	By        string    `json:"by" doc:"priority, or a field."`
-	Direction Direction `json:"direction,omitzero" enum:"asc,desc" doc:"desc unless set."`
+	By        string    `json:"by" doc:"priority, due_at, or a field."`
+	Direction Direction `json:"direction,omitzero" enum:"asc,desc" doc:"desc unless set, but asc for due_at."`
 	Worth     Duration  `json:"worth,omitzero" doc:"Each priority step counts as this much waiting."`
 }
 
@@ -62,10 +69,11 @@ type Prefer struct {
 	Wait Duration `json:"wait,omitzero" doc:"How long the item waits for that person."`
 }
 
-// Reclaim takes an automatic assignment back.
+// Reclaim takes an item back. Only Absent applies to one that was given by hand.
 type Reclaim struct {
 	Unavailable Duration `json:"unavailable,omitzero" doc:"After its holder has been unavailable this long."`
 	Untouched   Duration `json:"untouched,omitzero" doc:"After it has had no update for this long."`
+	Absent      Duration `json:"absent,omitzero" doc:"After its holder has been on leave, marked absent or inactive this long, also if it was given by hand."`
 }
 
 // Fallback gives an agent what no person can take.
@@ -111,6 +119,8 @@ const (
 	DefaultSpace = "default"
 	// ByPriority is the order entry that sorts by priority and not by a field.
 	ByPriority = "priority"
+	// ByDueAt is the order entry that sorts by [Item.DueAt], unless a field has that id.
+	ByDueAt = "due_at"
 	// SameStage is the value of Prefer.Same that means the previous instance of the stage.
 	SameStage = "stage"
 )

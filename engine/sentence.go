@@ -37,6 +37,7 @@ func (e Event) summary() string {
 			HowReleased: "Released from " + e.Previous + " by " + e.Actor, HowReclaimed: "Taken back from " + e.Previous,
 			HowHandedBack: "Handed back by agent " + e.Previous, HowFailed: "Agent " + e.Previous + " failed",
 			HowTimedOut: "Agent " + e.Previous + " did not answer in time", HowWithdrawn: "No longer with " + e.Previous,
+			HowTransfer: "Passed from " + e.Previous + " to the queue by " + e.Actor,
 		}[e.How]
 	case EventWaiting:
 		return "Waiting. " + strings.TrimSuffix(e.Reason.Sentence(), ".")
@@ -59,8 +60,14 @@ func (e Event) summary() string {
 		return "An agent's answer came too late, and was ignored"
 	case EventRefused:
 		return "A message was refused"
+	case EventSLAWarning:
+		return "SLA " + e.SLA + " is nearly due"
+	case EventSLABreached:
+		return "SLA " + e.SLA + " was missed"
 	case EventUpdated:
-		if keys := keysSet(e.Changes); keys != "" {
+		if keys := keysSet(e.Changes); e.How == HowTriage {
+			return "Triage set " + keys
+		} else if keys != "" {
 			return e.Actor + " set " + keys
 		}
 	case EventPerson:
@@ -85,6 +92,10 @@ func (e Event) assignment() string {
 		return fmt.Sprintf("Given to agent %s by rule %s", e.Agent, e.Rule)
 	case e.How == HowOverride:
 		return fmt.Sprintf("Given to %s%s by %s", e.Assignee, from, e.Actor)
+	case e.How == HowTransfer:
+		return fmt.Sprintf("Transferred to %s%s by %s", e.Assignee, from, e.Actor)
+	case e.How == HowPull:
+		return fmt.Sprintf("Assigned to %s by rule %s, as their next item", e.Assignee, e.Rule)
 	case e.How == HowManual:
 		return fmt.Sprintf("Assigned to %s%s by %s", e.Assignee, from, e.Actor)
 	case e.Actor != System:

@@ -4,9 +4,11 @@ package engine
 type Workspace struct {
 	Groups      []string      `json:"groups,omitzero" doc:"Groups to add."`
 	Types       []Type        `json:"types,omitzero" doc:"Kinds of ticket. Each replaces the type with its id."`
+	Calendars   []Calendar    `json:"calendars,omitzero" doc:"Opening hours and holidays. Each replaces the calendar with its id."`
 	People      []Person      `json:"people,omitzero" doc:"Each is merged into the person with its id."`
 	Agents      []Agent       `json:"agents,omitzero" doc:"AI agents. Each replaces the agent with its id."`
 	Rules       []Rule        `json:"rules,omitzero" doc:"Each replaces the rule with its id. Listing all of a space's rules sets their order."`
+	SLAs        []SLA         `json:"slas,omitzero" doc:"Promises of time. Each replaces the SLA with its id."`
 	Webhooks    []Webhook     `json:"webhooks,omitzero" doc:"Receivers of events. Each replaces the webhook with its id."`
 	PresenceTTL Opt[Duration] `json:"presence_ttl,omitzero" doc:"A person with no heartbeat for this long becomes offline."`
 }
@@ -16,14 +18,32 @@ type Type struct {
 	ID       string   `json:"id"`
 	Statuses []string `json:"statuses" doc:"The first is the default."`
 	Done     []string `json:"done,omitzero" doc:"The statuses that close a ticket."`
+	Parked   []string `json:"parked,omitzero" doc:"Tickets in these statuses do not count towards anyone's own max_active."`
 	Stages   []string `json:"stages,omitzero" doc:"The stages that can be activated on a ticket."`
 	Fields   []Field  `json:"fields,omitzero" doc:"The fields that rules can use."`
+	Triage   []Triage `json:"triage,omitzero" doc:"Fills in what a new ticket, or one without a group, leaves blank. The first entry to set a key wins."`
+}
+
+// Triage sets keys of the tickets that meet its conditions.
+type Triage struct {
+	When   Conditions `json:"when,omitzero"`
+	Unless Conditions `json:"unless,omitzero"`
+	Set    Defaults   `json:"set"`
+}
+
+// Defaults are the values that triage gives a ticket where it has none.
+type Defaults struct {
+	Group    string   `json:"group,omitzero"`
+	Priority Priority `json:"priority,omitzero"`
+	Assignee string   `json:"assignee,omitzero" doc:"Counts as set by hand. Skipped while they are not active."`
+	Weight   int      `json:"weight,omitzero" minimum:"1" maximum:"100"`
+	Fields   Fields   `json:"fields,omitzero"`
 }
 
 // Field is a custom field of a type.
 type Field struct {
 	ID       string    `json:"id"`
-	Kind     FieldKind `json:"kind" enum:"number,date,time,timestamp,boolean,text,dropdown,radio,segmented,multiselect"`
+	Kind     FieldKind `json:"kind" enum:"number,date,time,timestamp,boolean,text,dropdown,radio,segmented,multiselect,tags"`
 	Options  []string  `json:"options,omitzero" doc:"The values of a dropdown, radio, segmented or multiselect field, in ascending order."`
 	Required bool      `json:"required,omitzero" doc:"Refuse tickets without a value."`
 }
@@ -43,18 +63,22 @@ const (
 	FieldRadio       FieldKind = "radio"
 	FieldSegmented   FieldKind = "segmented"
 	FieldMultiselect FieldKind = "multiselect"
+	FieldTags        FieldKind = "tags"
 )
 
 // FieldKinds lists every kind of field.
 var FieldKinds = []FieldKind{
 	FieldNumber, FieldDate, FieldTime, FieldTimestamp, FieldBoolean,
-	FieldText, FieldDropdown, FieldRadio, FieldSegmented, FieldMultiselect,
+	FieldText, FieldDropdown, FieldRadio, FieldSegmented, FieldMultiselect, FieldTags,
 }
 
 // HasOptions reports whether a field of this kind takes its values from a list.
 func (k FieldKind) HasOptions() bool {
 	return k == FieldDropdown || k == FieldRadio || k == FieldSegmented || k == FieldMultiselect
 }
+
+// IsList reports whether a field of this kind holds several values, and so has no order.
+func (k FieldKind) IsList() bool { return k == FieldMultiselect || k == FieldTags }
 
 // Agent is an AI agent that can hold items.
 type Agent struct {

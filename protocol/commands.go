@@ -15,7 +15,7 @@ import (
 
 // Envelope is what a message may carry beside the keys of its command.
 type Envelope struct {
-	// Actor is who sends it, for the timeline. An override needs one.
+	// Actor is who sends it, for the timeline. An override needs one, and so does a transfer that names no person.
 	Actor string `json:"actor,omitzero"`
 	// RequestID makes a repeat of the message, to any run of the same workflow id, have no second effect.
 	RequestID string `json:"request_id,omitzero"`
@@ -110,10 +110,13 @@ func ReadMessage(name string, item engine.Ref, data []byte) (command engine.Comm
 	if command, err = engine.ReadCommand(command, p.decode); err != nil {
 		return nil, envelope, err
 	}
-	if respond, ok := command.(engine.Respond); ok {
-		envelope.Actor = cmp.Or(envelope.Actor, respond.Person)
+	switch c := command.(type) {
+	case engine.Respond:
+		envelope.Actor = cmp.Or(envelope.Actor, c.Person)
+	case engine.Transfer:
+		envelope.Actor = cmp.Or(envelope.Actor, c.Person)
 	}
-	if envelope.Actor = strings.TrimSpace(envelope.Actor); envelope.Actor != "" || name == Override {
+	if envelope.Actor = strings.TrimSpace(envelope.Actor); envelope.Actor != "" || name == Override || name == Transfer {
 		if validate.ID("actor", envelope.Actor, engine.MaxIDBytes) != nil {
 			err = engine.Errorf(engine.Invalid, "actor", "must say who sends this, in up to %d bytes of printable text", engine.MaxIDBytes)
 		}

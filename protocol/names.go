@@ -40,6 +40,8 @@ const (
 	CapacityFreed = "capacity-freed"
 	// Override takes an [engine.Override].
 	Override = "override"
+	// Transfer takes an [engine.Transfer].
+	Transfer = "transfer"
 	// AcceptOffer takes an [engine.Respond].
 	AcceptOffer = "accept-offer"
 	// DeclineOffer takes an [engine.Respond].

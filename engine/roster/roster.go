@@ -1,4 +1,4 @@
-// Package roster places people's shifts and leave in time, by the wall clock of their zone.
+// Package roster places shifts, leave and opening hours in time, by the wall clock of their zone.
 package roster
 
 import (
@@ -8,106 +8,107 @@ import (
 	"github.com/allot/allot/engine"
 )
 
+// Roster is a person with their calendar, which is nil if they have none.
+type Roster struct {
+	engine.Profile
+	Calendar *engine.Calendar
+}
+
 // Duty is where a person's roster puts them, and until when that is sure to hold.
 type Duty struct {
-	Off, OnShift, Present bool
+	// Off is set on leave and when marked absent, but not for a Holiday.
+	Off, Holiday, OnShift, Present bool
 	// Until is zero for someone without a roster.
 	Until time.Time
 }
 
 // DutyAt returns where a person stands at an instant.
-func DutyAt(p engine.Profile, now time.Time) Duty {
-	if len(p.Shifts)+len(p.Leave)+len(p.Attendance) == 0 {
+func (r Roster) DutyAt(now time.Time) Duty {
+	if len(r.Shifts)+len(r.Leave)+len(r.Attendance) == 0 && r.Calendar == nil {
 		return Duty{}
 	}
-	today := now.In(location(p))
+	_, zone := r.shifts()
+	today := now.In(zone)
 	d := Duty{Until: wall(today, 24*60)}
-	inShift := false
-	for _, span := range slices.Concat(Spans(p, dayAfter(today, -1)), Spans(p, today)) {
-		switch {
-		case span.From.After(now):
-			d.Until = earlier(d.Until, span.From)
-		case span.To.After(now):
-			d.Until, inShift = earlier(d.Until, span.To), true
-			if !span.OnLeave && span.Mark != engine.Absent {
-				d.OnShift, d.Present = true, d.Present || span.Mark == engine.Present
-			}
+	changesAt := func(at time.Time) {
+		if at.After(now) && at.Before(d.Until) {
+			d.Until = at
 		}
 	}
-	date := today.Format(time.DateOnly)
-	d.Off = inShift && !d.OnShift || !inShift && (OnLeave(p, date) || p.Attendance[date] == engine.Absent)
+	for _, leave := range r.Leave {
+		changesAt(r.instantOf(leave.From))
+		changesAt(r.instantOf(leave.To))
+	}
+	var dates []string // of the shifts that are under way
+	for _, span := range slices.Concat(r.Spans(dayAfter(today, -1)), r.Spans(today)) {
+		changesAt(span.From)
+		changesAt(span.To)
+		if !span.From.After(now) && span.To.After(now) {
+			dates = append(dates, span.Date)
+		}
+	}
+	inShift := len(dates) > 0
+	if !inShift {
+		dates = append(dates, today.Format(time.DateOnly))
+	}
+	d.Off = true
+	atWork := false
+	for _, date := range dates {
+		off := r.Attendance[date] == engine.Absent || r.onLeaveAt(date, now)
+		if d.Off = d.Off && off; !off && !r.OnHoliday(date) {
+			atWork, d.OnShift = true, inShift
+			d.Present = d.Present || inShift && r.Attendance[date] == engine.Present
+		}
+	}
+	d.Holiday = !atWork && !d.Off
 	return d
 }
 
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
+// shifts returns the person's own shifts or else their calendar's hours, with the zone that they run in.
+func (r Roster) shifts() ([]engine.Shift, *time.Location) {
+	if len(r.Shifts) > 0 || r.Calendar == nil {
+		return r.Shifts, location(r.Timezone)
 	}
-	return b
+	return hoursOf(r.Calendar), location(r.Calendar.Timezone)
 }
 
 // Spans returns the person's shifts that start on the date that day shows in its own zone.
-func Spans(p engine.Profile, day time.Time) []Span {
-	var spans []Span
-	date, weekday := day.Format(time.DateOnly), engine.Weekdays[day.Weekday()]
-	for _, shift := range p.Shifts {
-		if shift.Date != date && !slices.Contains(shift.Days, weekday) {
-			continue
-		}
-		from, to := minutes(shift.From), minutes(shift.To)
-		if to <= from {
-			to += 24 * 60
-		}
-		noon := time.Date(day.Year(), day.Month(), day.Day(), 12, 0, 0, 0, location(p))
-		spans = append(spans, Span{Date: date, From: wall(noon, from), To: wall(noon, to), OnLeave: OnLeave(p, date), Mark: p.Attendance[date]})
+func (r Roster) Spans(day time.Time) []Span {
+	shifts, zone := r.shifts()
+	spans := spansOn(day, shifts, zone)
+	for i, span := range spans {
+		spans[i].OnLeave, spans[i].Mark = r.OnLeave(span.Date), r.Attendance[span.Date]
 	}
 	return spans
 }
 
-// OnLeave reports whether a date, such as 2027-03-01, lies in any of the person's leave.
-func OnLeave(p engine.Profile, date string) bool {
-	return slices.ContainsFunc(p.Leave, func(leave engine.Leave) bool { return leave.From <= date && date <= leave.To })
+// OnLeave reports whether the whole of a date, such as 2027-03-01, lies in any of the person's leave.
+func (r Roster) OnLeave(date string) bool {
+	// A time on a date sorts after the date alone, so leave that begins during the day does not count.
+	return slices.ContainsFunc(r.Leave, func(leave engine.Leave) bool {
+		return leave.From <= date && (date < dateOf(leave.To) || date == leave.To)
+	})
 }
 
-// minutes reads a stored time of day.
-func minutes(clock string) int {
-	digit := func(i int) int { return int(clock[i] - '0') }
-	return (digit(0)*10+digit(1))*60 + digit(3)*10 + digit(4)
+// OnHoliday reports whether a date is a holiday of the person's calendar.
+func (r Roster) OnHoliday(date string) bool { return r.Calendar != nil && isHoliday(r.Calendar, date) }
+
+// onLeaveAt judges an end of leave that is a date by the date of the shift, and one that has a time by the instant.
+func (r Roster) onLeaveAt(date string, now time.Time) bool {
+	return slices.ContainsFunc(r.Leave, func(leave engine.Leave) bool {
+		from, to := r.instantOf(leave.From), r.instantOf(leave.To)
+		return (from.IsZero() && leave.From <= date || !from.IsZero() && !from.After(now)) &&
+			(to.IsZero() && date <= leave.To || to.After(now))
+	})
 }
 
-func dayAfter(day time.Time, days int) time.Time {
-	return time.Date(day.Year(), day.Month(), day.Day()+days, 12, 0, 0, 0, time.UTC)
-}
-
-// wall returns the first instant at which the clocks of day's zone reach this many minutes past
-// its midnight. time.Date would not do: it picks either of a repeated time, and may place a
-// skipped one before the jump.
-func wall(day time.Time, minutes int) time.Time {
-	reading := time.Date(day.Year(), day.Month(), day.Day(), 0, minutes, 0, 0, time.UTC)
-	at := reading.Add(-24 * time.Hour).In(day.Location())
-	for {
-		_, offset := at.Zone()
-		_, end := at.ZoneBounds()
-		reached := reading.Add(-time.Duration(offset) * time.Second).In(day.Location())
-		switch {
-		case reached.Before(at): // the clocks jumped over it
-			return at
-		case !end.After(at) || reached.Before(end):
-			return reached
-		}
-		at = end
+// instantOf reads a stored end of leave. It returns zero for a date without a time.
+func (r Roster) instantOf(end string) time.Time {
+	if end == dateOf(end) {
+		return time.Time{}
 	}
+	day, _ := time.Parse(time.DateOnly, dateOf(end))
+	return wall(noonIn(day, location(r.Timezone)), minutes(end[len("2006-01-02T"):]))
 }
 
-func location(p engine.Profile) *time.Location {
-	location, _ := zone(p.Timezone) // checked before it was stored
-	return location
-}
-
-// Span is a shift on one date, as instants.
-type Span struct {
-	Date     string // the date on which it starts, to which leave and attendance apply
-	From, To time.Time
-	OnLeave  bool
-	Mark     engine.Mark
-}
+func dateOf(end string) string { return end[:len(time.DateOnly)] }

@@ -23,7 +23,7 @@ func TestShiftsFollowTheWallClock(t *testing.T) {
 	} {
 		day, err := time.Parse(time.DateOnly, c.date)
 		require.NoError(t, err)
-		spans := roster.Spans(engine.Profile{Timezone: c.zone, Shifts: []engine.Shift{{Date: c.date, From: c.from, To: c.to}}}, day)
+		spans := roster.Roster{Profile: engine.Profile{Timezone: c.zone, Shifts: []engine.Shift{{Date: c.date, From: c.from, To: c.to}}}}.Spans(day)
 		require.Len(t, spans, 1, c.name)
 		assert.Equal(t, c.start+" "+c.end, spans[0].From.UTC().Format(time.RFC3339)+" "+spans[0].To.UTC().Format(time.RFC3339), c.name)
 	}

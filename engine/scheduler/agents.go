@@ -32,8 +32,8 @@ func (b *Board) serveFallbacks() bool {
 		for it, place := b.walk.next(); it != nil; it, place = b.walk.next() {
 			l := place.lane
 			a, reason := b.agents[engine.Fold(l.fallback.Agent)], b.whyWaiting(place)
-			switch only := l.fallback.Only; {
-			case len(only) == 0 && reason == engine.ReasonAwaitingPreferred, len(only) > 0 && !slices.Contains(only, reason), slices.Contains(saving, a):
+			switch {
+			case !fallsBack(l.fallback, reason), slices.Contains(saving, a):
 				b.walk.drop()
 			case !a.fits(l.weight):
 				if l.weight <= *a.MaxActive {
@@ -50,6 +50,15 @@ func (b *Board) serveFallbacks() bool {
 		}
 	}
 	return true
+}
+
+// fallsBack reports whether a fallback takes what waits for this reason. Unless it says so, it leaves an item to
+// the preferred person, and gives people some time to pull.
+func fallsBack(f *engine.Fallback, reason engine.Reason) bool {
+	if len(f.Only) > 0 {
+		return slices.Contains(f.Only, reason)
+	}
+	return reason != engine.ReasonAwaitingPreferred && (reason != engine.ReasonAwaitingPull || f.After > 0)
 }
 
 func (b *Board) assignToAgent(it *item, a *agent, e engine.Event) {

@@ -8,12 +8,12 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// fileNeeds returns the records that a workspace file needs: all open items if a type changes or a rule reads a
-// new field, and the closed tickets whose status stops being a done one.
+// fileNeeds returns the records that a workspace file needs: all open items if a type changes or a rule or an
+// SLA reads a new field, and the closed tickets whose status stops being a done one.
 func (b *Board) fileNeeds(file engine.Workspace) (needs Needs) {
 	for _, t := range file.Types {
 		if old := b.Types[engine.Fold(t.ID)]; old != nil {
-			if checked, err := validate.CheckType(t, old.Type); err == nil && !reflect.DeepEqual(checked, old.Type) {
+			if checked, err := validate.CheckType(t, old.Type); err == nil && !sameButForTriage(checked, old.Type) {
 				needs.Open = true
 				needs.Statuses = append(needs.Statuses, slices.DeleteFunc(slices.Clone(old.Done), func(status string) bool {
 					return slices.Contains(checked.Done, status) || !slices.Contains(checked.Statuses, status)
@@ -21,19 +21,20 @@ func (b *Board) fileNeeds(file engine.Workspace) (needs Needs) {
 			}
 		}
 	}
-	for _, r := range file.Rules {
-		for _, id := range r.TypeIDs() {
-			if t := b.types[engine.Fold(id)]; t != nil && slices.ContainsFunc(fieldIDs(r), t.lacksSlot) {
-				needs.Open = true
-			}
+	reads := func(typeID string, fields []string, when, unless engine.Conditions) {
+		if t := b.types[engine.Fold(typeID)]; t != nil && slices.ContainsFunc(append(fields, conditionFields(t.Type, when, unless)...), t.kept.lacks) {
+			needs.Open = true
 		}
 	}
+	for _, r := range file.Rules {
+		for _, id := range r.TypeIDs() {
+			reads(id, fieldIDs(r), r.When, r.Unless)
+		}
+	}
+	for _, s := range file.SLAs {
+		reads(s.Type, []string{s.Due}, s.When, s.Unless)
+	}
 	return needs
-}
-
-func (t *ticketType) lacksSlot(field string) bool {
-	_, used := t.slots[engine.Fold(field)]
-	return !used && t.Field(field) != nil
 }
 
 func (b *Board) applyFile(c engine.Apply) (answer, error) {
@@ -79,6 +80,7 @@ func (b *Board) applyProposal(p *validate.Proposal) {
 			b.markSeen(person)
 		}
 	}
+	before := len(b.everyone)
 	for _, edit := range p.Edits {
 		person := b.people[engine.Fold(edit.ID)]
 		if person == nil {
@@ -87,7 +89,12 @@ func (b *Board) applyProposal(p *validate.Proposal) {
 		b.editPerson(person, edit.Profile, edit.StatesPresence)
 	}
 	if reconfigures {
+		for _, person := range b.inOrder() {
+			b.noteAbsence(person)
+		}
 		b.reindex(oldTypes)
+	} else if len(b.everyone) > before {
+		b.placeAgain(b.namingNewcomers())
 	}
 }
 

@@ -27,7 +27,9 @@ type Board struct {
 	index
 	agenda
 	journal
+	// These are reused by each run of the filters, and each pick.
 	scratch bitset.BitSet
+	tied    []*person
 }
 
 // NewBoard returns an empty workspace. Until Trim is called it keeps everything, and needs no store.

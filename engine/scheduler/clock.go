@@ -1,10 +1,7 @@
 package scheduler
 
 import (
-	"math"
 	"time"
-
-	"github.com/allot/allot/engine"
 )
 
 // Now returns the board's time, which never runs backwards.
@@ -30,20 +27,3 @@ type Clock struct {
 	Next    time.Time `json:"next,omitzero"`
 	Digests []Digest  `json:"digests,omitzero"`
 }
-
-// Instant is a point in time as records keep it: microseconds since 1970, or 0 for none.
-type Instant int64
-
-const never = Instant(math.MaxInt64)
-
-func instant(t time.Time) Instant { return Instant(t.UnixMicro()) }
-
-// Time returns the instant in UTC, or the zero time for none.
-func (i Instant) Time() time.Time {
-	if i == 0 || i == never {
-		return time.Time{}
-	}
-	return time.UnixMicro(int64(i)).UTC()
-}
-
-func (i Instant) add(d engine.Duration) Instant { return i + Instant(time.Duration(d).Microseconds()) }

@@ -41,6 +41,8 @@ func (b *Board) run(command engine.Command) (answer, error) {
 		return b.end(c)
 	case engine.Override:
 		return b.override(c)
+	case engine.Transfer:
+		return b.transfer(c)
 	case engine.Respond:
 		return b.respond(c)
 	case engine.Answer:
@@ -53,6 +55,8 @@ func (b *Board) run(command engine.Command) (answer, error) {
 		return b.heartbeat(c)
 	case engine.Release:
 		return b.release(c)
+	case engine.Next:
+		return b.next(c)
 	case AsHolder:
 		return b.asHolder(c)
 	case Look:

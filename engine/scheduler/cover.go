@@ -4,30 +4,69 @@ import (
 	"slices"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
 	"github.com/allot/allot/engine/validate"
 )
 
-// coverKey holds everything that decides which rules cover an item, apart from how long it has waited.
+// coverKey holds everything that decides which rules and SLAs cover an item, apart from their conditions.
 type coverKey struct{ typ, stage, group, status string }
 
-// covering returns the rules that cover an open item now or once it has waited, in order.
-func (b *Board) covering(it *item) []*rule {
+// cover lists the rules that cover an item now or once it has waited, and the SLAs that it matches, in order.
+type cover struct {
+	rules []*rule
+	slas  []*sla
+	// parked is set for a ticket in a parked status.
+	parked bool
+	// conditional is set if any of them has conditions that are still to be tried.
+	conditional bool
+}
+
+// candidates returns what would cover an open item if all conditions held.
+func (b *Board) candidates(it *item) *cover {
 	key := coverKey{typ: it.ticket.Type, stage: it.stageName(), group: it.ticket.Group, status: it.Status}
-	if key == b.lastCovered {
-		return b.lastCovering
-	}
-	rules, known := b.covers[key]
-	if !known {
+	c := b.covers[key]
+	if c == nil {
+		c = &cover{parked: key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)}
 		for _, r := range b.rules {
 			if r.covers(key) {
-				rules = append(rules, r)
+				c.rules, c.conditional = append(c.rules, r), c.conditional || r.criteria[key.typ] != nil
 			}
 		}
-		b.covers[key] = rules
+		for _, s := range b.slas {
+			if s.covers(key) {
+				c.slas, c.conditional = append(c.slas, s), c.conditional || s.criteria != nil
+			}
+		}
+		b.covers[key] = c
 	}
-	b.lastCovered, b.lastCovering = key, rules
-	return rules
+	return c
 }
+
+// coverOf returns what covers an open item. That is kept on the item, since one command asks many times.
+func (b *Board) coverOf(it *item) *cover {
+	if it.cover != nil {
+		return it.cover
+	}
+	if it.cover = b.candidates(it); it.cover.conditional {
+		it.cover = &cover{
+			rules:  filtered(it.cover.rules, func(r *rule) bool { return r.criteria[it.ticket.Type].hold(it) }),
+			slas:   filtered(it.cover.slas, func(s *sla) bool { return s.criteria.hold(it) }),
+			parked: it.cover.parked,
+		}
+	}
+	return it.cover
+}
+
+func filtered[T any](all []T, keep func(T) bool) (kept []T) {
+	for _, entry := range all {
+		if keep(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func (b *Board) covering(it *item) []*rule { return b.coverOf(it).rules }
 
 func (r *rule) covers(key coverKey) bool {
 	_, hasStatus := validate.Spelling(key.status, r.Statuses) // its types may spell one status differently
@@ -53,8 +92,10 @@ func (b *Board) exempt(it *item) engine.Reason {
 	return ""
 }
 
-// waited reports whether a waiting item has waited this long.
-func (b *Board) waited(it *item, d engine.Duration) bool { return it.WaitingSince.add(d) <= b.now }
+// waited reports whether a waiting item has waited this long, by the open time of a calendar or with nil by the wall clock.
+func (b *Board) waited(it *item, hours *roster.Hours, d engine.Duration) bool {
+	return d == 0 || it.WaitingSince.addOpen(hours, d) <= b.now
+}
 
 // escalation says what happens to a waiting item while nobody can take it.
 type escalation struct {
@@ -67,7 +108,7 @@ type escalation struct {
 // inherits the notify and the fallback of the rule before it unless it sets its own.
 func (b *Board) escalation(it *item) (e escalation) {
 	for _, r := range b.covering(it) {
-		if !b.waited(it, r.After) {
+		if !b.waited(it, r.hours, r.After) {
 			continue
 		}
 		if r.After == 0 {

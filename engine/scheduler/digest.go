@@ -15,29 +15,34 @@ const digestSample = 20
 type digest struct {
 	id, to string
 	due    Instant
-	items  map[*item]bool
+	items  map[*item]engine.EventKind // what each mail is about
 }
 
 // digestFor returns the person's digest that is not yet due, or a new one.
 func (b *Board) digestFor(p *person) (id string, due Instant) {
-	for _, d := range b.digests {
-		if d.to == p.ID && d.due > b.now {
-			return d.id, d.due
-		}
+	if d := b.latestDigests[p.ID]; d != nil && d.due > b.now {
+		return d.id, d.due
 	}
 	return b.mailID(p), b.now.add(mailPeriod)
 }
 
+// joinDigests puts the item in the digests that its mails name, and in no others.
 func (b *Board) joinDigests(it *item) {
+	b.leaveDigests(it)
 	for _, mail := range it.peek().Mails {
 		if mail.Digest == 0 {
 			continue
 		}
-		if b.digests[mail.ID] == nil {
-			b.digests[mail.ID] = &digest{id: mail.ID, to: mail.To, due: mail.Digest, items: map[*item]bool{}}
+		d := b.digests[mail.ID]
+		if d == nil {
+			d = &digest{id: mail.ID, to: mail.To, due: mail.Digest, items: map[*item]engine.EventKind{}}
+			b.digests[d.id] = d
+			b.digestTimes.add(d.due, 1)
+			if latest := b.latestDigests[d.to]; latest == nil || latest.due < d.due {
+				b.latestDigests[d.to] = d
+			}
 		}
-		b.digests[mail.ID].items[it] = true
-		it.digests = append(it.digests, b.digests[mail.ID])
+		d.items[it], it.digests = mail.About, append(it.digests, d)
 	}
 }
 
@@ -45,6 +50,10 @@ func (b *Board) leaveDigests(it *item) {
 	for _, d := range it.digests {
 		if delete(d.items, it); len(d.items) == 0 {
 			delete(b.digests, d.id)
+			b.digestTimes.add(d.due, -1)
+			if b.latestDigests[d.to] == d {
+				delete(b.latestDigests, d.to)
+			}
 		}
 	}
 	it.digests = nil
@@ -62,12 +71,21 @@ func (b *Board) Digests() []Digest {
 	var due []Digest
 	for _, d := range b.digests {
 		if d.due <= b.now {
-			items := d.inOrder()
-			due = append(due, Digest{ID: d.id, To: d.to, Count: len(items), Items: refs(items[:min(len(items), digestSample)])})
+			due = append(due, d.sample())
 		}
 	}
 	slices.SortFunc(due, func(a, b Digest) int { return strings.Compare(a.ID, b.ID) })
 	return due
+}
+
+func (d *digest) sample() Digest {
+	sample := Digest{ID: d.id, To: d.to, Count: len(d.items)}
+	for _, it := range d.inOrder() {
+		if sample.Mixed = sample.Mixed || d.items[it] != ""; len(sample.Items) < digestSample {
+			sample.Items, sample.About = append(sample.Items, it.ref()), append(sample.About, d.items[it])
+		}
+	}
+	return sample
 }
 
 // Digest is one due mail in place of many.
@@ -77,4 +95,7 @@ type Digest struct {
 	// Count is how many items it is about. Items holds the oldest 20 of them.
 	Count int          `json:"count"`
 	Items []engine.Ref `json:"items"`
+	// About has the Mail.About of each of Items. Mixed is set if any item's mail is about more than its wait.
+	About []engine.EventKind `json:"about"`
+	Mixed bool               `json:"mixed,omitzero"`
 }

@@ -15,7 +15,7 @@ func (b *Board) Explain(ref engine.Ref) (engine.Explanation, error) {
 	if err != nil {
 		return engine.Explanation{}, err
 	}
-	e := engine.Explanation{Item: b.view(it), Rules: []engine.RuleExplanation{}}
+	e := engine.Explanation{Item: b.view(it), Rules: []engine.RuleExplanation{}, SLAs: b.explainClocks(it)}
 	e.Sentence = e.Item.Reason.Sentence()
 	if it.held() {
 		e.Sentence = fmt.Sprintf("It is with %s.", cmp.Or(it.Assignee, "agent "+it.Agent))
@@ -24,6 +24,14 @@ func (b *Board) Explain(ref engine.Ref) (engine.Explanation, error) {
 		for i, r := range b.covering(it) {
 			e.Rules = append(e.Rules, b.explainRule(r, it, i*len(b.people) < maxVerdicts))
 		}
+		for _, r := range b.candidates(it).rules {
+			if criteria := r.criteria[it.ticket.Type]; !criteria.hold(it) {
+				e.Unmet = append(e.Unmet, engine.UnmetRule{Rule: r.ID, Says: criteria.whyNot(it)})
+			}
+		}
+	}
+	if e.Item.Reason == engine.ReasonNoRule && len(e.Unmet) > 0 {
+		e.Sentence += fmt.Sprintf(" Rule %s would, but %s.", e.Unmet[0].Rule, e.Unmet[0].Says)
 	}
 	return e, nil
 }
@@ -43,14 +51,14 @@ func (b *Board) explainRule(r *rule, it *item, withPeople bool) engine.RuleExpla
 		if s.removed > 0 {
 			step.Says = fmt.Sprintf("%d %s", s.removed, s.predicate.says(s.removed))
 		}
-		// Every lane checks leave and reservations. Most workspaces use neither, so they show only when they
-		// matter.
-		if s.removed > 0 || step.Filter != "reserved" && (step.Filter != "roster" || r.Roster != "") {
+		// These filters run whatever keys the rule has, so they show only when they matter.
+		unasked := step.Filter == "reserved" || step.Filter == "roster" && r.Roster == "" || step.Filter == "wrap_up" && r.WrapUp == 0
+		if s.removed > 0 || !unasked {
 			e.Filters = append(e.Filters, step)
 		}
 	}
-	if it.WaitingSince != 0 && !b.waited(it, r.After) {
-		e.From = it.WaitingSince.add(r.After).Time()
+	if it.WaitingSince != 0 && !b.waited(it, r.hours, r.After) {
+		e.From = it.WaitingSince.addOpen(r.hours, r.After).Time()
 	}
 	if slices.ContainsFunc(it.places, func(p place) bool { return p.lane.rule == r }) {
 		e.Place = 1 + r.ahead(trial.key)
@@ -78,15 +86,17 @@ func (b *Board) verdicts(trial place, it *item) []engine.Verdict {
 		failed := l.failed(p, trial.key, anyClass)
 		removedBy[failed] = append(removedBy[failed], p)
 	}
-	left := removedBy[nil]
-	slices.SortFunc(left, b.ranking(l))
-	if i := slices.Index(left, b.people[b.preferred(l.rule, it)]); i > 0 {
+	left, merit := removedBy[nil], b.merit(l)
+	slices.SortFunc(left, func(p, q *person) int { return cmp.Or(merit(p, q), byTurn(p, q)) })
+	if len(left) > 0 {
+		passing, _ := b.runFilters(trial, nil)
+		i := slices.Index(left, b.pick(l, it, passing).person)
 		left = slices.Concat(left[i:i+1], left[:i], left[i+1:])
 	}
 	verdicts := make([]engine.Verdict, 0, len(b.people))
 	add := func(people []*person, filter, says string) {
 		for _, p := range people {
-			verdicts = append(verdicts, engine.Verdict{Person: p.ID, Filter: filter, Says: says, Load: l.rule.load.of(p), Cap: l.rule.limit})
+			verdicts = append(verdicts, engine.Verdict{Person: p.ID, Filter: filter, Says: says, Load: l.rule.load.of(p), Cap: l.rule.capFor(p)})
 		}
 	}
 	add(left, "", "")

@@ -1,5 +1,11 @@
 package scheduler
 
+import (
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
 // Extra is the part of an item's state that most items never need. Its JSON is a stored format, in
 // which the keys of its parts lie side by side. Each part is cleared as a whole, when what it describes ends.
 type Extra struct {
@@ -10,16 +16,18 @@ type Extra struct {
 	Offered    string  `json:"offered,omitzero"`
 	OfferUntil Instant `json:"offer_until,omitzero"`
 
+	Mails []Mail `json:"mails,omitzero"`
+
 	waitState
 	holdClocks
 	lastHolder
+	rotation
 }
 
 // waitState is cleared when the item stops waiting.
 type waitState struct {
 	Alarm    string   `json:"alarm,omitzero"` // how an agent failed, until that is mailed
 	Told     []string `json:"told,omitzero"`  // who has been notified
-	Mails    []Mail   `json:"mails,omitzero"`
 	Asked    []string `json:"asked,omitzero"` // who let its offer pass
 	AskAgain Instant  `json:"ask_again,omitzero"`
 }
@@ -29,13 +37,26 @@ type holdClocks struct {
 	Call        int64   `json:"call,omitzero"` // the agent's open call
 	CallUntil   Instant `json:"call_until,omitzero"`
 	Unavailable Instant `json:"unavailable,omitzero"` // when its holder became unavailable
+	MailAt      Instant `json:"mail_at,omitzero"`     // when its holder is to be told of it
 }
 
 // lastHolder is cleared when the holder changes. A close keeps it, in case the ticket is reopened.
 type lastHolder struct {
+	// Released are those who gave it up, or from whom it or its offer was released. They may not have it again.
+	Released []string `json:"released,omitzero"`
+	// TakenFrom may not have it again before TakenFromUntil. Format version 1 also kept bars without an end here.
 	TakenFrom      string  `json:"taken_from,omitzero"`
 	TakenFromUntil Instant `json:"taken_from_until,omitzero"`
+	DeputyOf       string  `json:"deputy_of,omitzero"` // whose deputy goes first
 	TouchedAt      Instant `json:"touched_at,omitzero"`
+	GuestIn        string  `json:"guest_in,omitzero"` // the group that its holder was not in, when they were given it on purpose
+}
+
+// rotation lasts while an item goes round people who do not deal with it. It is cleared when the item closes,
+// when someone sets its holder by hand, and when it has waited for Rest.
+type rotation struct {
+	Ignored []string        `json:"ignored,omitzero"` // who may not have it again
+	Rest    engine.Duration `json:"rest,omitzero"`
 }
 
 var noExtra Extra
@@ -59,6 +80,7 @@ func (s *State) extra() *Extra {
 func (s *State) stopWaiting() {
 	if s.WaitingSince, s.Reason = 0, ""; s.Extra != nil {
 		s.Extra.waitState = waitState{}
+		s.Extra.dropMails(aboutWait, engine.EventOffered)
 	}
 }
 
@@ -67,7 +89,15 @@ func (s *State) endHold(closing bool) {
 	if s.Extra == nil {
 		return
 	}
-	if s.Extra.holdClocks = (holdClocks{}); !closing {
+	if s.Extra.holdClocks = (holdClocks{}); closing {
+		s.Extra.Mails, s.Extra.rotation = nil, rotation{}
+	} else {
 		s.Extra.lastHolder = lastHolder{}
+		s.Extra.dropMails(engine.EventAssigned)
 	}
+}
+
+// dropMails drops the due mails that are about what no longer holds.
+func (x *Extra) dropMails(about ...engine.EventKind) {
+	x.Mails = filtered(x.Mails, func(mail Mail) bool { return !slices.Contains(about, mail.About) })
 }

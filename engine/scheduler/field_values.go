@@ -5,38 +5,90 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// readValues takes from an item's body the values that rules use.
-func (b *Board) readValues(it *item) {
-	it.values = nil
-	t := b.types[engine.Fold(it.ticket.Type)]
-	if t == nil || !it.Open || len(it.body.Fields) == 0 || len(t.used) == 0 {
-		return
+// fieldSet lists those of a type's fields that something reads. An item's values come in the same order.
+type fieldSet struct {
+	of    *validate.Type
+	used  []*engine.Field
+	slots map[string]int // by folded id
+}
+
+// titleField stands for a ticket's title in a fieldSet. No field can have its id.
+var titleField = &engine.Field{ID: "\x00title", Kind: engine.FieldText}
+
+func (s *fieldSet) field(id string) *engine.Field {
+	if id == titleField.ID {
+		return titleField
 	}
-	it.values = make([]any, len(t.used))
-	for key, raw := range it.body.Fields {
-		slot, used := t.slots[engine.Fold(key)]
-		if !used {
-			continue
+	return s.of.Field(id)
+}
+
+// use adds a field, unless the type has no such field.
+func (s *fieldSet) use(id string) {
+	if s.lacks(id) {
+		if s.slots == nil {
+			s.slots = map[string]int{}
 		}
-		_, value, err := validate.Value(t.used[slot], raw)
-		if err != nil {
-			value = validate.Outdated(t.used[slot], raw)
-		}
-		it.values[slot] = value
+		s.slots[engine.Fold(id)], s.used = len(s.used), append(s.used, s.field(id))
 	}
 }
 
-// value returns an item's value of a field that rules use, or nil. A stage's own value stands in for its ticket's.
+func (s *fieldSet) lacks(id string) bool {
+	_, used := s.slots[engine.Fold(id)]
+	return !used && s.field(id) != nil
+}
+
+// read returns a body's values, in the form that rules use.
+func (s *fieldSet) read(body *Body) []any {
+	titleSlot, titled := s.slots[titleField.ID]
+	if len(s.used) == 0 || len(body.Fields) == 0 && !titled {
+		return nil
+	}
+	values := make([]any, len(s.used))
+	for key, raw := range body.Fields {
+		slot, used := s.slots[engine.Fold(key)]
+		if !used {
+			continue
+		}
+		_, value, err := validate.Value(s.used[slot], raw)
+		if err != nil {
+			value = validate.Outdated(s.used[slot], raw)
+		}
+		values[slot] = value
+	}
+	if titled && engine.Fold(body.Title) != "" {
+		values[titleSlot] = engine.Fold(body.Title)
+	}
+	return values
+}
+
+// readValues takes from an item's body the values that rules and SLAs use. It is called after every change to what
+// covers the item, and so also forgets that.
+func (b *Board) readValues(it *item) {
+	it.values, it.cover = nil, nil
+	for _, stage := range it.stages {
+		stage.cover = nil
+	}
+	if t := b.types[engine.Fold(it.ticket.Type)]; t != nil && it.Open {
+		it.values = t.kept.read(it.body)
+	}
+}
+
+// value returns an item's value of a field that rules use, or nil.
 func (b *Board) value(it *item, id string) (*engine.Field, any) {
-	t := b.types[engine.Fold(it.ticket.Type)]
-	slot, used := t.slots[engine.Fold(id)]
+	kept := &b.types[engine.Fold(it.ticket.Type)].kept
+	slot, used := kept.slots[engine.Fold(id)]
 	if !used {
 		return nil, nil
 	}
+	return kept.used[slot], it.valueAt(slot)
+}
+
+// valueAt lets a stage's own value stand in for its ticket's.
+func (it *item) valueAt(slot int) any {
 	for _, values := range [...][]any{it.values, it.ticket.values} {
 		if slot < len(values) && values[slot] != nil {
-			return t.used[slot], values[slot]
+			return values[slot]
 		}
 	}
-	return t.used[slot], nil
+	return nil
 }

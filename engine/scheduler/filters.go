@@ -3,8 +3,6 @@ package scheduler
 import (
 	"strings"
 
-	"github.com/bits-and-blooms/bitset"
-
 	"github.com/allot/allot/engine"
 )
 
@@ -27,9 +25,11 @@ const (
 	qualification                   // who is right for the item
 	availability                    // who is at work
 	capacity                        // who has room
+	keptRoom                        // whose room is kept for other work
 	restraint                       // who is held back on purpose
+	asking                          // who has asked for work
 
-	anyClass = membership | qualification | availability | capacity | restraint
+	anyClass = membership | qualification | availability | capacity | keptRoom | restraint | asking
 )
 
 // chain is the filter chain, in order.
@@ -45,10 +45,12 @@ var chain = []*filter{
 	{"ready", engine.ReasonNoneReady, availability, "is not ready", "are not ready", readyFilter},
 	{"online", engine.ReasonNoneOnline, availability, "is not online", "are not online", onlineFilter},
 	{"cap", engine.ReasonAtCapacity, capacity, "is full", "are full", capFilter},
-	{"reserved", engine.ReasonReserved, restraint, "is kept for heavier work", "are kept for heavier work", reservedFilter},
+	{"wrap_up", engine.ReasonWrappingUp, capacity, "is wrapping up", "are wrapping up", wrapUpFilter},
+	{"reserved", engine.ReasonReserved, keptRoom, "is kept for heavier work", "are kept for heavier work", reservedFilter},
 	{"pace", engine.ReasonPaced, restraint, "was just given work", "were just given work", paceFilter},
 	{"offer", engine.ReasonDeclined, restraint, "let the offer pass", "let the offer pass", offerFilter},
 	{"prefer", engine.ReasonAwaitingPreferred, restraint, "is not", "are not", preferFilter},
+	{"pull", engine.ReasonAwaitingPull, asking, "has not asked", "have not asked", pullFilter},
 }
 
 func groupFilter(b *Board, l *lane, f *filter) {
@@ -59,10 +61,11 @@ func groupFilter(b *Board, l *lane, f *filter) {
 	}
 }
 
-func exclusionFilter(_ *Board, l *lane, f *filter) {
+func exclusionFilter(b *Board, l *lane, f *filter) {
 	if len(l.rule.Exclude) > 0 {
 		l.require(f, "", except{&l.rule.excluded})
 	}
+	b.requireNotAmong(l, f, l.named)
 }
 
 func roleFilter(b *Board, l *lane, f *filter) {
@@ -77,6 +80,9 @@ func languageFilter(b *Board, l *lane, f *filter) { b.requireSkills(l, f, l.lang
 
 func rosterFilter(b *Board, l *lane, f *filter) {
 	l.require(f, "absent or on leave", except{&b.offDuty})
+	if len(b.Calendars) > 0 {
+		l.require(f, "on holiday", except{&b.onHoliday})
+	}
 	if l.rule.Roster != "" {
 		l.require(f, "off shift", only{&b.onShift})
 	}
@@ -98,13 +104,10 @@ func onlineFilter(b *Board, l *lane, f *filter) {
 }
 
 func capFilter(b *Board, l *lane, f *filter) {
-	switch limit := l.rule.limit; {
-	case limit > 0 && l.weight > limit:
-		l.require(f, "", only{&bitset.BitSet{}})
-	case limit > 0:
-		l.require(f, "", except{l.rule.load.tooFullFor(l.weight, b.everyone)})
+	l.require(f, "", except{l.rule.load.tooFullFor(l.weight, b.everyone)})
+	if !l.parked {
+		l.require(f, "", except{b.load.tooFullFor(l.weight, b.everyone)})
 	}
-	l.require(f, "", except{b.load.tooFullFor(l.weight, b.everyone)})
 }
 
 // says puts into words that the predicate removed this many people.

@@ -87,12 +87,12 @@ func (b *Board) whyWaiting(place place) engine.Reason {
 	}
 	own := firstToEmpty(b.allActive(), l.predicates)
 	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
-	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class == restraint {
+	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class&(keptRoom|restraint|asking) != 0 {
 		return own
 	}
 	people := b.allActive()
 	l.rule.pool.keep(people, place.key)
-	if reason := firstToEmpty(people, l.predicates[1:]); reason != "" {
+	if reason := firstToEmpty(people, l.predicates[1:]); reason != "" && reason != engine.ReasonAwaitingPull {
 		return reason
 	}
 	return engine.ReasonGroupUnavailable

@@ -15,6 +15,9 @@ func (b *Board) changeHolder(it *item, e engine.Event) int64 {
 	e.Previous, e.Since, e.Waited = cmp.Or(it.Assignee, it.Agent), it.HeldSince.Time(), b.waitSoFar(it)
 	it.stopWaiting()
 	it.endHold(false)
+	if it.Extra != nil && (e.How == engine.HowManual || e.How == engine.HowOverride) {
+		it.Extra.rotation = rotation{}
+	}
 	it.Assignee, it.Agent, it.Rule, it.HeldSince = e.Assignee, e.Agent, "", 0
 	e.Kind = engine.EventUnassigned
 	if it.held() {
@@ -31,8 +34,7 @@ func (b *Board) assignTo(it *item, p *person, e engine.Event) {
 		b.save(ticket)
 	}
 	e.Assignee = p.ID
-	p.Turn = b.changeHolder(it, e)
-	b.savePerson(p)
+	b.takeTurn(p, b.changeHolder(it, e))
 	b.updateMemos(it, p)
 	b.noteStageHolder(it, p)
 }
@@ -57,6 +59,7 @@ func (b *Board) override(c engine.Override) (answer, error) {
 		b.unplace(it) // so that an offer of it does not count against them
 		event.Overridden = b.overridden(it, p)
 		b.assignTo(it, p, event)
+		b.noteGuest(it, p)
 		b.review(it)
 	}
 	return b.answerWith(it), nil
@@ -70,8 +73,8 @@ func (b *Board) returnToQueue(it *item, e engine.Event) {
 		b.changeHolder(it, e)
 	case it.peek().Offered != "":
 		b.endOffer(it, e)
-	case it.peek().TakenFrom != "":
-		forgetTakenFrom(b, it)
+	case it.peek().barred() != "":
+		it.Extra.liftBars()
 		b.changed(it)
 	}
 	b.review(it)
@@ -84,7 +87,7 @@ func (b *Board) overridden(it *item, p *person) (fewest []string) {
 		var failed []string
 		place := b.trialPlace(r, it)
 		for _, pred := range place.lane.predicates {
-			if !pred.passes(p, place.key) {
+			if pred.filter.class != asking && !pred.passes(p, place.key) {
 				failed = append(failed, pred.filter.name)
 			}
 		}
@@ -107,7 +110,7 @@ func (b *Board) release(c engine.Release) (answer, error) {
 		} else {
 			b.endOffer(it, engine.Event{How: engine.HowReleased, Note: c.Note})
 		}
-		it.extra().TakenFrom = p.ID
+		it.extra().Released, it.extra().DeputyOf = append(it.extra().Released, p.ID), p.ID
 		b.review(it)
 	}
 	return b.answerWithAll(items, nil), nil

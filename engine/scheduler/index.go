@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tidwall/btree"
 
@@ -12,18 +11,24 @@ import (
 // index is what a board derives from its items' states. place adds an item to it and unplace
 // takes it out; neither changes a state, so both serve commands and Restore alike.
 type index struct {
-	load     loadCounter // all that each person holds
-	totals   engine.Totals
-	timers   timers
-	digests  map[string]*digest
-	watchers map[string]map[*item]bool // by memo key, the items that wait for a preferred person
-	reserved []*reservation
-	unrouted btree.Map[int64, *item] // by arrival
+	load    loadCounter // all that each person holds
+	totals  engine.Totals
+	timers  timers
+	digests map[string]*digest
+	// latestDigests has each person's latest digest, and digestTimes counts all by when they are due.
+	latestDigests map[string]*digest
+	digestTimes   tally
+	byDue         *btree.BTreeG[dueEntry]
+	watchers      map[string]map[*item]bool // by memo key, the items that wait for a preferred person
+	reserved      []*reservation
+	unrouted      btree.Map[int64, *item] // by arrival
 }
 
 // indexEntry is an item's part of the index.
 type indexEntry struct {
 	count   *int     // the total that counts it
+	risk    *int     // the total that counts it as at risk or overdue
+	due     Instant  // its place in byDue
 	places  []place  // its place in each queue
 	began   Instant  // its WaitingSince as the queues count it
 	charge  *charge  // its load on whoever holds it or is offered it
@@ -38,20 +43,23 @@ type charge struct {
 	agent  *agent
 	rules  []*rule
 	weight int
+	own    int // what it counts towards the person's own cap
 }
 
 func (b *Board) resetIndex() {
-	b.index = index{digests: map[string]*digest{}, watchers: map[string]map[*item]bool{}}
+	b.index = index{
+		digests: map[string]*digest{}, latestDigests: map[string]*digest{}, byDue: newDueIndex(), watchers: map[string]map[*item]bool{},
+	}
 	b.load.limit = func(p *person) int { return p.MaxActive }
 	b.agenda = agenda{unsettled: true, everything: true}
 	for _, ticket := range b.tickets {
-		ticket.indexEntry = indexEntry{}
+		ticket.indexEntry, ticket.cover = indexEntry{}, nil
 		for _, stage := range ticket.stages {
-			stage.indexEntry = indexEntry{}
+			stage.indexEntry, stage.cover = indexEntry{}, nil
 		}
 	}
 	for _, p := range b.people {
-		p.held, p.timer, p.reservations, p.pacedBy, p.freed = nil, nil, nil, nil, false
+		p.held, p.timer, p.reservations, p.pacedBy, p.freed, p.dutyUntil = nil, nil, nil, nil, false, 0
 		b.refresh(p)
 	}
 	for _, r := range b.rules {
@@ -81,11 +89,15 @@ func (b *Board) place(it *item) {
 	*it.count++
 	b.totals.Open++
 
+	b.indexDue(it)
 	next := b.nextItemDeadline(it)
 	if personID := cmp.Or(it.Assignee, it.peek().Offered); personID != "" || it.Agent != "" {
 		it.charge = &charge{person: b.people[engine.Fold(personID)], agent: b.agents[engine.Fold(it.Agent)], rules: b.covering(it)}
 		if !it.ticket.Test {
 			it.charge.weight = it.weight()
+		}
+		if !b.coverOf(it).parked {
+			it.charge.own = it.charge.weight
 		}
 		b.addLoad(it, 1)
 	} else if it.WaitingSince != 0 {
@@ -98,9 +110,11 @@ func (b *Board) place(it *item) {
 }
 
 func (b *Board) unplace(it *item) {
+	b.leaveDigests(it)
 	if it.count == nil {
 		return
 	}
+	b.unindexDue(it)
 	*it.count--
 	b.totals.Open--
 	if it.count == &b.totals.Unrouted {
@@ -113,10 +127,17 @@ func (b *Board) unplace(it *item) {
 		b.leaveLane(it, place)
 	}
 	b.unwatch(it)
-	b.leaveDigests(it)
 	b.timers.stop(it.timer)
 	it.indexEntry = indexEntry{}
 	b.unsettled = true
+}
+
+// placeAgain brings the index up to date for items whose own state has not changed.
+func (b *Board) placeAgain(items []*item) {
+	for _, it := range items {
+		b.unplace(it)
+		b.place(it)
+	}
 }
 
 // addLoad adds an item's charge to the loads of its person or agent, or with a sign of -1 takes it off.
@@ -130,7 +151,7 @@ func (b *Board) addLoad(it *item, sign int) {
 	if p == nil {
 		return
 	}
-	b.load.add(p, sign*c.weight)
+	b.load.add(p, sign*c.own)
 	for _, r := range c.rules {
 		r.load.add(p, sign*c.weight)
 	}
@@ -144,51 +165,4 @@ func (b *Board) addLoad(it *item, sign int) {
 	}
 	p.held[it] = true
 	b.unsettled = true
-}
-
-// review updates an item's offer, deadlines and wait after a change to it, its holder or the time, and then puts
-// it back in the index.
-func (b *Board) review(it *item) {
-	b.unplace(it)
-	if it.Open {
-		b.checkOffer(it)
-		b.checkHolder(it)
-		b.fireDeadlines(it)
-	}
-	switch waits := !it.held() && b.exempt(it) == ""; {
-	case waits && it.WaitingSince == 0:
-		it.WaitingSince = b.now
-		b.changed(it)
-	case !waits && it.WaitingSince != 0:
-		it.stopWaiting()
-		b.changed(it)
-	}
-	b.place(it)
-	b.queueAnnouncement(it)
-}
-
-// reviewEach reviews items in order of arrival, so that their events have the same order on every board.
-func (b *Board) reviewEach(items []*item) {
-	slices.SortFunc(items, byArrival)
-	for _, it := range slices.Compact(items) {
-		b.review(it)
-	}
-}
-
-// reviewAll reviews a ticket and its open stages.
-func (b *Board) reviewAll(ticket *item) {
-	b.review(ticket)
-	for _, stage := range ticket.stages {
-		if stage.Open {
-			b.review(stage)
-		}
-	}
-}
-
-// waitSoFar returns how long the item has been waiting.
-func (b *Board) waitSoFar(it *item) engine.Duration {
-	if it.WaitingSince == 0 {
-		return 0
-	}
-	return engine.Duration(b.now.Time().Sub(it.WaitingSince.Time()))
 }

@@ -21,11 +21,14 @@ type item struct {
 	body   *Body // nil on a trimmed board. Replaced and never changed, since answers share it.
 	values []any // of the fields that rules use, by their slot in its type
 
+	cover *cover // see Board.coverOf
 	indexEntry
 	pending pending
 	// announcing is set while it is in agenda.toAnnounce, and updated if a command changed it since the last
 	// settle.
 	announcing, updated bool
+	// arriving is set from a ticket's creation until its first review.
+	arriving bool
 }
 
 func (b *Board) addTicket(id string) *item {
@@ -157,6 +160,7 @@ func (b *Board) view(it *item) engine.Item {
 		Assignee: engine.Name(it.Assignee), Agent: engine.Name(it.Agent), Reason: b.reason(it),
 		HeldSince: it.HeldSince.Time(), WaitingSince: it.WaitingSince.Time(),
 		OfferedTo: extra.Offered, OfferEnds: extra.OfferUntil.Time(), Subscribers: t.Subscribers,
+		DueAt: b.dueAt(it).Time(), Breached: it.slaIDs(true),
 	}
 	if view.Subscribers == nil {
 		view.Subscribers = []string{}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/btree"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/roster"
 )
 
 // queue is a rule's waiting items, divided into lanes.
@@ -16,8 +17,8 @@ type queue struct {
 	dirtyLanes []*lane           // those that gained an item since the last settle
 	// heavy counts the lanes whose weight is above 1, and withFallback those that a fallback agent may serve.
 	heavy, withFallback int
-	// began counts the items by when their wait began, so that the longest is found without a scan.
-	began btree.Map[Instant, int]
+	// began counts the items by when their wait began.
+	began tally
 }
 
 // spareLanes is how many empty lanes a queue keeps for reuse, since even an item that is assigned at once needs
@@ -41,9 +42,10 @@ type laneKey struct {
 	group            string
 	skills, language string // each line is a field, a tab and a value
 	weight           int
+	parked           bool // whether its items take none of a person's own room
 
-	earlierHolders, takenFrom, asked string
-	awaited                          string // the preferred person, while the item waits for them
+	named, earlierHolders, takenFrom, asked string
+	awaited                                 string // the preferred person, while the item waits for them
 
 	agentFirst bool
 	last       bool             // whether this is the last rule that covers the items
@@ -65,13 +67,13 @@ func lines(text string) []string {
 // laneKeyOf returns what an item asks of people under a rule.
 func (b *Board) laneKeyOf(r *rule, it *item) laneKey {
 	key := laneKey{
-		skills: b.skillsNeeded(it, r.Skills...), language: b.skillsNeeded(it, r.Language), weight: it.weight(),
-		earlierHolders: earlierHolders(r, it), takenFrom: it.peek().TakenFrom, awaited: b.awaited(r, it),
+		skills: b.skillsNeeded(it, r.Skills...), language: b.skillsNeeded(it, r.Language), weight: it.weight(), parked: b.coverOf(it).parked,
+		named: b.namedIn(r, it), earlierHolders: earlierHolders(r, it), takenFrom: it.peek().barred(), awaited: b.awaited(r, it),
 	}
 	if asked := it.peek().Asked; r.Offer > 0 && len(asked) > 0 {
 		key.asked = strings.Join(slices.Sorted(slices.Values(asked)), "\n")
 	}
-	if len(r.Groups) > 0 && len(r.FromGroups) == 0 {
+	if r.usesOwnGroup() {
 		key.group = it.ticket.Group
 	}
 	return key
@@ -88,7 +90,7 @@ func (b *Board) newLane(r *rule, key laneKey) *lane {
 // plainLane returns a lane with only the predicates that the rule has for every item.
 func (b *Board) plainLane(r *rule) *lane {
 	if r.plain == nil {
-		r.plain = b.newLane(r, laneKey{weight: 1})
+		r.plain = b.newLane(r, laneKey{weight: 1, parked: r.parks})
 	}
 	return r.plain
 }
@@ -108,28 +110,29 @@ func (b *Board) trialPlace(r *rule, it *item) place {
 // waiting longer will next change anything.
 func (b *Board) enqueue(it *item) Instant {
 	next := never
-	reached := func(d engine.Duration) bool {
-		if !b.waited(it, d) {
-			next = min(next, it.WaitingSince.add(d))
+	reached := func(hours *roster.Hours, d engine.Duration) bool {
+		if !b.waited(it, hours, d) {
+			next = min(next, it.WaitingSince.addOpen(hours, d))
 			return false
 		}
 		return true
 	}
 	escalation := b.escalation(it)
-	if escalation.notifier != nil {
-		reached(escalation.notifier.NotifyAfter)
+	if r := escalation.notifier; r != nil {
+		reached(r.hours, r.NotifyAfter)
+		next = min(next, b.mailHeldUntil(it, r))
 	}
 	for _, r := range b.covering(it) {
-		if !reached(r.After) {
+		if !reached(r.hours, r.After) {
 			continue
 		}
-		if r.Prefer != nil && !reached(r.Prefer.Wait) {
+		if r.Prefer != nil && !reached(nil, r.Prefer.Wait) {
 			b.watch(r, it)
 		}
 		key := b.laneKeyOf(r, it)
 		key.agentFirst = r.Agent != "" && !slices.Contains(it.peek().Failed, r.Agent)
 		key.last = r == escalation.last
-		if f := escalation.fallback; key.last && f != nil && !slices.Contains(it.peek().Failed, f.Agent) && reached(f.After) {
+		if f := escalation.fallback; key.last && f != nil && !slices.Contains(it.peek().Failed, f.Agent) && reached(nil, f.After) {
 			key.fallback = f
 		}
 		b.joinLane(r, key, it)
@@ -150,13 +153,13 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 	place := place{lane: l, key: b.sortKey(r, it)}
 	l.items.Set(place.key, it)
 	it.places, it.began = append(it.places, place), it.WaitingSince
-	r.countWait(it.began, 1)
+	r.began.add(it.began, 1)
 	b.markDirty(l)
 }
 
 func (b *Board) leaveLane(it *item, place place) {
 	l, r := place.lane, place.lane.rule
-	r.countWait(it.began, -1)
+	r.began.add(it.began, -1)
 	if l.items.Delete(place.key); l.items.Len() > 0 {
 		return
 	}
@@ -180,14 +183,6 @@ func (q *queue) count(l *lane, sign int) {
 	}
 	if l.fallback != nil {
 		q.withFallback += sign
-	}
-}
-
-func (q *queue) countWait(began Instant, sign int) {
-	if count, _ := q.began.Get(began); count+sign == 0 {
-		q.began.Delete(began)
-	} else {
-		q.began.Set(began, count+sign)
 	}
 }
 

@@ -36,12 +36,16 @@ func (c *loadCounter) capOf(p *person) int {
 
 func (c *loadCounter) room(p *person) int { return c.capOf(p) - c.of(p) }
 
-// add changes a load. With 0 it only takes note of a changed cap.
 func (c *loadCounter) add(p *person, weight int) {
 	if short := int(p.bit) + 1 - len(c.loads); short > 0 {
 		c.loads = append(c.loads, make([]int32, short)...)
 	}
 	c.loads[p.bit] += int32(weight)
+	c.recheck(p)
+}
+
+// recheck takes note of a person's changed load or cap.
+func (c *loadCounter) recheck(p *person) {
 	for _, set := range c.full {
 		set.people.SetTo(p.bit, c.room(p) < set.weight)
 	}

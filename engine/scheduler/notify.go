@@ -1,19 +1,9 @@
 package scheduler
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/engine/internal/show"
-)
-
-const (
-	mailsPerPeriod = 10
-	mailPeriod     = engine.Duration(time.Minute)
-	// maxDueMails bounds an item's record while the mail server is away. The oldest are dropped.
-	maxDueMails = 100
 )
 
 // queueAnnouncement lists an item that may have to be announced after the settle.
@@ -53,11 +43,47 @@ func (b *Board) needsAnnouncing(it *item) bool {
 // wait, unless again is set.
 func (b *Board) dueRecipients(it *item, again bool) []string {
 	r, x := b.escalation(it).notifier, it.peek()
-	if r == nil || x.Alarm == "" && !b.waited(it, r.NotifyAfter) {
+	switch {
+	case r == nil:
 		return nil
+	case x.Alarm != "":
+	case !b.waited(it, r.hours, r.NotifyAfter):
+		return nil
+	case r.NotifyAfter == 0 && it.lastPlace().lane.rule.Pull && b.reason(it) == engine.ReasonAwaitingPull:
+		return nil // people have had no time to pull it
 	}
 	again = again || it.updated && r.NotifyOn == engine.EachAttempt
-	return slices.DeleteFunc(slices.Clone(r.Notify), func(id string) bool { return !again && slices.Contains(x.Told, id) || !b.isActive(id) })
+	return filtered(r.Notify, func(id string) bool { return (again || !slices.Contains(x.Told, id)) && b.isActive(id) })
+}
+
+// mailHeldUntil returns when the calendar of an item's notifying rule next opens, if someone may be owed a mail then.
+func (b *Board) mailHeldUntil(it *item, r *rule) Instant {
+	if r.hours == nil || it.peek().Alarm == "" && !b.waited(it, r.hours, r.NotifyAfter) ||
+		!slices.ContainsFunc(r.Notify, func(id string) bool { return !slices.Contains(it.peek().Told, id) }) {
+		return never
+	}
+	if opens := b.now.opens(r.hours); opens > b.now {
+		return opens
+	}
+	return never
+}
+
+// holdMail reports whether mail about a waiting item has to wait for its rule's calendar to open. The recipients
+// then count as not told, and the item is looked at again at the opening.
+func (b *Board) holdMail(it *item, recipients []string) bool {
+	r := b.escalation(it).notifier
+	if len(recipients) == 0 || b.now.opens(r.hours) == b.now {
+		return false
+	}
+	if told := filtered(it.peek().Told, func(id string) bool { return !slices.Contains(recipients, id) }); len(told) < len(it.peek().Told) {
+		it.Extra.Told = told
+		b.save(it)
+	}
+	if opens := b.now.opens(r.hours); it.timer == nil || opens < it.timer.at {
+		b.timers.stop(it.timer)
+		it.timer = b.timers.set(opens, it, nil)
+	}
+	return true
 }
 
 // noteRecipient is called when a person is activated, deactivated or removed. Reviewing recipients reads every
@@ -74,34 +100,19 @@ func (b *Board) reviewRecipients() {
 	for it := range b.openItems {
 		if b.dropMailToInactive(it) {
 			b.save(it)
-			b.leaveDigests(it)
 			b.joinDigests(it)
 		}
 		b.queueAnnouncement(it)
 	}
 }
 
-// dropMailToInactive reports whether the item had mail for someone inactive or removed. They then
-// count as not told.
-func (b *Board) dropMailToInactive(it *item) (dropped bool) {
-	x := it.peek()
-	var kept []Mail
-	for _, mail := range x.Mails {
-		if b.isActive(mail.To) {
-			kept = append(kept, mail)
-		} else {
-			x.Told, dropped = slices.DeleteFunc(x.Told, func(id string) bool { return id == mail.To }), true
-		}
-	}
-	if dropped {
-		x.Mails = kept
-	}
-	return dropped
-}
-
 func (b *Board) announceWait(it *item) {
 	reason := b.reason(it)
 	recipients := b.dueRecipients(it, it.updated && it.Reason != "" && reason != it.Reason)
+	held := b.holdMail(it, recipients)
+	if held {
+		recipients = nil
+	}
 	if reason == it.Reason && len(recipients) == 0 {
 		return
 	}
@@ -115,91 +126,13 @@ func (b *Board) announceWait(it *item) {
 		it.Reason = reason
 	}
 	for _, id := range recipients {
+		if !slices.Contains(it.peek().Told, id) {
+			it.extra().Told = append(it.extra().Told, id)
+		}
 		b.addMail(it, b.people[engine.Fold(id)], Mail{To: id, Reason: reason, Funnel: funnel, Note: it.peek().Alarm})
 	}
-	if it.Extra != nil {
+	if it.Extra != nil && !held {
 		it.Extra.Alarm = ""
 	}
 	b.changed(it)
 }
-
-// addMail adds a due mail to the item. Past mailsPerPeriod, the mail goes into the person's digest instead.
-func (b *Board) addMail(it *item, p *person, mail Mail) {
-	x := it.extra()
-	if !slices.Contains(x.Told, p.ID) {
-		x.Told = append(x.Told, p.ID)
-	}
-	if recent := since(p.Mailed, b.now.add(-mailPeriod)); len(recent) < mailsPerPeriod {
-		p.Mailed = append(recent, b.now)
-		mail.ID = b.mailID(p)
-	} else {
-		mail.ID, mail.Digest = b.digestFor(p)
-		x.Mails = slices.DeleteFunc(x.Mails, func(m Mail) bool { return m.ID == mail.ID })
-	}
-	x.Mails = append(x.Mails[max(len(x.Mails)+1-maxDueMails, 0):], mail)
-	b.leaveDigests(it)
-	b.joinDigests(it)
-}
-
-// mailID returns a unique id. A person's MailCount only rises, and if they are removed and added again, seq has
-// risen.
-func (b *Board) mailID(p *person) string {
-	p.MailCount++
-	b.savePerson(p)
-	return fmt.Sprintf("%d-%d-%x", b.seq, p.MailCount, hash(p.key)[:6])
-}
-
-// since returns a copy of the times after the given one.
-func since(times []Instant, after Instant) []Instant {
-	return slices.DeleteFunc(slices.Clone(times), func(t Instant) bool { return t <= after })
-}
-
-func (it *item) dueMails() []Mail {
-	var due []Mail
-	for _, mail := range it.peek().Mails {
-		if mail.Digest == 0 {
-			due = append(due, mail)
-		}
-	}
-	return due
-}
-
-func (b *Board) mailed(c Mailed) (answer, error) {
-	event := engine.Event{Kind: engine.EventNotified, Actor: engine.System}
-	if c.Failure != "" {
-		event.Kind, event.Note = engine.EventNotifyFailed, show.Note(c.Failure)
-	}
-	var items []*item
-	if c.Ticket == "" {
-		event.How, items = engine.HowDigest, b.digests[c.ID].inOrder()
-	} else if it, err := b.lookUp(c.Ref); err == nil {
-		items = []*item{it}
-	}
-	for _, it := range items {
-		i := slices.IndexFunc(it.peek().Mails, func(m Mail) bool { return m.ID == c.ID })
-		if i < 0 {
-			continue
-		}
-		mail := it.Extra.Mails[i]
-		if it.Extra.Mails = slices.Delete(it.Extra.Mails, i, i+1); len(it.Extra.Mails) == 0 {
-			it.Extra.Mails = nil
-		}
-		event.Person, event.Reason, event.Funnel = mail.To, mail.Reason, mail.Funnel
-		b.emit(it, event)
-		b.save(it)
-		b.leaveDigests(it)
-		b.joinDigests(it)
-	}
-	return noAnswer, nil
-}
-
-// Mailed records that a mail was sent or, with a Failure, refused for good. Without a Ref, the
-// mail is a digest. A repeat changes nothing.
-type Mailed struct {
-	engine.Ref
-	ID      string
-	Failure string
-}
-
-func (Mailed) Name() string { return "mailed" }
-func (Mailed) Check() error { return nil }

@@ -10,8 +10,7 @@ func (b *Board) offer(it *item, p *person, r *rule, e engine.Event) {
 	x.Offered, x.OfferUntil, x.AskAgain = p.ID, b.now.add(r.Offer), 0
 	it.Rule, it.Reason = r.ID, ""
 	e.Kind, e.Person, e.Waited = engine.EventOffered, p.ID, b.waitSoFar(it)
-	p.Turn = b.emit(it, e)
-	b.savePerson(p)
+	b.takeTurn(p, b.emit(it, e))
 	b.changed(it)
 }
 
@@ -20,6 +19,7 @@ func (b *Board) endOffer(it *item, e engine.Event) {
 	if x := it.peek(); x.Offered != "" {
 		e.Kind, e.Person, e.Rule = engine.EventPassed, x.Offered, it.Rule
 		x.Offered, x.OfferUntil, it.Rule = "", 0, ""
+		x.dropMails(engine.EventOffered)
 		if len(x.Asked) > 0 {
 			x.AskAgain = b.now.add(b.offerTime(e.Rule))
 		}

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -10,21 +11,25 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
+// Each entry of a sort key begins with one of these, so that a blank sorts last in either direction.
+const valued, blank = 1, 2
+
 // sortKey returns text that sorts as the item does in the rule's queue, and that no other item
 // has. It is made once, so that a lane compares bytes and never looks at fields.
 func (b *Board) sortKey(r *rule, it *item) string {
 	key := make([]byte, 0, 64)
 	for _, entry := range r.Order {
-		const valued, blank = 1, 2
-		start := len(key) + 1
+		start, direction := len(key)+1, entry.Direction
 		if entry.By == engine.ByPriority {
 			key = appendInt(append(key, valued), priorityRank(entry, it))
+		} else if entry.By == engine.ByDueAt && !r.dueField {
+			key, direction = appendDue(key, b.dueAt(it)), cmp.Or(direction, engine.Ascending)
 		} else if field, value := b.value(it, entry.By); sortable(field, value) {
 			key = appendValue(append(key, valued), field, value)
 		} else {
 			key = append(key, blank)
 		}
-		if entry.Direction != engine.Ascending {
+		if direction != engine.Ascending {
 			for i := start; i < len(key); i++ {
 				key[i] = ^key[i]
 			}
@@ -54,6 +59,13 @@ func sortable(field *engine.Field, value any) bool {
 	}
 	option, single := value.(string)
 	return !field.Kind.HasOptions() || single && slices.Contains(field.Options, option)
+}
+
+func appendDue(key []byte, due Instant) []byte {
+	if due == never {
+		return append(key, blank)
+	}
+	return appendInt(append(key, valued), int64(due))
 }
 
 func appendValue(key []byte, field *engine.Field, value any) []byte {

@@ -13,7 +13,13 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	profile, err := b.MergeProfile(p.Profile, c.Person)
+	profile, err := b.MergeProfile(p.Profile, c.Person, func(field, id string) (string, error) {
+		deputy, err := b.person(field, id)
+		if err != nil {
+			return "", err
+		}
+		return deputy.ID, nil
+	})
 	if err == nil {
 		err = validate.CheckPersonSize(p.Profile, profile, c.Person)
 	}
@@ -24,6 +30,11 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 		for _, r := range b.rules {
 			if slices.Contains(r.Notify, p.ID) {
 				return nil, invalid("email", "cannot be removed, since rule %q notifies %s", r.ID, p.ID)
+			}
+		}
+		for _, s := range b.slas {
+			if slices.Contains(s.Notify, p.ID) {
+				return nil, invalid("email", "cannot be removed, since SLA %q notifies %s", s.ID, p.ID)
 			}
 		}
 	}
@@ -53,5 +64,6 @@ func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence boo
 		b.noteRecipient(p)
 	}
 	b.setProfile(p, profile)
+	b.noteAbsence(p)
 	b.reviewEach(b.affectedBy(p))
 }

@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -20,10 +19,11 @@ type personIndex struct {
 	sorted            []*person                  // by id; nil when out of date
 	membershipVersion int                        // counts the changes of who is an active member of what
 
-	active, ready, online     bitset.BitSet
-	offDuty, onShift, present bitset.BitSet
-	inGroup, roles            map[string]*bitset.BitSet
-	skills                    map[skill]*bitset.BitSet
+	active, ready, online          bitset.BitSet
+	offDuty, onShift, present      bitset.BitSet
+	onHoliday, wrapping, withShare bitset.BitSet
+	inGroup, roles                 map[string]*bitset.BitSet
+	skills                         map[skill]*bitset.BitSet
 }
 
 type person struct {
@@ -32,6 +32,7 @@ type person struct {
 	bit uint
 	engine.Profile
 
+	share        int // see fullShare
 	duty         roster.Duty
 	dutyUntil    Instant
 	held         map[*item]bool // open items, offers included
@@ -83,16 +84,21 @@ func (b *Board) setProfile(p *person, profile engine.Profile) {
 	if p.Active != profile.Active || !slices.Equal(p.Groups, profile.Groups) {
 		b.membershipVersion++
 	}
+	newCaps := p.share == 0 || !maps.Equal(p.Caps, profile.Caps)
 	b.mark(p, false)
-	p.Profile, p.dutyUntil = profile, 0
+	p.Profile, p.dutyUntil, p.share = profile, 0, shareOf(profile)
 	b.mark(p, profile.Active)
-	b.load.add(p, 0)
+	b.load.recheck(p)
+	for i := 0; newCaps && i < len(b.rules); i++ {
+		b.rules[i].load.recheck(p)
+	}
 	b.refresh(p)
 }
 
 // mark adds the person to the sets that their profile names, or takes them out.
 func (x *personIndex) mark(p *person, in bool) {
 	x.active.SetTo(p.bit, in)
+	x.withShare.SetTo(p.bit, in && p.Share != 0)
 	for _, group := range p.Groups {
 		x.members(group).SetTo(p.bit, in)
 	}
@@ -112,7 +118,7 @@ func (b *Board) refresh(p *person) {
 
 func (b *Board) updateStatus(p *person) {
 	if p.dutyUntil <= b.now {
-		p.duty, p.dutyUntil = roster.DutyAt(p.Profile, b.now.Time()), never
+		p.duty, p.dutyUntil = roster.Roster{Profile: p.Profile, Calendar: b.Calendars[engine.Fold(p.Calendar)]}.DutyAt(b.now.Time()), never
 		if !p.duty.Until.IsZero() {
 			p.dutyUntil = max(instant(p.duty.Until), b.now+1)
 		}
@@ -120,16 +126,17 @@ func (b *Board) updateStatus(p *person) {
 	b.ready.SetTo(p.bit, p.Ready)
 	b.online.SetTo(p.bit, p.Presence == engine.Online)
 	b.offDuty.SetTo(p.bit, p.duty.Off)
+	b.onHoliday.SetTo(p.bit, p.duty.Holiday)
 	b.onShift.SetTo(p.bit, p.duty.OnShift)
 	b.present.SetTo(p.bit, p.duty.Present)
 	b.timers.stop(p.timer)
-	p.timer = b.timers.set(min(p.dutyUntil, b.markPaced(p), b.presenceDue(p)), nil, p)
+	p.timer = b.timers.set(min(p.dutyUntil, b.markPaced(p), b.markWrapping(p), b.presenceDue(p)), nil, p)
 }
 
 // affectedBy returns the person's items whose offer or reclaim depends on the person's status.
 func (b *Board) affectedBy(p *person) (items []*item) {
 	for it := range p.held {
-		if r := b.ruleOf[engine.Fold(it.Rule)]; r != nil && (r.Reclaim != nil || r.Offer > 0) {
+		if it.Assignee == "" || b.reclaiming(it) != nil {
 			items = append(items, it)
 		}
 	}
@@ -156,49 +163,4 @@ func (x *personIndex) inOrder() []*person {
 func (x *personIndex) isActive(id string) bool {
 	p := x.people[engine.Fold(id)]
 	return p != nil && p.Active
-}
-
-// person finds someone whom a field of the input names. An unknown id is refused as invalid.
-func (b *Board) person(field, id string) (*person, error) {
-	if p := b.people[engine.Fold(id)]; p != nil {
-		return p, nil
-	}
-	return nil, b.Unknown(field, "person", id, maps.Keys(b.people))
-}
-
-// findPerson finds the person whom a command is about. An unknown id is refused as not found.
-func (b *Board) findPerson(id string) (*person, error) {
-	p, err := b.person("", id)
-	if err != nil {
-		return nil, engine.Errorf(engine.NotFound, "", "%v", err)
-	}
-	return p, nil
-}
-
-// Person returns one person.
-func (b *Board) Person(id string) (engine.PersonView, error) {
-	p, err := b.findPerson(id)
-	if err != nil {
-		return engine.PersonView{}, err
-	}
-	return b.viewPerson(p), nil
-}
-
-// People yields everyone in order of id.
-func (b *Board) People() iter.Seq[engine.PersonView] {
-	return func(yield func(engine.PersonView) bool) {
-		for _, p := range b.inOrder() {
-			if !yield(b.viewPerson(p)) {
-				return
-			}
-		}
-	}
-}
-
-func (b *Board) viewPerson(p *person) engine.PersonView {
-	return engine.PersonView{Profile: p.Profile, Load: b.load.of(p), OnShift: p.duty.OnShift, OffDuty: p.duty.Off}
-}
-
-func (b *Board) answerWithPerson(p *person) answer {
-	return func() Result { return Result{Result: engine.Result{Person: new(b.viewPerson(p))}} }
 }

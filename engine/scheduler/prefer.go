@@ -29,7 +29,7 @@ func (b *Board) preferred(r *rule, it *item) string {
 
 // awaited returns the preferred person while the item still waits for them.
 func (b *Board) awaited(r *rule, it *item) string {
-	if r.Prefer == nil || it.WaitingSince == 0 || b.waited(it, r.Prefer.Wait) {
+	if r.Prefer == nil || it.WaitingSince == 0 || b.waited(it, nil, r.Prefer.Wait) {
 		return ""
 	}
 	key := b.preferred(r, it)
@@ -41,18 +41,19 @@ func (b *Board) awaited(r *rule, it *item) string {
 
 func preferFilter(b *Board, l *lane, f *filter) {
 	if l.awaited != "" {
-		l.require(f, l.awaited, onlyAwaited{l, b.people})
+		l.require(f, l.awaited, onlyAwaited{l, &b.personIndex})
 	}
 }
 
-// onlyAwaited keeps only the preferred person, unless they could never take the item.
+// onlyAwaited keeps only the preferred person or their stand-in, unless they could never take the item.
 type onlyAwaited struct {
 	lane   *lane
-	people map[string]*person
+	people *personIndex
 }
 
 func (s onlyAwaited) worthWaitingFor() *person {
-	if p := s.people[s.lane.awaited]; p != nil && s.lane.failed(p, "", membership|qualification) == nil {
+	p := s.people.standIn(s.lane.awaited)
+	if p != nil && s.lane.failed(p, "", membership|qualification) == nil && !slices.Contains(lines(s.lane.asked), p.ID) {
 		return p
 	}
 	return nil
@@ -66,7 +67,8 @@ func (s onlyAwaited) keep(people *bitset.BitSet, _ string) {
 }
 
 func (s onlyAwaited) passes(p *person, _ string) bool {
-	return p.key == s.lane.awaited || s.worthWaitingFor() == nil
+	awaited := s.worthWaitingFor()
+	return awaited == nil || awaited == p
 }
 
 // memoKey returns the key that items share if they have the same stage and value of the field, or "" if it is
@@ -99,10 +101,7 @@ func (b *Board) updateMemos(it *item, p *person) {
 			b.savedMemos = map[string]bool{}
 		}
 		b.savedMemos[key] = true
-		for _, watcher := range b.setMemo(key, p.ID) {
-			b.unplace(watcher)
-			b.place(watcher)
-		}
+		b.placeAgain(b.setMemo(key, p.ID))
 	}
 }
 

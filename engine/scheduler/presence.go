@@ -11,7 +11,7 @@ func (b *Board) setPresence(c engine.SetPresence) (answer, error) {
 	if err != nil {
 		return nil, engine.Within("person", err)
 	}
-	profile, err := b.MergeProfile(p.Profile, engine.Person{Presence: c.Presence, Ready: c.Ready})
+	profile, err := b.MergeProfile(p.Profile, engine.Person{Presence: c.Presence, Ready: c.Ready}, nil)
 	if err != nil {
 		return nil, err
 	}

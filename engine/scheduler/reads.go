@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/validate"
@@ -64,68 +63,6 @@ func (b *Board) Waiting(rule string, offset, limit int) ([]engine.Ref, error) {
 // Unrouted returns the open items without a holder that no rule will assign, oldest first.
 func (b *Board) Unrouted() []engine.Ref { return refs(b.unrouted.Values()) }
 
-// Held returns the open items that a person holds or is offered, oldest first.
-func (b *Board) Held(person string) []engine.Ref {
-	if p := b.people[engine.Fold(person)]; p != nil {
-		return refs(p.items())
-	}
-	return nil
-}
-
-// Loads returns a person's load under each rule that draws on them or under which they hold work.
-func (b *Board) Loads(person string) []RuleLoad {
-	p := b.people[engine.Fold(person)]
-	if p == nil {
-		return nil
-	}
-	var loads []RuleLoad
-	for _, r := range b.rules {
-		_, hasRole := validate.Spelling(r.Role, p.Roles)
-		drawnOn := (hasRole || r.Role == "") && !r.excluded.Test(p.bit) && r.pool.passes(p, "")
-		if load := r.load.of(p); drawnOn || load > 0 {
-			loads = append(loads, RuleLoad{Rule: r.ID, Load: load, Cap: r.limit})
-		}
-	}
-	return loads
-}
-
-// Stranded returns the open items whose holder has left or is away, oldest first. A holder is away
-// if no rule that covers the item would now count them as at work.
-func (b *Board) Stranded() []engine.Stranded {
-	why := map[*item]string{}
-	for _, p := range b.people {
-		for it := range p.held {
-			if says := b.awayFrom(it, p); says != "" {
-				why[it] = says
-			}
-		}
-	}
-	stranded := make([]engine.Stranded, 0, len(why))
-	for _, it := range slices.SortedFunc(maps.Keys(why), byArrival) {
-		stranded = append(stranded, engine.Stranded{Ref: it.ref(), Person: it.Assignee, Why: why[it]})
-	}
-	return stranded
-}
-
-func (b *Board) awayFrom(it *item, p *person) (says string) {
-	switch {
-	case it.Assignee == "" || it.ticket.Test:
-		return ""
-	case !p.Active:
-		return "has left"
-	case p.duty.Off:
-		return "is absent or on leave"
-	}
-	for _, r := range it.charge.rules {
-		failed := b.plainLane(r).failed(p, "", availability)
-		if failed == nil {
-			return ""
-		}
-		says = failed.says(1)
-	}
-	return says
-}
-
 func refs(items []*item) []engine.Ref {
 	all := make([]engine.Ref, len(items))
 	for i, it := range items {
@@ -144,11 +81,4 @@ func (b *Board) Export() engine.Workspace {
 		file.People = append(file.People, patch)
 	}
 	return validate.WithoutRetiredSkills(file)
-}
-
-// RuleLoad is a person's load under one rule.
-type RuleLoad struct {
-	Rule string `json:"rule"`
-	Load int    `json:"load"`
-	Cap  int    `json:"cap,omitzero"`
 }

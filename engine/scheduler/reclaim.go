@@ -3,23 +3,53 @@ package scheduler
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/allot/allot/engine"
 )
 
+// coversHeld reports whether a covering rule has a say about an item that someone holds. One with an after
+// covers only what has waited, so it has a say only about what it assigned.
+func (r *rule) coversHeld(it *item) bool { return r.After == 0 || r.ID == it.Rule }
+
 // reclaiming returns the rule that would take the item back from its holder, or nil.
 func (b *Board) reclaiming(it *item) *rule {
-	if r := b.ruleOf[engine.Fold(it.Rule)]; it.Assignee != "" && r != nil && r.Reclaim != nil {
-		return b.assigningRule(it)
+	if !b.reclaims || it.Assignee == "" || b.exempt(it) != "" {
+		return nil
+	}
+	for _, r := range b.covering(it) {
+		if r.Reclaim != nil && r.coversHeld(it) {
+			return r
+		}
 	}
 	return nil
 }
 
+// drawsOn reports whether a person passes the rule's group filter for an item.
+func (b *Board) drawsOn(r *rule, it *item, p *person) bool {
+	if len(r.Groups) > 0 && !slices.Contains(r.Groups, it.ticket.Group) {
+		return false
+	}
+	if r.usesOwnGroup() {
+		return b.members(it.ticket.Group).Test(p.bit)
+	}
+	return r.pool.passes(p, "")
+}
+
+// broughtIn reports whether the rule that assigned an item still draws on its holder. That keeps someone whom
+// from_groups brought in from counting as an outsider.
+func (b *Board) broughtIn(it *item, p *person) bool {
+	r := b.ruleOf[engine.Fold(it.Rule)]
+	return r != nil && b.drawsOn(r, it, p)
+}
+
 // checkHolder starts or stops the clock of an unavailable holder.
 func (b *Board) checkHolder(it *item) {
-	r := b.reclaiming(it)
-	away := r != nil && r.Reclaim.Unavailable > 0 &&
-		b.trialPlace(r, it).lane.failed(b.people[engine.Fold(it.Assignee)], "", membership|availability) != nil
+	away := false
+	if r := b.reclaiming(it); r != nil && r.Reclaim.Unavailable > 0 && it.Rule != "" {
+		p := b.people[engine.Fold(it.Assignee)]
+		away = !b.drawsOn(r, it, p) && !b.broughtIn(it, p) || b.plainLane(r).failed(p, "", availability) != nil
+	}
 	if away == (it.peek().Unavailable != 0) {
 		return
 	}
@@ -46,42 +76,49 @@ func (b *Board) touch(ticket *item) (matters bool) {
 	return matters
 }
 
-func untouchedDue(r *engine.Reclaim, it *item) Instant {
-	if r.Untouched == 0 {
-		return never
+// reclaimTimes returns when each part of a rule's reclaim takes an item back.
+func (b *Board) reclaimTimes(r *rule, it *item) (absent, unavailable, untouched Instant) {
+	absent, unavailable, untouched = never, never, never
+	if r.Reclaim.Absent > 0 {
+		if since := b.people[engine.Fold(it.Assignee)].AbsentSince; since != 0 {
+			absent = since.add(r.Reclaim.Absent)
+		}
 	}
-	return cmp.Or(it.peek().TouchedAt, it.HeldSince).add(r.Untouched)
-}
-
-func unavailableDue(r *engine.Reclaim, it *item) Instant {
-	if it.peek().Unavailable == 0 {
-		return never
+	if since := it.peek().Unavailable; since != 0 {
+		unavailable = since.add(r.Reclaim.Unavailable)
 	}
-	return it.Extra.Unavailable.add(r.Unavailable)
+	if r.Reclaim.Untouched != 0 && it.Rule != "" {
+		untouched = cmp.Or(it.peek().TouchedAt, it.HeldSince).addOpen(r.hours, r.Reclaim.Untouched)
+	}
+	return absent, unavailable, untouched
 }
 
 func reclaimDue(b *Board, it *item) Instant {
 	if r := b.reclaiming(it); r != nil {
-		return min(untouchedDue(r.Reclaim, it), unavailableDue(r.Reclaim, it))
+		absent, unavailable, untouched := b.reclaimTimes(r, it)
+		return min(absent, unavailable, untouched)
 	}
 	return 0
 }
 
-// reclaim returns the item to the queue for someone else. A holder who left it untouched does not
-// get it again until another has. One who was only unavailable may, after as long again, or the
-// work of a small team would be stranded by every night off.
+// reclaim returns the item to the queue for someone else. A holder who was only unavailable may have it
+// after as long again, or the work of a small team would be stranded by every night off.
 func reclaim(b *Board, it *item) {
-	r, holder, until := b.reclaiming(it), it.Assignee, Instant(0)
-	note := fmt.Sprintf("it had no update for %s", r.Reclaim.Untouched)
-	if unavailableDue(r.Reclaim, it) <= untouchedDue(r.Reclaim, it) {
-		note, until = fmt.Sprintf("%s was unavailable for %s", holder, r.Reclaim.Unavailable), b.now.add(r.Reclaim.Unavailable)
+	r, holder := b.reclaiming(it), it.Assignee
+	switch absent, unavailable, untouched := b.reclaimTimes(r, it); min(absent, unavailable, untouched) {
+	case absent:
+		b.takeBack(it, engine.Event{Rule: r.ID, Note: fmt.Sprintf("%s was absent for %s", holder, r.Reclaim.Absent)})
+	case unavailable:
+		b.takeBack(it, engine.Event{Rule: r.ID, Note: fmt.Sprintf("%s was unavailable for %s", holder, r.Reclaim.Unavailable)})
+		it.Extra.TakenFrom, it.Extra.TakenFromUntil = holder, b.now.add(r.Reclaim.Unavailable)
+	default:
+		b.passRound(it, engine.Event{Rule: r.ID, Note: fmt.Sprintf("it had no update for %s", r.Reclaim.Untouched)}, r.Reclaim.Untouched)
 	}
-	b.changeHolder(it, engine.Event{Actor: engine.System, How: engine.HowReclaimed, Rule: r.ID, Note: note})
-	it.extra().TakenFrom, it.extra().TakenFromUntil = holder, until
 }
 
-func takenBackFilter(b *Board, l *lane, f *filter) { b.requireNotAmong(l, f, l.takenFrom) }
-
-func takenFromDue(_ *Board, it *item) Instant { return it.peek().TakenFromUntil }
-
-func forgetTakenFrom(_ *Board, it *item) { it.Extra.TakenFrom, it.Extra.TakenFromUntil = "", 0 }
+func (b *Board) takeBack(it *item, e engine.Event) {
+	holder := it.Assignee
+	e.Actor, e.How = engine.System, engine.HowReclaimed
+	b.changeHolder(it, e)
+	it.extra().DeputyOf = holder
+}

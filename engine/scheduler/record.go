@@ -54,8 +54,9 @@ type State struct {
 	WaitingSince Instant       `json:"waiting_since,omitzero"`
 	Reason       engine.Reason `json:"reason,omitzero"` // the last one on its timeline in this wait
 
-	Subscribers []string `json:"subscribers,omitzero"`
-	Extra       *Extra   `json:"extra,omitzero"`
+	Clocks      []SLAState `json:"clocks,omitzero"`
+	Subscribers []string   `json:"subscribers,omitzero"`
+	Extra       *Extra     `json:"extra,omitzero"`
 }
 
 // PersonRecord is a person as stored.
@@ -69,13 +70,17 @@ type PersonRecord struct {
 
 // PersonState is what a board notes about a person.
 type PersonState struct {
-	Turn       int64                `json:"turn,omitzero"` // the seq of their last assignment
-	PresenceAt Instant              `json:"presence_at,omitzero"`
-	Seen       Instant              `json:"seen,omitzero"`
-	Lapsed     engine.Presence      `json:"lapsed,omitzero"` // the presence that expired, which a heartbeat restores
-	Given      map[string][]Instant `json:"given,omitzero"`  // their latest assignments under each paced rule
-	Mailed     []Instant            `json:"mailed,omitzero"` // their latest mails
-	MailCount  int64                `json:"mail_count,omitzero"`
+	Turn        int64                `json:"turn,omitzero"`   // the seq of their last assignment
+	Passed      bool                 `json:"passed,omitzero"` // whether Turn is one that they let pass
+	Ahead       int                  `json:"ahead,omitzero"`  // how far they are ahead of their share; see fullTurn
+	AbsentSince Instant              `json:"absent_since,omitzero"`
+	WrapUps     []WrapUp             `json:"wrap_ups,omitzero"`
+	PresenceAt  Instant              `json:"presence_at,omitzero"`
+	Seen        Instant              `json:"seen,omitzero"`
+	Lapsed      engine.Presence      `json:"lapsed,omitzero"` // the presence that expired, which a heartbeat restores
+	Given       map[string][]Instant `json:"given,omitzero"`  // their latest assignments under each paced rule
+	Mailed      []Instant            `json:"mailed,omitzero"` // their latest mails
+	MailCount   int64                `json:"mail_count,omitzero"`
 }
 
 // Memo records who last held work with a value of a field that a rule prefers by.

@@ -25,25 +25,25 @@ func (b *Board) reserve(it *item, place place) bool {
 	}
 	people := b.allActive()
 	people.InPlaceDifference(l.rule.load.tooFullFor(1, b.everyone))
-	people.InPlaceDifference(b.load.tooFullFor(1, b.everyone))
 	for _, pred := range l.predicates {
 		if pred.filter.class != capacity {
 			pred.keep(people, place.key)
 		}
 	}
 	var best *person
-	most := 0
+	most, personal := 0, false
 	for bit := range people.EachSet() {
 		p := b.everyone[bit]
-		room := min(l.rule.load.room(p), b.load.room(p))
-		if min(l.rule.load.capOf(p), b.load.capOf(p)) >= l.weight && (room > most || room == most && p.key < best.key) {
-			best, most = p, room
+		underRule, own := b.roomFor(l, p)
+		couldFit := l.rule.load.capOf(p) >= l.weight && (l.parked || b.load.capOf(p) >= l.weight)
+		if room := min(underRule, own); couldFit && room > 0 && (room > most || room == most && p.key < best.key) {
+			best, most, personal = p, room, own < l.weight
 		}
 	}
 	if best == nil {
 		return false
 	}
-	r := &reservation{place: place, item: it, person: best, personal: b.load.room(best) < l.weight}
+	r := &reservation{place: place, item: it, person: best, personal: personal}
 	b.reserved, best.reservations = append(b.reserved, r), append(best.reservations, r)
 	return true
 }

@@ -19,6 +19,7 @@ func (b *Board) Restore(s Snapshot) error {
 		b.tickets = map[string]*item{}
 		b.configure(validate.Repaired(*s.Config))
 	}
+	before := len(b.everyone)
 	for _, record := range s.People {
 		if err := b.restorePerson(record); err != nil {
 			return err
@@ -27,6 +28,14 @@ func (b *Board) Restore(s Snapshot) error {
 	people, items := b.popDueTimers()
 	for _, p := range people {
 		b.refresh(p)
+	}
+	if len(b.everyone) > before {
+		items = append(items, b.namingNewcomers()...)
+	}
+	for _, record := range s.People {
+		if p := b.people[engine.Fold(record.ID)]; p != nil { // their absence sets the deadline of what they hold
+			items = append(items, b.affectedBy(p)...)
+		}
 	}
 	for _, memo := range s.Memos {
 		items = append(items, b.setMemo(memo.Key, memo.Person)...)
@@ -42,10 +51,7 @@ func (b *Board) Restore(s Snapshot) error {
 		b.dropMailToInactive(it) // an earlier version may have left some due
 		items = append(append(items, it), it.stages...)
 	}
-	for _, it := range items {
-		b.unplace(it)
-		b.place(it)
-	}
+	b.placeAgain(items)
 	b.assumeSettled()
 	return nil
 }

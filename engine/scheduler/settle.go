@@ -144,7 +144,7 @@ func (b *Board) serve(r *rule) bool {
 // mayMove reports whether a lane that gained no item may have become assignable. A false yes only costs time.
 func (b *Board) mayMove(l *lane, people []*person, classes class) bool {
 	return b.everything || len(people) > manyFreed || l.agentFirst && b.agentFreed || slices.ContainsFunc(people, func(p *person) bool {
-		return l.awaited == p.key || l.failed(p, "", classes) == nil
+		return l.awaited != "" && (l.awaited == p.key || b.standIn(l.awaited) == p) || l.failed(p, "", classes) == nil
 	})
 }
 
@@ -163,7 +163,8 @@ func (b *Board) assign(it *item, place place) bool {
 	if left.None() {
 		return false
 	}
-	p := b.pick(l, it, left)
+	turn := b.pick(l, it, left)
+	p := turn.person
 	event.Pick, event.Funnel = r.pick, funnel.String()
 	b.pace(r, p)
 	if r.Offer > 0 {
@@ -171,6 +172,8 @@ func (b *Board) assign(it *item, place place) bool {
 	} else {
 		b.assignTo(it, p, event)
 	}
+	b.endTurn(turn)
+	b.tellHolder(it, r)
 	b.placeAssigned(it, p)
 	return true
 }
@@ -180,6 +183,7 @@ func (b *Board) assign(it *item, place place) bool {
 // next command and cannot requeue the item in this settle.
 func (b *Board) placeAssigned(it *item, p *person) {
 	b.unplace(it)
+	b.checkHolder(it)
 	b.place(it)
 	b.queueAnnouncement(it)
 	b.reconsiderReservations(it, p)

@@ -57,7 +57,7 @@ func (b *Board) put(c engine.Put) (answer, error) {
 			continue
 		}
 		drafts, opened = append(drafts, d), opened+d.opens()
-		latest[patch.ID] = &drafts[len(drafts)-1]
+		latest[patch.ID] = cmp.Or(d.triaged, &drafts[len(drafts)-1])
 	}
 	b.events = slices.Grow(b.events, 2*len(drafts))
 	items := make([]*item, len(drafts))
@@ -93,7 +93,7 @@ func (b *Board) write(d *draft) *item {
 		it.pending.added = true
 	}
 	if !d.exists {
-		it.State = State{Attached: it.Attached, Arrival: b.seq + 1}
+		it.State, it.arriving = State{Attached: it.Attached, Arrival: b.seq + 1}, d.Open
 	}
 	if it.Version != d.Version || it.Source != d.Source {
 		it.Version, it.Source = d.Version, d.Source
@@ -102,7 +102,10 @@ func (b *Board) write(d *draft) *item {
 	if d.changed {
 		b.rewrite(it, d)
 	}
-	if b.touch(it) && !d.changed {
+	if d.triaged != nil {
+		b.rewrite(it, d.triaged)
+	}
+	if b.touch(it) && !d.changed && d.triaged == nil {
 		b.emit(it, engine.Event{Kind: engine.EventUpdated, Changes: &engine.Ticket{}})
 	}
 	b.reviewAll(it)
@@ -115,9 +118,13 @@ func (b *Board) rewrite(it *item, d *draft) {
 	it.pending.body, it.body = it.pending.body || it.body != d.body, d.body
 	b.changed(it)
 
+	var actor string // the sender, unless set
+	if d.how == engine.HowTriage {
+		actor = engine.System
+	}
 	if d.exists {
 		it.updated = true
-		b.emit(it, engine.Event{Kind: engine.EventUpdated, Changes: new(d.changes)})
+		b.emit(it, engine.Event{Kind: engine.EventUpdated, Actor: actor, How: d.how, Changes: new(d.changes)})
 	} else {
 		it.Open = d.Open
 		b.emit(it, engine.Event{Kind: engine.EventCreated, Changes: new(d.changes)})
@@ -134,7 +141,7 @@ func (b *Board) rewrite(it *item, d *draft) {
 		}
 	}
 	if p := b.people[engine.Fold(d.Assignee)]; d.changes.Assignee.Given && p != nil {
-		b.assignTo(it, p, engine.Event{How: engine.HowManual})
+		b.assignTo(it, p, engine.Event{Actor: actor, How: engine.HowManual})
 	} else if d.changes.Assignee.Given && it.Assignee != "" {
 		b.changeHolder(it, engine.Event{How: engine.HowManual})
 	}
@@ -143,12 +150,12 @@ func (b *Board) rewrite(it *item, d *draft) {
 	}
 }
 
-// reopen keeps a ticket's holder, unless that is an agent or someone who has been removed.
+// reopen keeps a ticket's holder, unless that is an agent or someone who has left. Its SLAs start afresh.
 func (b *Board) reopen(it *item) {
-	it.Open = true
+	it.Open, it.Clocks = true, nil
 	b.changed(it)
 	b.emit(it, engine.Event{Kind: engine.EventReopened, Assignee: it.Assignee})
-	if p := b.people[engine.Fold(it.Assignee)]; it.held() && (p == nil || p.ID != it.Assignee) {
+	if p := b.people[engine.Fold(it.Assignee)]; it.held() && (p == nil || p.ID != it.Assignee || !p.Active) {
 		b.changeHolder(it, engine.Event{Actor: engine.System, How: engine.HowWithdrawn})
 	}
 }
@@ -165,10 +172,13 @@ func (b *Board) closeTicket(it *item, e engine.Event) {
 
 // close ends an item's life. It keeps its holder, as the record of who did it.
 func (b *Board) close(it *item, e engine.Event) {
+	if e.Kind == engine.EventClosed || e.Kind == engine.EventCompleted {
+		b.startWrapUp(it)
+	}
 	b.unplace(it)
 	b.endOffer(it, engine.Event{Actor: engine.System, How: engine.HowWithdrawn})
 	e.Assignee, e.Agent, e.Since, e.Waited = it.Assignee, it.Agent, it.HeldSince.Time(), b.waitSoFar(it)
-	it.Open, it.values = false, nil
+	it.Open, it.values, it.cover, e.Met = false, nil, nil, it.slaIDs(false)
 	it.stopWaiting()
 	it.endHold(true)
 	b.changed(it)
@@ -191,7 +201,7 @@ func (b *Board) deleteTicket(c engine.Delete) (answer, error) {
 	if c.Version.Has() {
 		it.Version = new(c.Version.Value)
 	}
-	it.Deleted, it.Extra, it.body, it.pending.body = true, nil, &Body{}, true
+	it.Deleted, it.Extra, it.Clocks, it.body, it.pending.body = true, nil, nil, &Body{}, true
 	b.save(it)
 	return b.answerWith(it), nil
 }

@@ -20,6 +20,10 @@ type draft struct {
 	stale   bool          // the patch is late or repeated, and changes nothing
 	changes engine.Ticket // the keys that it changes
 	changed bool
+	how     engine.How // for the event, if the change is part of something else
+
+	// triaged is the ticket after triage, if that sets anything.
+	triaged *draft
 }
 
 // current returns a ticket as it stands, as the start of a draft.
@@ -35,8 +39,31 @@ func (s *State) supersedes(version engine.Opt[uint64]) bool {
 	return version.Has() && s.Version != nil && version.Value <= *s.Version
 }
 
-// plan checks a patch against the draft before it, and returns the next.
+// plan checks a patch against the draft before it, and returns the next, with what triage then makes of it.
 func (b *Board) plan(before draft, patch engine.Ticket) (draft, error) {
+	d, err := b.planPatch(before, patch)
+	if err != nil || d.stale {
+		return d, err
+	}
+	t, last := b.types[engine.Fold(d.Type)], &d
+	if len(t.Triage) > 0 && (!d.exists || d.Group == "") {
+		triaged, err := b.planPatch(d, b.triagePatch(t, &d, patch))
+		if err != nil {
+			return d, err
+		}
+		if triaged.how = engine.HowTriage; triaged.changed {
+			d.triaged, last = new(triaged), &triaged
+		}
+	}
+	for _, field := range t.Fields {
+		if _, touched := d.changes.Fields.Value[field.ID]; field.Required && last.body.Fields[field.ID] == nil && (d.changes.Type.Given || touched) {
+			return d, invalid("fields."+field.ID, "is required for type %q", t.ID)
+		}
+	}
+	return d, nil
+}
+
+func (b *Board) planPatch(before draft, patch engine.Ticket) (draft, error) {
 	d := draft{id: before.id, State: before.State, body: before.body, exists: !before.Deleted, wasOpen: before.Open}
 	if err := validate.ID("id", patch.ID, engine.MaxIDBytes); err != nil {
 		return d, err
@@ -155,11 +182,6 @@ func (d *draft) planBody(t *validate.Type, patch engine.Ticket, newType bool) er
 		}
 		if body.Fields = merged; len(changed) > 0 {
 			d.changes.Fields = engine.Set(changed)
-		}
-	}
-	for _, field := range t.Fields {
-		if _, touched := d.changes.Fields.Value[field.ID]; field.Required && body.Fields[field.ID] == nil && (newType || touched) {
-			return invalid("fields."+field.ID, "is required for type %q", t.ID)
 		}
 	}
 	size, err := validate.FieldsSize(body.Fields)

@@ -69,6 +69,7 @@ func (b *Board) advance(now Instant) {
 	for _, p := range people {
 		b.expirePresence(p)
 		b.refresh(p)
+		b.noteAbsence(p)
 		items = append(items, b.affectedBy(p)...)
 	}
 	b.reviewEach(items)
@@ -79,27 +80,29 @@ func (b *Board) nextDeadline() Instant {
 	if len(b.timers) > 0 {
 		next = b.timers[0].at
 	}
-	for _, d := range b.digests {
-		if d.due > b.now {
-			next = min(next, d.due)
-		}
-	}
+	b.digestTimes.Ascend(b.now+1, func(due Instant, _ int) bool {
+		next = min(next, due)
+		return false
+	})
 	return next
 }
 
 // deadline is one kind of timeout that changes an item's state.
 type deadline struct {
-	// due returns 0 if the item has no such deadline.
+	// due returns 0 or never if the item has no such deadline.
 	due  func(*Board, *item) Instant
 	fire func(*Board, *item)
 }
 
-func deadlines() [5]deadline {
+func deadlines() [8]deadline {
 	return [...]deadline{
 		{callDue, timeOutCall},
 		{offerDue, expireOffer},
 		{askAgainDue, askAgain},
+		{holderMailDue, mailHolder},
+		{slaDue, fireSLAs},
 		{reclaimDue, reclaim},
+		{restDue, endRest},
 		{takenFromDue, forgetTakenFrom},
 	}
 }

@@ -29,7 +29,15 @@ func (b *Board) warnings() []string {
 		b.warnOfPeople(r, warn)
 		b.warnOfFields(r, warn)
 	}
+	for _, s := range b.slas {
+		for _, id := range s.Notify {
+			if !b.isActive(id) {
+				warn("SLA %q notifies %s, who is not active and so gets no mail", s.ID, id)
+			}
+		}
+	}
 	b.warnOfOverlaps(warn)
+	b.warnOfOwnCaps(warn)
 	return all
 }
 
@@ -68,10 +76,33 @@ func (b *Board) warnOfPeople(r *rule, warn warner) {
 		people.InPlaceIntersection(setOf(b.roles, engine.Fold(r.Role)))
 	}
 	for _, p := range b.inOrder() {
-		if p.MaxActive == 0 && people.Test(p.bit) {
+		if p.MaxActive == 0 && r.capFor(p) == 0 && people.Test(p.bit) {
 			warn("under rule %q, %s has no cap; set max_active on the rule or on each of its people", r.ID, p.ID)
 			return
 		}
+	}
+}
+
+// warnOfOwnCaps names the first few people whose max_active is more than all their rules can give them.
+func (b *Board) warnOfOwnCaps(warn warner) {
+	const most = 10
+	found := 0
+	for _, p := range b.inOrder() {
+		reachable := 0
+		for i := 0; i < len(b.rules) && reachable < p.MaxActive; i++ {
+			if r := b.rules[i]; r.mayServe(p) {
+				reachable += r.load.capOf(p)
+			}
+		}
+		if reachable == 0 || reachable >= p.MaxActive {
+			continue
+		}
+		if found++; found <= most {
+			warn("%s has max_active %d, but their rules give them at most %d at a time; raise that with caps", p.ID, p.MaxActive, reachable)
+		}
+	}
+	if found > most {
+		warn("%d more people have a max_active above what their rules give them", found-most)
 	}
 }
 
@@ -92,7 +123,7 @@ func (b *Board) warnOfFields(r *rule, warn warner) {
 		}
 		for _, entry := range r.Order {
 			switch field := t.Field(entry.By); {
-			case field == nil && entry.By != engine.ByPriority:
+			case field == nil && entry.By != engine.ByPriority && (entry.By != engine.ByDueAt || r.dueField):
 				warn("rule %q sorts by %q, which type %q does not have", r.ID, entry.By, t.ID)
 			case field != nil && entry.Direction == "" && (field.Kind == engine.FieldDate || field.Kind == engine.FieldTimestamp):
 				warn("rule %q sorts the date %q latest first; set direction to asc for the earliest first, or to desc to keep this", r.ID, entry.By)

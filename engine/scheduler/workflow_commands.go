@@ -82,19 +82,6 @@ type Work struct {
 	Call  *Call       `json:"call,omitzero"`
 }
 
-// Mail is a due mail about one waiting item.
-type Mail struct {
-	// ID is unique in the workspace, and the same on every attempt.
-	ID     string        `json:"id"`
-	To     string        `json:"to"`
-	Reason engine.Reason `json:"reason"`
-	Funnel string        `json:"funnel,omitzero"`
-	// Note says what an agent did, when that is the cause of the mail.
-	Note string `json:"note,omitzero"`
-	// Digest is when the digest that carries it is due, if it is not sent alone.
-	Digest Instant `json:"digest,omitzero"`
-}
-
 // Call is a due call of an agent.
 type Call struct {
 	// ID is unique in the workspace, and the same on every attempt.

@@ -14,10 +14,12 @@ import (
 
 // Config is a valid workspace without its people, with its names indexed. Maps are keyed by folded id.
 type Config struct {
-	Spec   engine.Workspace
-	Groups map[string]string
-	Types  map[string]*Type
-	Agents map[string]*engine.Agent
+	Spec      engine.Workspace
+	Groups    map[string]string
+	Types     map[string]*Type
+	Agents    map[string]*engine.Agent
+	Calendars map[string]*engine.Calendar
+	Rules     map[string]string
 	// Terse leaves suggestions out of refusals. Finding the nearest of 50,000 names for each ticket
 	// of a batch would hold the workspace up for minutes.
 	Terse bool
@@ -34,20 +36,31 @@ type Type struct {
 // NewConfig indexes a workspace that is known to be valid.
 func NewConfig(spec engine.Workspace) *Config {
 	c := &Config{Spec: spec, Groups: map[string]string{}, Types: map[string]*Type{}, Agents: map[string]*engine.Agent{}, skillFields: skillFieldsOf(spec.Types)}
+	c.Calendars, c.Rules = map[string]*engine.Calendar{}, map[string]string{}
+	for i, calendar := range spec.Calendars {
+		c.Calendars[engine.Fold(calendar.ID)] = &spec.Calendars[i]
+	}
+	for _, r := range spec.Rules {
+		c.Rules[engine.Fold(r.ID)] = r.ID
+	}
 	for _, group := range spec.Groups {
 		c.Groups[engine.Fold(group)] = group
 	}
 	for i, a := range spec.Agents {
 		c.Agents[engine.Fold(a.ID)] = &spec.Agents[i]
 	}
-	for _, spec := range spec.Types {
-		t := &Type{Type: spec, fields: map[string]*engine.Field{}}
-		for i, field := range spec.Fields {
-			t.fields[engine.Fold(field.ID)] = &spec.Fields[i]
-		}
-		c.Types[engine.Fold(spec.ID)] = t
+	for _, t := range spec.Types {
+		c.Types[engine.Fold(t.ID)] = newType(t)
 	}
 	return c
+}
+
+func newType(spec engine.Type) *Type {
+	t := &Type{Type: spec, fields: map[string]*engine.Field{}}
+	for i, field := range spec.Fields {
+		t.fields[engine.Fold(field.ID)] = &spec.Fields[i]
+	}
+	return t
 }
 
 // Unknown is [engine.Unknown], unless the config is Terse.
@@ -79,6 +92,13 @@ func (c *Config) agentID(field, name string) (string, error) {
 		return a.ID, nil
 	}
 	return "", c.Unknown(field, "agent", name, maps.Keys(c.Agents))
+}
+
+func (c *Config) calendarID(field, name string) (string, error) {
+	if calendar := c.Calendars[engine.Fold(name)]; calendar != nil {
+		return calendar.ID, nil
+	}
+	return "", c.Unknown(field, "calendar", name, maps.Keys(c.Calendars))
 }
 
 // Field returns the type's field with that id, or nil.

@@ -33,7 +33,10 @@ func agentDurations(a *engine.Agent) []durationSetting {
 
 // ruleDurations first copies the parts that the rule shares with others, so that the values can be changed.
 func ruleDurations(r *engine.Rule) []durationSetting {
-	all := []durationSetting{{"after", &r.After, minDelay}, {"offer", &r.Offer, minTimeout}, {"notify_after", &r.NotifyAfter, minDelay}}
+	all := []durationSetting{
+		{"after", &r.After, minDelay}, {"offer", &r.Offer, minTimeout},
+		{"notify_after", &r.NotifyAfter, minDelay}, {"wrap_up", &r.WrapUp, minDelay},
+	}
 	r.Order = slices.Clone(r.Order)
 	for i := range r.Order {
 		all = append(all, durationSetting{at("order", i) + ".worth", &r.Order[i].Worth, minDelay})
@@ -54,6 +57,7 @@ func ruleDurations(r *engine.Rule) []durationSetting {
 		r.Reclaim = new(*r.Reclaim)
 		all = append(all,
 			durationSetting{"reclaim.unavailable", &r.Reclaim.Unavailable, minTimeout},
+			durationSetting{"reclaim.absent", &r.Reclaim.Absent, minTimeout},
 			durationSetting{"reclaim.untouched", &r.Reclaim.Untouched, minTimeout})
 	}
 	return all

@@ -9,7 +9,6 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/internal/show"
-	"github.com/allot/allot/engine/roster"
 )
 
 // NewProfile returns a person with nothing set.
@@ -24,8 +23,9 @@ func setKey[T any](err *error, stored *T, key engine.Opt[T], check func(T) (T, e
 	}
 }
 
-// MergeProfile returns what a patch makes of a profile. Neither is changed.
-func (c *Config) MergeProfile(p engine.Profile, patch engine.Person) (_ engine.Profile, err error) {
+// MergeProfile returns what a patch makes of a profile. Neither is changed. personID resolves the name of a
+// deputy, and may be nil for a patch without one.
+func (c *Config) MergeProfile(p engine.Profile, patch engine.Person, personID func(field, id string) (string, error)) (_ engine.Profile, err error) {
 	setKey(&err, &p.Name, patch.Name, func(name string) (string, error) { return strings.TrimSpace(name), engine.CheckText("name", name) })
 	setKey(&err, &p.Email, patch.Email, checkEmail)
 	setKey(&err, &p.Groups, patch.Groups, func(groups []string) ([]string, error) { return resolveAll("groups", groups, c.Group) })
@@ -37,11 +37,24 @@ func (c *Config) MergeProfile(p engine.Profile, patch engine.Person) (_ engine.P
 		}
 		return limit, nil
 	})
-	setKey(&err, &p.Presence, patch.Presence, checkPresence)
-	setKey(&err, &p.Timezone, patch.Timezone, func(name string) (string, error) {
-		location, err := roster.Zone(name)
-		return location.String(), err
+	setKey(&err, &p.Caps, patch.Caps, c.checkCaps)
+	setKey(&err, &p.Share, patch.Share, func(share float64) (float64, error) {
+		if !(share >= minShare && share <= engine.MaxShare) && !patch.Share.Null {
+			return 0, invalid("share", "must be from %v to %d, such as 0.5 for half as much as a colleague", minShare, engine.MaxShare)
+		} else if share == 1 {
+			return 0, nil
+		}
+		return share, nil
 	})
+	setKey(&err, &p.Deputy, patch.Deputy, unlessBlank(func(id string) (string, error) {
+		if engine.Fold(id) == engine.Fold(p.ID) {
+			return "", invalid("deputy", "%s cannot be their own deputy", p.ID)
+		}
+		return personID("deputy", id)
+	}))
+	setKey(&err, &p.Calendar, patch.Calendar, unlessBlank(func(id string) (string, error) { return c.calendarID("calendar", id) }))
+	setKey(&err, &p.Presence, patch.Presence, checkPresence)
+	setKey(&err, &p.Timezone, patch.Timezone, checkZone)
 	setKey(&err, &p.Shifts, patch.Shifts, func(shifts []engine.Shift) ([]engine.Shift, error) { return checkEach("shifts", shifts, checkShift) })
 	setKey(&err, &p.Leave, patch.Leave, func(leave []engine.Leave) ([]engine.Leave, error) { return checkEach("leave", leave, checkLeave) })
 	if err == nil && patch.Attendance.Given {
@@ -52,6 +65,34 @@ func (c *Config) MergeProfile(p engine.Profile, patch engine.Person) (_ engine.P
 	}
 	p.Ready, p.Active = patch.Ready.Or(p.Ready), patch.Active.Or(p.Active) || patch.Active.Null
 	return p, err
+}
+
+const minShare = 0.01
+
+func unlessBlank(check func(string) (string, error)) func(string) (string, error) {
+	return func(name string) (string, error) {
+		if strings.TrimSpace(name) == "" {
+			return "", nil
+		}
+		return check(name)
+	}
+}
+
+func (c *Config) checkCaps(caps map[string]int) (map[string]int, error) {
+	checked := map[string]int{}
+	for _, typed := range slices.Sorted(maps.Keys(caps)) {
+		switch place, rule := "caps."+show.Clip(typed), c.Rules[engine.Fold(typed)]; {
+		case rule == "":
+			return nil, engine.Unknown(place, "rule", typed, maps.Values(c.Rules))
+		case caps[typed] < 1:
+			return nil, invalid(place, "must be above 0; to give them nothing under this rule, add them to its exclude")
+		case checked[rule] > 0:
+			return nil, invalid(place, "is given twice, in different letter cases")
+		default:
+			checked[rule] = caps[typed]
+		}
+	}
+	return nilIfEmpty(checked), nil
 }
 
 func checkPresence(presence engine.Presence) (engine.Presence, error) {
@@ -66,106 +107,4 @@ func checkEmail(email string) (string, error) {
 		return "", invalid("email", "%q is not a mail address such as asha@example.com", show.Clip(email))
 	}
 	return email, nil
-}
-
-// checkSkills resolves skills against the types' fields. One that the person already has passes
-// even if its field or option has since been removed.
-func (c *Config) checkSkills(skills, stored map[string][]string) (map[string][]string, error) {
-	checked := map[string][]string{}
-	for _, typed := range slices.Sorted(maps.Keys(skills)) {
-		field := c.skillFields[engine.Fold(typed)]
-		var held []string
-		for id, values := range stored {
-			if engine.Fold(id) == engine.Fold(typed) {
-				held = append(held, values...)
-			}
-		}
-		if field == nil && held == nil {
-			return nil, engine.Unknown("skills."+show.Clip(typed), "field", typed, c.fieldIDs)
-		} else if field == nil {
-			field = &skillField{id: typed}
-		}
-		id := field.id
-		resolve := among("option", slices.Concat(field.options, held))
-		if field.free {
-			resolve = NewName
-		}
-		values, err := resolveAll("skills."+id, slices.Concat(skills[typed], checked[id]), resolve)
-		if err != nil {
-			return nil, err
-		}
-		if len(values) > 0 {
-			checked[id] = values
-		}
-	}
-	return nilIfEmpty(checked), nil
-}
-
-// skillField is a field as people's skills see it, across all the types that have it.
-type skillField struct {
-	id      string
-	options []string
-	spelled map[string]string // the options, by folded name
-	// free is set if any of the types gives it no options, so that any value is a skill.
-	free bool
-}
-
-func skillFieldsOf(types []engine.Type) map[string]*skillField {
-	fields := map[string]*skillField{}
-	for _, t := range types {
-		for _, field := range t.Fields {
-			f := fields[engine.Fold(field.ID)]
-			if f == nil {
-				f = &skillField{id: field.ID, spelled: map[string]string{}}
-				fields[engine.Fold(field.ID)] = f
-			}
-			f.options, f.free = append(f.options, field.Options...), f.free || !field.Kind.HasOptions()
-			for _, option := range field.Options {
-				f.spelled[engine.Fold(option)] = cmp.Or(f.spelled[engine.Fold(option)], option)
-			}
-		}
-	}
-	return fields
-}
-
-// spell returns a value as a person's skills store it, or "" if it is no skill.
-func (f *skillField) spell(value string) string {
-	if f.free {
-		return value
-	}
-	return f.spelled[engine.Fold(value)]
-}
-
-func (c *Config) fieldIDs(yield func(string) bool) {
-	for _, field := range c.skillFields {
-		if !yield(field.id) {
-			return
-		}
-	}
-}
-
-// checkLevels returns the levels above 1. A level in a skill that the person lacks is refused if the patch gave
-// it, and is otherwise dropped, since its skill has been removed.
-func checkLevels(levels map[string]map[string]int, skills map[string][]string, given bool) (map[string]map[string]int, error) {
-	checked := map[string]map[string]int{}
-	fields := slices.Collect(maps.Keys(skills))
-	for _, typedField := range slices.Sorted(maps.Keys(levels)) {
-		for _, typed := range slices.Sorted(maps.Keys(levels[typedField])) {
-			place, level := show.Clip("levels."+typedField+"."+typed), levels[typedField][typed]
-			field, _ := Spelling(typedField, fields)
-			value, has := Spelling(typed, skills[field])
-			switch {
-			case level < 1 || level > engine.MaxLevel:
-				return nil, invalid(place, "must be from 1 to %d", engine.MaxLevel)
-			case !has && given:
-				return nil, invalid(place, "is a level in a skill that the person does not have; add it to skills")
-			case has && level > 1:
-				if checked[field] == nil {
-					checked[field] = map[string]int{}
-				}
-				checked[field][value] = level
-			}
-		}
-	}
-	return nilIfEmpty(checked), nil
 }

@@ -18,8 +18,9 @@ func Difference(old, now engine.Profile) engine.Person {
 		Skills: changedKey(old.Skills, now.Skills), Levels: changedKey(old.Levels, now.Levels),
 		MaxActive: changedKey(old.MaxActive, now.MaxActive), Presence: changedKey(old.Presence, now.Presence),
 		Ready: changedKey(old.Ready, now.Ready), Active: changedKey(old.Active, now.Active),
-		Timezone: changedKey(old.Timezone, now.Timezone),
-		Shifts:   changedKey(old.Shifts, now.Shifts), Leave: changedKey(old.Leave, now.Leave),
+		Caps: changedKey(old.Caps, now.Caps), Share: changedKey(old.Share, now.Share), Deputy: changedKey(old.Deputy, now.Deputy),
+		Timezone: changedKey(old.Timezone, now.Timezone), Calendar: changedKey(old.Calendar, now.Calendar),
+		Shifts: changedKey(old.Shifts, now.Shifts), Leave: changedKey(old.Leave, now.Leave),
 	}
 	marks := map[string]engine.Mark{}
 	for date := range old.Attendance {

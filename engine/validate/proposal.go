@@ -2,7 +2,6 @@ package validate
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -19,7 +18,9 @@ type Proposal struct {
 	edited  map[string]int // by folded id, an index into Edits
 	Removed []string       // folded ids, in order
 	gone    map[string]bool
-	Changes []engine.Change
+	// listed has the people in the file, and ruleIDs every rule that there will be, by folded id.
+	listed, ruleIDs map[string]string
+	Changes         []engine.Change
 	// Warnings are about the file's side effects, which the workspace will not show afterwards.
 	Warnings []string
 }
@@ -28,26 +29,30 @@ type Proposal struct {
 type Edit struct {
 	engine.Profile
 	StatesPresence bool
+	noted          bool // whether it is among the Changes
 }
 
 // Propose checks a workspace file against the present settings and people, who are keyed by folded id.
 func Propose(current *Config, people map[string]*engine.Profile, c engine.Apply) (*Proposal, error) {
-	p := &Proposal{old: current, people: people, edited: map[string]int{}, gone: map[string]bool{}}
+	p := &Proposal{old: current, people: people, edited: map[string]int{}}
 	file, old := c.File, current.Spec
-	if len(file.Rules) > engine.MaxRules {
-		return nil, tooManyRules(len(file.Rules))
+	if err := cmp.Or(checkCount("rules", len(file.Rules), engine.MaxRules), checkCount("people", len(file.People), engine.MaxPeople), p.declare(c)); err != nil {
+		return nil, err
 	}
 	var spec engine.Workspace
-	var errs [5]error
+	var errs [6]error
 	spec.Groups, errs[0] = section[string]{"groups", "group", func(id *string) *string { return id }, func(id, _ string) (string, error) { return id, nil }}.
 		merge(p, old.Groups, slices.Compact(slices.Clone(file.Groups)), c.Remove.Groups, c.Prune)
-	spec.Types, errs[1] = section[engine.Type]{"types", "type", func(t *engine.Type) *string { return &t.ID }, CheckType}.
-		merge(p, old.Types, file.Types, c.Remove.Types, c.Prune)
-	spec.Agents, errs[2] = section[engine.Agent]{"agents", "agent", func(a *engine.Agent) *string { return &a.ID }, checkAgent}.
+	p.Config = NewConfig(spec) // triage names groups
+	types := section[engine.Type]{"types", "type", func(t *engine.Type) *string { return &t.ID }, p.checkTypeAndTriage}
+	spec.Types, errs[1] = types.merge(p, old.Types, file.Types, c.Remove.Types, c.Prune)
+	spec.Calendars, errs[2] = section[engine.Calendar]{"calendars", "calendar", func(c *engine.Calendar) *string { return &c.ID }, checkCalendar}.
+		merge(p, old.Calendars, file.Calendars, c.Remove.Calendars, c.Prune)
+	spec.Agents, errs[3] = section[engine.Agent]{"agents", "agent", func(a *engine.Agent) *string { return &a.ID }, checkAgent}.
 		merge(p, old.Agents, file.Agents, c.Remove.Agents, c.Prune)
-	spec.Webhooks, errs[3] = section[engine.Webhook]{"webhooks", "webhook", func(w *engine.Webhook) *string { return &w.ID }, checkWebhook}.
+	spec.Webhooks, errs[4] = section[engine.Webhook]{"webhooks", "webhook", func(w *engine.Webhook) *string { return &w.ID }, checkWebhook}.
 		merge(p, old.Webhooks, file.Webhooks, c.Remove.Webhooks, c.Prune)
-	errs[4] = checkDurations(workspaceDurations(&file))
+	errs[5] = cmp.Or(checkDurations(workspaceDurations(&file)), checkCount("calendars", len(spec.Calendars), engine.MaxCalendars))
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -58,26 +63,29 @@ func Propose(current *Config, people map[string]*engine.Profile, c engine.Apply)
 		p.note("changed", "setting", "presence_ttl")
 	}
 	p.Config = NewConfig(spec)
-	if err := p.proposePeople(c); err != nil {
-		return nil, err
+	p.Rules = p.ruleIDs
+	for _, propose := range []func(engine.Apply) error{p.proposePeople, p.proposeRules, p.proposeSLAs} {
+		if err := propose(c); err != nil {
+			return nil, err
+		}
 	}
-	if err := p.proposeRules(c); err != nil {
-		return nil, err
+	triaging := slices.DeleteFunc(slices.Clone(spec.Types), func(t engine.Type) bool { return len(t.Triage) == 0 })
+	return p, cmp.Or(types.recheck(p, triaging), p.dropLostReferences(), p.checkSizes(file))
+}
+
+func (p *Proposal) proposeSLAs(c engine.Apply) (err error) {
+	slas := section[engine.SLA]{"slas", "sla", func(s *engine.SLA) *string { return &s.ID }, p.checkSLA}
+	if p.Spec.SLAs, err = slas.merge(p, p.old.Spec.SLAs, c.File.SLAs, c.Remove.SLAs, c.Prune); err != nil {
+		return err
 	}
-	return p, p.checkSizes(file)
+	return cmp.Or(checkCount("slas", len(p.Spec.SLAs), engine.MaxSLAs), slas.recheck(p, p.Spec.SLAs))
 }
 
 func (p *Proposal) note(action, kind, id string) {
 	p.Changes = append(p.Changes, engine.Change{Action: action, Kind: kind, ID: id})
 }
 
-func (p *Proposal) proposePeople(c engine.Apply) (err error) {
-	if len(c.File.People) > engine.MaxPeople {
-		return tooManyPeople(len(c.File.People))
-	}
-	if p.gone, err = removals("person", c.Remove.People, p.people); err != nil {
-		return err
-	}
+func (p *Proposal) proposePeople(c engine.Apply) error {
 	count, inFile := len(p.people), map[string]bool{}
 	for i, patch := range c.File.People {
 		id, err := claimID(patch.ID, inFile)
@@ -88,10 +96,11 @@ func (p *Proposal) proposePeople(c engine.Apply) (err error) {
 		if known != nil {
 			before = *known
 		}
-		profile, err := p.MergeProfile(before, patch)
+		profile, err := p.MergeProfile(before, patch, p.personID)
 		if err != nil {
 			return engine.Within(at("people", i), err)
 		}
+		changes := len(p.Changes)
 		switch profile = p.old.keepRetiredSkills(before, profile); {
 		case p.gone[engine.Fold(id)]:
 			continue
@@ -101,20 +110,13 @@ func (p *Proposal) proposePeople(c engine.Apply) (err error) {
 		case !reflect.DeepEqual(before, profile):
 			p.note("changed", "person", known.ID)
 		}
-		p.edited[engine.Fold(id)], p.Edits = len(p.Edits), append(p.Edits, Edit{profile, patch.Presence.Given})
+		p.edited[engine.Fold(id)], p.Edits = len(p.Edits), append(p.Edits, Edit{profile, patch.Presence.Given, len(p.Changes) > changes})
 	}
-	if c.Prune || len(p.gone) > 0 {
-		for _, key := range slices.Sorted(maps.Keys(p.people)) {
-			if p.gone[key] || c.Prune && !inFile[key] {
-				p.gone[key], p.Removed = true, append(p.Removed, key)
-				p.note("removed", "person", p.people[key].ID)
-			}
-		}
+	p.Removed = slices.Sorted(maps.Keys(p.gone))
+	for _, key := range p.Removed {
+		p.note("removed", "person", p.people[key].ID)
 	}
-	if count -= len(p.Removed); count > engine.MaxPeople {
-		return tooManyPeople(count)
-	}
-	return nil
+	return checkCount("people", count-len(p.Removed), engine.MaxPeople)
 }
 
 // Profile returns a person as the file would leave them.
@@ -128,91 +130,9 @@ func (p *Proposal) Profile(id string) (engine.Profile, bool) {
 	return engine.Profile{}, false
 }
 
-func (p *Proposal) personID(field, id string) (string, error) {
-	if profile, ok := p.Profile(id); ok {
-		return profile.ID, nil
-	}
-	known := slices.AppendSeq(slices.Collect(maps.Keys(p.edited)), maps.Keys(p.people))
-	return "", engine.Unknown(field, "person", id, slices.Values(slices.DeleteFunc(known, func(key string) bool { return p.gone[key] })))
-}
-
-func (p *Proposal) proposeRules(c engine.Apply) error {
-	before := p.old.Spec.Rules
-	rules, err := section[engine.Rule]{"rules", "rule", func(r *engine.Rule) *string { return &r.ID }, p.checkRule}.
-		merge(p, before, c.File.Rules, c.Remove.Rules, c.Prune)
-	if err != nil {
-		return err
-	}
-	if len(rules) > engine.MaxRules {
-		return tooManyRules(len(rules))
-	}
-	// The rules that the file does not list have to hold in the new workspace too.
-	for i, r := range rules {
-		if rules[i], err = p.checkRule(p.withoutLostOrder(r), r); err != nil {
-			return engine.Errorf(engine.Conflict, "", "this would break rule %q, so change or remove that rule first or in the same file: %v", r.ID, err)
-		}
-		if !reflect.DeepEqual(rules[i], r) {
-			p.note("changed", "rule", r.ID)
-		}
-		if len(rules[i].Order) < len(r.Order) {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("rule %q sorted by a field that this removes, and no longer does", r.ID))
-		}
-	}
-	p.Spec.Rules = orderRules(rules, before, c.File.Rules)
-
-	was, last := positions(before), map[string]int{}
-	for _, r := range p.Spec.Rules {
-		if old, ok := was[engine.Fold(r.ID)]; ok && old.space == engine.Fold(r.Space) && last[engine.Fold(r.Space)] >= 0 {
-			if old.index < last[engine.Fold(r.Space)] {
-				p.note("reordered", "space", r.Space)
-				last[engine.Fold(r.Space)] = -1
-			} else {
-				last[engine.Fold(r.Space)] = old.index
-			}
-		}
+func checkCount(list string, count, limit int) error {
+	if count > limit {
+		return engine.Errorf(engine.TooLarge, list, "would come to %d; the limit is %d,000 %s in a workspace", count, limit/1000, list)
 	}
 	return nil
-}
-
-func tooManyRules(n int) error {
-	return engine.Errorf(engine.TooLarge, "rules", "would come to %d; the limit is 1,000 rules in a workspace", n)
-}
-
-func tooManyPeople(n int) error {
-	return engine.Errorf(engine.TooLarge, "people", "would come to %d; the limit is 50,000 people in a workspace", n)
-}
-
-// orderRules sorts rules by space. A space keeps its order, with newcomers at its end, unless the
-// file lists all its rules.
-func orderRules(rules, before, listed []engine.Rule) []engine.Rule {
-	was, inFile := positions(before), positions(listed)
-	partial := map[string]bool{}
-	for _, r := range rules {
-		if _, ok := inFile[engine.Fold(r.ID)]; !ok {
-			partial[engine.Fold(r.Space)] = true
-		}
-	}
-	rank := func(r engine.Rule) int {
-		if old, ok := was[engine.Fold(r.ID)]; ok && partial[old.space] && old.space == engine.Fold(r.Space) {
-			return old.index
-		}
-		return len(before) + inFile[engine.Fold(r.ID)].index
-	}
-	slices.SortFunc(rules, func(a, b engine.Rule) int {
-		return cmp.Or(cmp.Compare(engine.Fold(a.Space), engine.Fold(b.Space)), cmp.Compare(rank(a), rank(b)))
-	})
-	return rules
-}
-
-type position struct {
-	space string
-	index int
-}
-
-func positions(rules []engine.Rule) map[string]position {
-	byID := map[string]position{}
-	for i, r := range rules {
-		byID[engine.Fold(r.ID)] = position{engine.Fold(r.Space), i}
-	}
-	return byID
 }

@@ -32,7 +32,7 @@ func (c *Config) withoutLostOrder(r engine.Rule) engine.Rule {
 }
 
 func (c *Config) canSort(r engine.Rule, entry engine.Order) bool {
-	return entry.By == engine.ByPriority || slices.ContainsFunc(r.TypeIDs(), func(id string) bool {
+	return entry.By == engine.ByPriority || entry.By == engine.ByDueAt || slices.ContainsFunc(r.TypeIDs(), func(id string) bool {
 		t := c.Types[engine.Fold(id)]
 		return t != nil && t.Field(entry.By) != nil
 	})

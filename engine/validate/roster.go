@@ -22,7 +22,7 @@ func checkShift(shift engine.Shift) (checked engine.Shift, err error) {
 	default:
 		return checked, invalid("days", "a shift needs days or a date")
 	}
-	if err != nil {
+	if err = cmp.Or(err, checkRecurrence(shift, &checked)); err != nil {
 		return checked, err
 	}
 	if checked.From, err = checkClock("from", shift.From); err != nil {
@@ -33,6 +33,28 @@ func checkShift(shift engine.Shift) (checked engine.Shift, err error) {
 	}
 	checked.To, err = checkClock("to", shift.To)
 	return checked, err
+}
+
+func checkRecurrence(shift engine.Shift, checked *engine.Shift) error {
+	var startErr, untilErr error
+	checked.Starting, startErr = unlessBlank(func(date string) (string, error) { return checkDate("starting", date) })(shift.Starting)
+	checked.Until, untilErr = unlessBlank(func(date string) (string, error) { return checkDate("until", date) })(shift.Until)
+	if shift.Every != 1 {
+		checked.Every = shift.Every
+	}
+	switch {
+	case startErr != nil || untilErr != nil:
+		return cmp.Or(startErr, untilErr)
+	case checked.Date != "" && (checked.Starting != "" || checked.Until != "" || checked.Every != 0):
+		return invalid("date", "starting, until and every are for a weekly shift, and do not go with a date")
+	case checked.Every < 0 || checked.Every > 52:
+		return invalid("every", "must be a number of weeks from 1 to 52")
+	case checked.Every > 0 && checked.Starting == "":
+		return invalid("every", "needs starting, to say from which week to count")
+	case checked.Until != "" && checked.Until < checked.Starting:
+		return invalid("until", "%s is before starting, which is %s", checked.Until, checked.Starting)
+	}
+	return nil
 }
 
 func checkWeekday(field, day string) (string, error) {
@@ -61,13 +83,40 @@ func checkDate(field, text string) (string, error) {
 }
 
 func checkLeave(leave engine.Leave) (checked engine.Leave, err error) {
-	if checked.From, err = checkDate("from", leave.From); err != nil {
+	if checked.From, err = checkLeaveEnd("from", leave.From); err != nil {
 		return checked, err
 	}
-	if checked.To, err = checkDate("to", cmp.Or(leave.To, leave.From)); err == nil && checked.To < checked.From {
-		err = invalid("to", "%s is before the first day, %s", checked.To, checked.From)
+	firstDay := checked.From[:len(time.DateOnly)]
+	switch checked.To, err = checkLeaveEnd("to", cmp.Or(strings.TrimSpace(leave.To), firstDay)); {
+	case err != nil:
+	case checked.To < firstDay:
+		err = invalid("to", "%s is before the first day, %s", checked.To, firstDay)
+	case checked.To != firstDay && checked.To <= max(checked.From, firstDay+"T00:00"):
+		err = invalid("to", "%s is not after the start, %s", checked.To, checked.From)
 	}
 	return checked, err
+}
+
+// checkLeaveEnd reads a date, or a date with a time of day after a T or a space.
+func checkLeaveEnd(field, text string) (string, error) {
+	text = strings.TrimSpace(text)
+	i := strings.IndexAny(text, "Tt ")
+	if i < 0 {
+		return checkDate(field, text)
+	}
+	date, err := checkDate(field, text[:i])
+	if err != nil {
+		return checkDate(field, text)
+	}
+	if strings.TrimSpace(text[i+1:]) == "24:00" {
+		day, _ := time.Parse(time.DateOnly, date)
+		return checkLeaveEnd(field, day.AddDate(0, 0, 1).Format("2006-01-02T15:04"))
+	}
+	clock, err := checkClock(field, text[i+1:])
+	if err != nil {
+		return "", invalid(field, "%q is not a time such as 2027-03-17T13:00; leave goes by the person's own clock, and takes no zone", show.Clip(text))
+	}
+	return date + "T" + clock, nil
 }
 
 func mergeAttendance(stored map[string]engine.Mark, patch engine.Opt[map[string]engine.Mark]) (map[string]engine.Mark, error) {

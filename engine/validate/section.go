@@ -60,6 +60,20 @@ func (s section[T]) merge(p *Proposal, stored, listed []T, remove []string, prun
 	return merged, err
 }
 
+// recheck holds the entries to the new workspace, since those that the file does not list may name what it removes.
+func (s section[T]) recheck(p *Proposal, entries []T) (err error) {
+	for i, old := range entries {
+		id := *s.id(&old)
+		if entries[i], err = s.check(old, old); err != nil {
+			return engine.Errorf(engine.Conflict, "", "this would break %s %q, so change or remove that %[1]s first or in the same file: %[3]v", s.kind, id, err)
+		}
+		if !reflect.DeepEqual(entries[i], old) {
+			p.note("changed", s.kind, id)
+		}
+	}
+	return nil
+}
+
 // claimID checks an id that the file defines, and refuses one that it has defined before.
 func claimID(id string, claimed map[string]bool) (string, error) {
 	id, err := NewName("id", id)

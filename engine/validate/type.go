@@ -9,7 +9,7 @@ import (
 )
 
 // CheckType returns a type's stored form. Names that the old type had keep their spelling, since
-// items and rules hold them.
+// items and rules hold them. It leaves Triage as it is.
 func CheckType(t, old engine.Type) (_ engine.Type, err error) {
 	if t.Statuses, err = defineAll("statuses", t.Statuses, old.Statuses); err != nil {
 		return t, err
@@ -19,6 +19,12 @@ func CheckType(t, old engine.Type) (_ engine.Type, err error) {
 	}
 	if t.Done, err = resolveAll("done", t.Done, among("status", t.Statuses)); err != nil {
 		return t, err
+	}
+	if t.Parked, err = resolveAll("parked", t.Parked, among("status", t.Statuses)); err != nil {
+		return t, err
+	}
+	if i := slices.IndexFunc(t.Parked, func(status string) bool { return slices.Contains(t.Done, status) }); i >= 0 {
+		return t, invalid(at("parked", i), "%q is a done status, and only open tickets can be parked", t.Parked[i])
 	}
 	if t.Stages, err = defineAll("stages", t.Stages, old.Stages); err != nil {
 		return t, err

@@ -24,7 +24,7 @@ func Accepts(f *engine.Field, value any) bool {
 // Value checks a value against its field. It returns the form that the ticket stores, and the
 // form that rules use: a number, microseconds since 1970, a bool, a string or a []string. A blank is nil in both.
 func Value(f *engine.Field, raw any) (stored, used any, err error) {
-	if f.Kind == engine.FieldMultiselect && raw != nil {
+	if f.Kind.IsList() && raw != nil {
 		return parseList(f, raw)
 	}
 	text, scalar := scalarText(raw)
@@ -92,7 +92,7 @@ func exactly(text string, nearest float64) any {
 	return LongNumber{nearest, rest}
 }
 
-// parseList checks a multiselect value. A single option counts as a list of one.
+// parseList checks a multiselect or tags value. A single one counts as a list of one.
 func parseList(f *engine.Field, raw any) (stored, used any, err error) {
 	if text, single := scalarText(raw); single && strings.TrimSpace(text) == "" {
 		return nil, nil, nil
@@ -101,15 +101,25 @@ func parseList(f *engine.Field, raw any) (stored, used any, err error) {
 	}
 	names, ok := listText(raw)
 	if !ok {
-		return nil, nil, invalid("", "must be a list of options, not %s", show.Clip(show.JSON(raw)))
+		return nil, nil, invalid("", "must be a list of %s, not %s", map[bool]string{true: "labels", false: "options"}[f.Kind == engine.FieldTags], show.Clip(show.JSON(raw)))
 	}
-	options, err := resolveAll("", names, among("option", f.Options))
+	resolve := among("option", f.Options)
+	if f.Kind == engine.FieldTags {
+		names = slices.DeleteFunc(slices.Clone(names), func(label string) bool { return strings.TrimSpace(label) == "" })
+		resolve = func(_, label string) (string, error) { return strings.TrimSpace(label), nil }
+	}
+	options, err := resolveAll("", names, resolve)
 	if err != nil || len(options) == 0 {
 		return nil, nil, err
 	}
 	list := make([]any, len(options))
 	for i, option := range options {
 		list[i] = option
+	}
+	if f.Kind == engine.FieldTags {
+		for i, label := range options {
+			options[i] = engine.Fold(label)
+		}
 	}
 	return list, slices.Sorted(slices.Values(options)), nil
 }

@@ -34,10 +34,21 @@ func (p Principal) permit(command engine.Command) (engine.Command, error) {
 	case engine.Respond:
 		cmd.Person = cmp.Or(cmd.Person, p.Person)
 		return cmd, p.AllowPerson(cmd.Person)
-	case engine.SetPresence, engine.Heartbeat:
+	case engine.Transfer:
+		if p.Has(Supervisor) {
+			return cmd, nil
+		}
+		if cmd.Person = cmp.Or(cmd.Person, p.Person); cmd.Person == "" {
+			return nil, forbidden("person", "only its holder or a supervisor passes an item on; name the holder")
+		}
+		if err := p.AllowPerson(cmd.Person); err != nil {
+			return nil, err
+		}
+		return p.onOwn(cmd.Ref, cmd)
+	case engine.SetPresence, engine.Heartbeat, engine.Next:
 		return cmd, p.AllowPerson(cmd.(engine.PersonCommand).PersonID())
 	case engine.UpdatePerson:
-		if onlyStatus(cmd.Person) {
+		if onlyStatus(cmd.Person) || p.is(cmd.ID) && onlyOwn(cmd.Person) {
 			return cmd, p.AllowPerson(cmd.ID)
 		}
 		return cmd, p.Allow(Supervisor)
@@ -70,6 +81,12 @@ func onlyWork(t engine.Ticket) bool {
 
 func onlyStatus(p engine.Person) bool {
 	return reflect.DeepEqual(p, engine.Person{ID: p.ID, Presence: p.Presence, Ready: p.Ready})
+}
+
+// onlyOwn is what people may set for themselves, and a pipeline's key may not set for them.
+func onlyOwn(p engine.Person) bool {
+	p.Leave, p.Deputy = engine.Opt[[]engine.Leave]{}, engine.Opt[string]{}
+	return onlyStatus(p)
 }
 
 func onlyPeople(a engine.Apply) bool {

@@ -29,6 +29,8 @@ const helpdesk = `{
 		{"id": "request", "statuses": ["new", "in-progress", "resolved"], "done": ["resolved"], "stages": ["dub", "review"],
 		 "fields": [{"id": "amount", "kind": "number"}]},
 		{"id": "spare", "statuses": ["new"]}],
+	"calendars": [{"id": "spare"}],
+	"slas": [{"id": "spare", "type": "request", "within": "1000h"}],
 	"people": [
 		{"id": "asha", "email": "asha@example.com", "groups": ["support", "sales"], "presence": "online"},
 		{"id": "ben", "name": "Ben Okri", "roles": ["editor"]}],

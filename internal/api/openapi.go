@@ -95,6 +95,9 @@ func (r *route) operation(registry huma.Registry) *huma.Operation {
 			"default":              {Description: "A problem", Content: content(registry, problemType, reflect.TypeFor[client.Problem]())},
 		},
 	}
+	if r.mayBeEmpty {
+		op.Responses["204"] = &huma.Response{Description: "There is none"}
+	}
 	if r.root {
 		op.Description = "Needs the root key."
 	}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -23,6 +24,26 @@ func updatePerson(c *call, _ none, person engine.Person) (*engine.PersonView, er
 	}
 	result, err := c.do(engine.UpdatePerson{Person: person})
 	return result.Person, err
+}
+
+func nextItem(c *call, _ none, next engine.Next) (*engine.Item, error) {
+	if err := c.fillFromPath(&next); err != nil {
+		return nil, err
+	}
+	item, err := c.item(next)
+	switch {
+	case err != nil:
+		return nil, err
+	case item == nil:
+		c.begun = true
+		return nil, c.answer(http.StatusNoContent, "", nil)
+	}
+	// The command could not know which ticket to load, so its answer lacks the title and the fields. The item is
+	// theirs by now, so a failure to read those must not look like a refusal.
+	if whole, err := readItem(c, item.Ref(), func(b *scheduler.Board) (engine.Item, error) { return b.Item(item.Ref()) }); err == nil {
+		item.Title, item.URL, item.Fields, item.Input = whole.Title, whole.URL, whole.Fields, whole.Input
+	}
+	return item, nil
 }
 
 func heldItems(c *call, page client.Page, _ none) (client.Items, error) {

@@ -29,6 +29,13 @@ func unrouted(c *call, page client.Page, _ none) (client.Items, error) {
 	})
 }
 
+func due(c *call, page client.Page, _ none) (client.Items, error) {
+	return c.items(func(b *scheduler.Board) ([]engine.Ref, int, error) {
+		refs, total := b.Due(page.Offset, page.Limit)
+		return refs, total, nil
+	})
+}
+
 func stranded(c *call, page client.Page, _ none) (client.StrandedItems, error) {
 	return read(c, func(b *scheduler.Board) (client.StrandedItems, error) {
 		all := b.Stranded()

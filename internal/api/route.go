@@ -19,6 +19,7 @@ type route struct {
 	role                  access.Role
 	root, stream          bool
 	status                int
+	mayBeEmpty            bool // whether it can answer 204 in place of status
 	maxBody               int64
 
 	params       params
@@ -76,6 +77,8 @@ func (r route) creates() route { r.status = http.StatusCreated; return r }
 func (r route) bulk() route    { r.maxBody = engine.MaxRequestBytes; return r }
 func (r route) forRoot() route { r.root = true; return r }
 func (r route) streams() route { r.stream = true; return r }
+
+func (r route) orNothing() route { r.mayBeEmpty = true; return r }
 
 func (r *route) matches(segments []string) bool {
 	return slices.EqualFunc(r.segments, segments, func(want, got string) bool {

@@ -17,6 +17,7 @@ func routes() []route {
 		on("GET /v1/tickets/{id}", anyone, "Get a ticket", getItem),
 		on("DELETE /v1/tickets/{id}", pipeline, "Delete a ticket", deleteTicket),
 		onCommand("POST /v1/tickets/{id}/override", supervisor, "Override an assignment", engine.Override{}, itemOf),
+		onCommand("POST /v1/tickets/{id}/transfer", anyone, "Transfer an item", engine.Transfer{}, itemOf),
 		onCommand("POST /v1/tickets/{id}/accept", anyone, "Accept an offer", engine.Respond{Accept: true}, itemOf),
 		onCommand("POST /v1/tickets/{id}/decline", anyone, "Decline an offer", engine.Respond{}, itemOf),
 		on("GET /v1/tickets/{id}/timeline", anyone, "Get a timeline", timeline),
@@ -34,6 +35,7 @@ func routes() []route {
 		onCommand("POST /v1/people/{id}/presence", anyone, "Set presence and readiness", engine.SetPresence{}, personOf),
 		onCommand("POST /v1/people/{id}/heartbeat", anyone, "Send a heartbeat", engine.Heartbeat{}, personOf),
 		onCommand("POST /v1/people/{id}/release", supervisor, "Release held items", engine.Release{}, itemsOf),
+		on("POST /v1/people/{id}/next", anyone, "Take the next item", nextItem).orNothing(),
 		on("GET /v1/people/{id}/items", anyone, "List held items", heldItems),
 		on("GET /v1/people/{id}/feed", anyone, "Read a feed", feed).streams(),
 
@@ -42,6 +44,7 @@ func routes() []route {
 		on("GET /v1/queues/{id}", anyone, "Get a queue", getQueue),
 		on("GET /v1/unrouted", anyone, "List unrouted items", unrouted),
 		on("GET /v1/stranded", supervisor, "List stranded items", stranded),
+		on("GET /v1/due", anyone, "List items by when they are due", due),
 		on("GET /v1/stats", anyone, "Get stats", stats),
 
 		on("POST /v1/apply", supervisor, "Apply a workspace file", apply).bulk(),
@@ -50,6 +53,8 @@ func routes() []route {
 		on("DELETE /v1/groups/{id}", admin, "Remove a group", remove(func(r *engine.Removal) *[]string { return &r.Groups })),
 		on("DELETE /v1/types/{id}", admin, "Remove a type", remove(func(r *engine.Removal) *[]string { return &r.Types })),
 		on("DELETE /v1/rules/{id}", admin, "Remove a rule", remove(func(r *engine.Removal) *[]string { return &r.Rules })),
+		on("DELETE /v1/calendars/{id}", admin, "Remove a calendar", remove(func(r *engine.Removal) *[]string { return &r.Calendars })),
+		on("DELETE /v1/slas/{id}", admin, "Remove an SLA", remove(func(r *engine.Removal) *[]string { return &r.SLAs })),
 		on("DELETE /v1/agents/{id}", admin, "Remove an agent", remove(func(r *engine.Removal) *[]string { return &r.Agents })),
 		on("DELETE /v1/webhooks/{id}", admin, "Remove a webhook", remove(func(r *engine.Removal) *[]string { return &r.Webhooks })),
 		on("GET /v1/webhooks", admin, "List webhook states", listWebhooks),

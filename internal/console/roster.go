@@ -76,7 +76,7 @@ func coverOf(people []engine.Profile, days []time.Time) [][]hourCover {
 	for _, person := range people {
 		var counted time.Time // someone whose shifts overlap is still one person
 		for _, day := range dates {
-			spans := roster.Spans(person, day)
+			spans := (roster.Roster{Profile: person}).Spans(day)
 			slices.SortFunc(spans, func(a, b roster.Span) int { return a.From.Compare(b.From) })
 			for _, span := range spans {
 				if !span.OnLeave && span.Mark != engine.Absent && span.To.After(counted) {
@@ -126,7 +126,7 @@ func workday(person engine.Profile, now time.Time) string {
 	if zone, err := time.LoadLocation(person.Timezone); err == nil {
 		now = now.In(zone)
 	}
-	for _, span := range roster.Spans(person, now.AddDate(0, 0, -1)) {
+	for _, span := range (roster.Roster{Profile: person}).Spans(now.AddDate(0, 0, -1)) {
 		if now.Before(span.To) {
 			return span.Date
 		}

@@ -679,9 +679,9 @@ func dayCell(person engine.Profile, day time.Time) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		spans, mark := roster.Spans(person, day), person.Attendance[date(day)]
+		spans, mark := (roster.Roster{Profile: person}).Spans(day), person.Attendance[date(day)]
 		switch {
-		case roster.OnLeave(person, date(day)):
+		case (roster.Roster{Profile: person}).OnLeave(date(day)):
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<span class=\"shift warn\">On leave</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -55,6 +55,8 @@ func shortForm(command any) *string {
 		return &c.Ticket
 	case *engine.Heartbeat:
 		return &c.Person
+	case *engine.Next:
+		return &c.Person
 	case *engine.Release:
 		return &c.Person
 	}

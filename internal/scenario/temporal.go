@@ -29,7 +29,7 @@ func (d Temporal) Do(ctx context.Context, command engine.Command) (err error) {
 			return d.HTTP.Do(ctx, cmd)
 		}
 		_, err = d.Starter.Do(ctx, cmd, "")
-	case engine.Override:
+	case engine.Override, engine.Transfer:
 		_, err = d.Starter.Do(ctx, cmd, actor)
 	case engine.Update, engine.Activate, engine.ItemCommand:
 		_, err = d.Starter.Do(ctx, cmd, "")

@@ -70,6 +70,10 @@ func (r *Registry) special(t reflect.Type) *huma.Schema {
 	switch t {
 	case reflect.TypeFor[engine.Duration]():
 		return &huma.Schema{Type: huma.TypeString, Pattern: `^(0|( *[0-9.]+ *[A-Za-zµ]+)+ *)$`, Examples: []any{"45s", "10m", "1h30m"}}
+	case reflect.TypeFor[engine.Conditions]():
+		condition := &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true, Description: "Each key is priority, title, group, " +
+			"status, instance or a field. Its value is a value, a list, {min, max}, {contains} or null. Every key must hold."}
+		return &huma.Schema{OneOf: []*huma.Schema{condition, {Type: huma.TypeArray, Items: condition}}}
 	case reflect.TypeFor[engine.Name]():
 		return &huma.Schema{Type: huma.TypeString, Nullable: true}
 	case reflect.TypeFor[engine.Reason]():

@@ -131,7 +131,7 @@ func (s *source) open(at micros) bool {
 	if day := now.Unix() / (24 * 60 * 60); day != s.day {
 		s.day, s.spans = day, nil
 		for offset := -2; offset <= 1; offset++ { // a night shift in any zone
-			s.spans = append(s.spans, roster.Spans(s.hours, now.AddDate(0, 0, offset))...)
+			s.spans = append(s.spans, roster.Roster{Profile: s.hours}.Spans(now.AddDate(0, 0, offset))...)
 		}
 	}
 	return slices.ContainsFunc(s.spans, func(span roster.Span) bool { return !now.Before(span.From) && now.Before(span.To) })

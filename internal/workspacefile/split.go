@@ -20,7 +20,8 @@ const markBytes = len(`"2027-03-01":"present",`)
 func split(whole engine.Workspace, size int) []engine.Workspace {
 	var names, details []engine.Person
 	for _, person := range whole.People {
-		names = append(names, engine.Person{ID: person.ID, Email: person.Email}) // a rule notifies only someone with an email
+		// A rule notifies only someone with an email, and must give nothing to someone who has left.
+		names = append(names, engine.Person{ID: person.ID, Email: person.Email, Active: person.Active})
 		details = append(details, splitPerson(person, size)...)
 	}
 	whole.People = nil
