@@ -87,7 +87,7 @@ func TestPartsAreWithinTheLimitAndLoadInOrder(t *testing.T) {
 		assert.True(t, fitsARequest(part.Workspace, smallLimit))
 		parts = append(parts, part.Workspace)
 	}
-	assert.Equal(t, engine.Person{ID: "p0", Email: engine.Set("p0@example.com")}, parts[0].People[0])
+	assert.Equal(t, engine.Person{ID: "p0", Email: engine.Set("p0@example.com"), Active: engine.Set(false)}, parts[0].People[0])
 	assert.Equal(t, whole, exportOf(t, parts...))
 	assert.Equal(t, whole, file.Join())
 }
