@@ -17,7 +17,7 @@ import (
 // export, load and simulate.
 func (w *world) editAtRandom() {
 	for range 40 {
-		command := w.dice.edit(w.whole.Export(), w.reference.people)
+		command := w.dice.edit(w.whole.Export(), w.reference)
 		w.t.Logf("%T%s", command, asJSON(command))
 		result, err := w.whole.Apply(command, scheduler.Sender{}, w.reference.now)
 		changes := w.whole.Flush()
@@ -67,16 +67,21 @@ func (d dice) ticketType(id string) engine.Type {
 		}
 		t.Fields = append(t.Fields, field)
 	}
+	if d.chance(0.9) {
+		t.Fields = append(t.Fields, baseWorkspace().Types[0].Fields[3:]...)
+	}
 	return t
 }
 
 // edit returns a random change to a workspace or a ticket. Many are refused.
-func (d dice) edit(export engine.Workspace, people []*refPerson) engine.Command {
+func (d dice) edit(export engine.Workspace, m *reference) engine.Command {
+	people := m.people
 	typeID, ruleID, personID := oneOf(d, "job", "job", "task"), fmt.Sprint("r", d.IntN(5)), oneOf(d, people...).id
 	var edit engine.Apply
-	switch d.IntN(10) {
+	switch d.IntN(12) {
 	case 0, 1, 2:
 		edit.File.Types = []engine.Type{d.ticketType(typeID)}
+		edit.File.Types[0].Triage, edit.File.Types[0].Parked = d.triage(people), maybe(d, 0.3, []string{"open"})
 	case 3:
 		r := d.rule(ruleID, people)
 		r.Space, r.Type, r.Types = oneOf(d, "", "day", "Day", "night"), "", someOf(d, []string{"task", "job"})
@@ -101,8 +106,13 @@ func (d dice) edit(export engine.Workspace, people []*refPerson) engine.Command 
 		export.People = slices.DeleteFunc(export.People, func(engine.Person) bool { return d.chance(0.1) })
 		export.Groups = d.anyOf(groups...)
 		edit = engine.Apply{File: export, Prune: true}
+	case 8:
+		edit.File.SLAs, edit.File.Calendars = []engine.SLA{d.sla(fmt.Sprint("s", d.IntN(3)), people)}, d.office(m)
+		edit.File.SLAs[0].Type, edit.File.People = typeID, []engine.Person{d.person(m, m.person(personID), 0.7)}
+	case 9:
+		edit.Remove = oneOf(d, engine.Removal{SLAs: []string{fmt.Sprint("s", d.IntN(3))}}, engine.Removal{Calendars: []string{"office"}})
 	default:
-		ticket := d.ticket(&refTicket{id: fmt.Sprint("e", d.IntN(3))}, 0.3)
+		ticket := d.ticket(&refTicket{id: fmt.Sprint("e", d.IntN(3))}, m.now, 0.3)
 		ticket.Type, ticket.Status = engine.Set(typeID), engine.Set(oneOf(d, "new", "done", "parked"))
 		return engine.Put{Tickets: []engine.Ticket{ticket}}
 	}

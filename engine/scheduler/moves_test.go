@@ -16,14 +16,19 @@ type move func(*reference, dice) engine.Command
 var moves = []move{
 	create, create, create, create, update, update, update, activate, activate, activate, complete, complete,
 	changePerson, changePerson, changeRule, override, respond, respond, answer, release, remove, createAgain,
+	transfer, transfer, next, next, changeSLA, changeOffice, hire,
 }
 
 func setUp(m *reference, d dice) engine.Command {
 	file := baseWorkspace()
-	for i := range 2 + d.IntN(5) {
-		p := &refPerson{id: fmt.Sprintf("p%d", i), marks: map[string]engine.Mark{}, given: map[string][]time.Time{}}
-		m.people, file.People = append(m.people, p), append(file.People, d.person(p, m.now, 1))
+	for range 2 + d.IntN(5) {
+		file.People = append(file.People, m.addPerson(d))
 	}
+	for i := range maybe(d, 2*d.options, 1+d.IntN(3)) {
+		m.slas = append(m.slas, d.sla(fmt.Sprint("s", i), m.people))
+	}
+	file.Types[0].Parked, file.Types[0].Triage = maybe(d, d.options, []string{"open"}), d.triage(m.people)
+	m.jobs, file.SLAs, file.Calendars = file.Types[0], m.slas, d.office(m)
 	for i := range 1 + d.IntN(5) {
 		m.rules = append(m.rules, d.rule(fmt.Sprintf("r%d", i), m.people))
 	}
@@ -32,6 +37,20 @@ func setUp(m *reference, d dice) engine.Command {
 	}
 	file.Rules = m.rules
 	return engine.Apply{File: file}
+}
+
+func (m *reference) addPerson(d dice) engine.Person {
+	p := &refPerson{id: fmt.Sprint("p", len(m.people)), quarters: 4, marks: map[string]engine.Mark{}, given: map[string][]time.Time{}}
+	m.people = append(m.people, p)
+	return d.person(m, p, 1)
+}
+
+// hire adds someone whom tickets may already name.
+func hire(m *reference, d dice) engine.Command {
+	if len(m.people) > 6 || !d.chance(0.3) {
+		return nil
+	}
+	return engine.Apply{File: engine.Workspace{People: []engine.Person{m.addPerson(d)}}}
 }
 
 func (m *reference) anyItem(d dice, wanted func(*refItem) bool) *refItem {
@@ -45,7 +64,7 @@ func (it *refItem) ref() engine.Ref { return engine.Ref{Ticket: it.id, Stage: it
 
 func (m *reference) add(it *refItem) *refItem {
 	m.counter++
-	it.open, it.created, it.arrival = true, m.now, m.counter
+	it.open, it.created, it.arrival, it.arriving = true, m.now, m.counter, true
 	m.items = append(m.items, it)
 	return it
 }
@@ -54,7 +73,7 @@ func (m *reference) close(ticket *refTicket) {
 	for _, it := range m.items {
 		if it.refTicket == ticket {
 			it.open, it.offered, it.offerUntil, it.callUntil, it.unavailable = false, "", time.Time{}, time.Time{}, time.Time{}
-			if it.assignee == "" {
+			if it.ignored = nil; it.assignee == "" {
 				it.rule = ""
 			}
 		}
@@ -65,15 +84,16 @@ func create(m *reference, d dice) engine.Command {
 	var put engine.Put
 	for range oneOf(d, 1, 1, 2, 6) {
 		it := m.add(&refItem{refTicket: &refTicket{id: fmt.Sprintf("t%d", m.counter), status: "new", holders: map[string][]string{}}})
-		patch := d.ticket(it.refTicket, 1)
+		patch := d.ticket(it.refTicket, m.now, 1)
 		if d.chance(0.2) {
 			it.created = m.now.Add(-time.Duration(d.minutes()))
 			patch.CreatedAt = engine.Set(it.created)
 		}
 		if d.chance(0.1) {
-			m.give(it, oneOf(d, m.people...).id, "")
+			m.giveByHand(it, oneOf(d, m.people...).id)
 			patch.Assignee = engine.Set(it.assignee)
 		}
+		m.triage(it, patch, it.assignee != "")
 		put.Tickets = append(put.Tickets, patch)
 	}
 	return put
@@ -84,28 +104,37 @@ func update(m *reference, d dice) engine.Command {
 	if it == nil {
 		return nil
 	}
-	patch := d.ticket(it.refTicket, 0.15)
+	wrapUp, assignee, agent := m.startWrapUp(it), it.assignee, it.agent
+	patch := d.ticket(it.refTicket, m.now, 0.15)
 	it.status = oneOf(d, it.status, "open", "done", "done")
-	patch.Status = engine.Set(it.status)
-	if it.status == "done" {
+	switch patch.Status = engine.Set(it.status); {
+	case it.status == "done":
+		wrapUp()
 		m.close(it.refTicket)
-		return engine.Update{Ticket: patch}
-	}
-	if !it.open && it.agent != "" {
-		m.give(it, "", "")
-	}
-	it.open = true
-	if d.chance(0.15) {
-		if patch.Assignee = engine.Set(maybe(d, 0.5, oneOf(d, m.people...).id)); patch.Assignee.Value != it.assignee {
-			m.give(it, patch.Assignee.Value, "")
+	case !it.open:
+		if it.open, it.clocks = true, nil; agent != "" || assignee != "" && !m.person(assignee).active {
+			m.give(it, "", "")
 		}
 	}
-	for _, other := range m.items {
-		if other.refTicket == it.refTicket {
-			other.touched = m.now
+	if it.open && d.chance(0.15) {
+		if patch.Assignee = engine.Set(maybe(d, 0.5, oneOf(d, m.people...).id)); patch.Assignee.Value != assignee {
+			assignee = patch.Assignee.Value
+			m.giveByHand(it, assignee)
 		}
 	}
+	if it.group == "" {
+		m.triage(it, patch, assignee+agent != "")
+	}
+	m.touch(it.refTicket)
 	return engine.Update{Ticket: patch}
+}
+
+func (m *reference) touch(ticket *refTicket) {
+	for _, it := range m.items {
+		if it.refTicket == ticket && it.open {
+			it.touched = m.now
+		}
+	}
 }
 
 func remove(m *reference, d dice) engine.Command {
@@ -124,7 +153,9 @@ func createAgain(m *reference, d dice) engine.Command {
 	}
 	it := m.add(&refItem{refTicket: &refTicket{id: m.deleted[0], status: "new", holders: map[string][]string{}}})
 	m.deleted = m.deleted[1:]
-	return engine.Create{Ticket: d.ticket(it.refTicket, 1)}
+	patch := d.ticket(it.refTicket, m.now, 1)
+	m.triage(it, patch, false)
+	return engine.Create{Ticket: patch}
 }
 
 func activate(m *reference, d dice) engine.Command {
@@ -135,7 +166,8 @@ func activate(m *reference, d dice) engine.Command {
 	stage := &refItem{refTicket: ticket.refTicket, stage: oneOf(d, stages...), ownLanguage: maybe(d, 0.4, oneOf(d, languages...))}
 	if !slices.ContainsFunc(m.items, func(it *refItem) bool { return it.open && it.name() == stage.name() }) {
 		m.items = slices.DeleteFunc(m.items, func(it *refItem) bool { return it.name() == stage.name() })
-		m.add(stage)
+		m.instances[stage.name()]++
+		m.add(stage).instance = m.instances[stage.name()]
 	}
 	return engine.Activate{Ticket: engine.Ticket{ID: ticket.id}, Stage: stage.stage, Fields: engine.Fields{"language": stage.ownLanguage}}
 }
@@ -145,12 +177,16 @@ func complete(m *reference, d dice) engine.Command {
 	if it == nil {
 		return nil
 	}
+	command := engine.End{Ref: it.ref(), Cancel: d.chance(0.2)}
+	if !command.Cancel {
+		m.startWrapUp(it)()
+	}
 	it.open, it.offered = false, ""
-	return engine.End{Ref: it.ref(), Cancel: d.chance(0.2)}
+	return command
 }
 
 func changePerson(m *reference, d dice) engine.Command {
-	return engine.UpdatePerson{Person: d.person(oneOf(d, m.people...), m.now, 0.2)}
+	return engine.UpdatePerson{Person: d.person(m, oneOf(d, m.people...), 0.2)}
 }
 
 func changeRule(m *reference, d dice) engine.Command {
@@ -172,17 +208,18 @@ func override(m *reference, d dice) engine.Command {
 		return nil
 	case p.active && d.chance(0.6):
 		if it.assignee != p.id {
-			m.give(it, p.id, "")
+			m.giveByHand(it, p.id)
 		}
 		return engine.Override{Ref: it.ref(), Assignee: p.id}
 	case it.agent != "":
 		m.takeFromAgent(it)
+		it.ignored = nil
 	case it.assignee != "":
-		m.give(it, "", "")
+		m.giveByHand(it, "")
 	case it.offered != "":
 		m.endOffer(it, false)
 	default:
-		it.takenFrom, it.takenUntil = "", time.Time{}
+		it.takenFrom, it.takenUntil, it.released, it.ignored = "", time.Time{}, nil, nil
 	}
 	return engine.Override{Ref: it.ref()}
 }
@@ -196,7 +233,7 @@ func release(m *reference, d dice) engine.Command {
 			} else {
 				m.give(it, "", "")
 			}
-			it.takenFrom, it.takenUntil = p.id, time.Time{}
+			it.released, it.deputyOf = append(it.released, p.id), p.id
 		}
 	}
 	return engine.Release{Person: p.id}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,7 +30,7 @@ func TestGuarantees(t *testing.T) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			d := dice{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), options: []float64{0, 0.15, 0.4}[seed%3], heavy: []float64{0, 0.1, 0.2, 0.6}[seed%4]}
-			m := &reference{now: time.Date(2027, 3, 1, 21, 30, 0, 0, time.UTC), memos: map[string]string{}}
+			m := &reference{now: time.Date(2027, 3, 1, 21, 30, 0, 0, time.UTC), memos: map[string]string{}, instances: map[string]int{}}
 			w := &world{t: t, dice: d, reference: m, whole: scheduler.NewBoard(), stored: newStored(t), holders: map[engine.Ref]string{}}
 			w.processes = [2]*process{w.stored.load(), w.stored.load()}
 			w.step(setUp(m, d))
@@ -65,7 +66,7 @@ func (w *world) passTime() {
 		// Nothing may be due before the deadline that the clock knows of.
 		m.now = w.alarm.Add(-time.Second)
 		m.settle()
-		require.Empty(w.t, m.decisions, "before the deadline at %s", w.alarm)
+		require.Empty(w.t, slices.Concat(m.decisions, m.alarms), "before the deadline at %s", w.alarm)
 		m.now = w.alarm
 		w.step(scheduler.Tick{})
 	}
@@ -83,8 +84,14 @@ func (w *world) step(command engine.Command) {
 	}
 	t.Logf("%s %T%s", m.now.Format(time.TimeOnly), command, asJSON(command))
 	result, err := w.whole.Apply(command, scheduler.Sender{}, m.now)
-	require.NoError(t, err)
 	changes := w.whole.Flush()
+	if m.refuses {
+		require.NotEmpty(t, engine.CodeOf(err))
+		require.True(t, changes.Empty(), "a refused command changes nothing")
+		m.refuses = false
+		return
+	}
+	require.NoError(t, err)
 	if _, ticked := command.(scheduler.Tick); ticked || changes.WakeClock {
 		w.alarm = w.whole.NextDeadline()
 	}
@@ -95,11 +102,14 @@ func (w *world) step(command engine.Command) {
 func (w *world) checkDecisions(events []engine.Event) {
 	t, m := w.t, w.reference
 	reasons := m.settle()
-	var decisions []string
+	var decisions, alarms []string
 	for _, e := range events {
 		holder := cmp.Or(e.Assignee, e.Agent)
-		if e.Kind == engine.EventOffered || e.Kind == engine.EventAssigned && e.Actor == engine.System {
+		if e.Kind == engine.EventOffered || e.Kind == engine.EventAssigned && e.Actor == engine.System && e.How != engine.HowManual {
 			decisions = append(decisions, e.Ref().String()+" to "+cmp.Or(holder, e.Person))
+		}
+		if e.Kind == engine.EventSLAWarning || e.Kind == engine.EventSLABreached {
+			alarms = append(alarms, fmt.Sprint(e.Ref(), " ", e.Kind, " ", e.SLA))
 		}
 		if e.Kind == engine.EventCreated {
 			delete(w.holders, e.Ref())
@@ -111,9 +121,11 @@ func (w *world) checkDecisions(events []engine.Event) {
 		}
 	}
 	require.Equal(t, m.decisions, decisions)
-	m.decisions = nil
+	require.ElementsMatch(t, m.alarms, alarms)
+	m.decisions, m.alarms = nil, nil
 
 	for _, want := range m.items {
+		name := want.name()
 		got, err := w.whole.Item(want.ref())
 		require.NoError(t, err)
 		for _, stage := range w.whole.Stages(want.id) {
@@ -131,10 +143,15 @@ func (w *world) checkDecisions(events []engine.Event) {
 			open                     bool
 			assignee, agent, offered string
 			reason                   engine.Reason
+			due                      time.Time
+			breached                 string
 		}
-		if want, got := (standing{want.open, want.assignee, want.agent, want.offered, reason}),
-			(standing{got.Open, string(got.Assignee), string(got.Agent), got.OfferedTo, got.Reason}); want != got {
-			require.Equal(t, want, got)
+		sorted := func(ids []string) string {
+			return strings.Join(slices.Sorted(slices.Values(ids)), " ")
+		}
+		if want, got := (standing{want.open, want.assignee, want.agent, want.offered, reason, m.dueAt(want), sorted(want.breached())}),
+			(standing{got.Open, string(got.Assignee), string(got.Agent), got.OfferedTo, got.Reason, got.DueAt, sorted(got.Breached)}); want != got {
+			require.Equal(t, want, got, name)
 		}
 		if w.holders[got.Ref()] != want.assignee+want.agent {
 			require.Fail(t, "the timeline does not end with the holder", want.name())
@@ -155,7 +172,7 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 	changes := p.Flush()
 	require.Equal(w.t, asJSON(whole.Events), asJSON(changes.Events))
 	require.ElementsMatch(w.t, whole.Wakes, changes.Wakes)
-	if _, bodiless := command.(engine.Release); !bodiless {
+	if name := command.Name(); name != "release" && name != "next" { // these answer with items that were not lent
 		require.Equal(w.t, asJSON(want), asJSON(got))
 	}
 	w.stored.commit(changes)
@@ -164,6 +181,8 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 	require.Equal(w.t, w.whole.Queues(), p.Queues())
 	require.Equal(w.t, w.whole.Totals(), p.Totals())
 	require.Equal(w.t, w.whole.Unrouted(), p.Unrouted())
+	require.Equal(w.t, w.whole.Stranded(), p.Stranded())
+	require.Equal(w.t, w.whole.NextDeadline(), p.NextDeadline())
 	require.Len(w.t, p.Unrouted(), p.Totals().Unrouted)
 }
 

@@ -56,11 +56,17 @@ func (d dice) rule(id string, people []*refPerson) engine.Rule {
 		}),
 		After: maybe(d, d.options, d.minutes()), FromGroups: maybe(d, d.options, someOf(d, groups)), Agent: maybe(d, d.options/2, "first"),
 		NotHolderOf: maybe(d, d.options, []string{"draft"}), Offer: maybe(d, d.options, d.minutes()),
-		Pace:    maybe(d, d.options, &engine.Pace{Count: 1 + d.IntN(2), Per: 3 * engine.Duration(time.Minute)}),
-		Reclaim: maybe(d, d.options, oneOf(d, &engine.Reclaim{Unavailable: d.minutes()}, &engine.Reclaim{Unavailable: d.minutes(), Untouched: 3 * d.minutes()})),
-		Prefer:  maybe(d, d.options, &engine.Prefer{Same: "customer", Wait: maybe(d, 0.8, d.minutes())}),
+		Pace: maybe(d, d.options, &engine.Pace{Count: 1 + d.IntN(2), Per: 3 * engine.Duration(time.Minute)}),
+		Reclaim: maybe(d, d.options, oneOf(d,
+			&engine.Reclaim{Unavailable: d.minutes()}, &engine.Reclaim{Untouched: d.minutes(), Absent: d.minutes()},
+			&engine.Reclaim{Unavailable: d.minutes(), Untouched: 3 * d.minutes(), Absent: maybe(d, 0.5, d.minutes())})),
+		Calendar: maybe(d, d.options, "office"), WrapUp: maybe(d, d.options, d.minutes()), NotifyHolder: d.chance(d.options),
+		ExcludeFields: maybe(d, d.options, []string{"author", "labels"}),
+		Prefer:        maybe(d, d.options, &engine.Prefer{Same: "customer", Wait: maybe(d, 0.8, d.minutes())}),
 	}
-	if d.chance(0.4) {
+	r.Pull = r.Offer == 0 && d.chance(d.options/2)
+	if r.When, r.Unless = d.conditions(d.options); d.chance(0.4) {
+		r.When, r.Unless = d.conditions(d.options, "status", "instance")
 		r.Stage, r.Statuses, r.Groups = oneOf(d, "draft", "review"), nil, maybe(d, 0.4, r.Groups)
 		if r.Prefer != nil && r.NotHolderOf == nil && d.chance(0.5) {
 			r.Prefer.Same = "stage"
@@ -72,7 +78,7 @@ func (d dice) rule(id string, people []*refPerson) engine.Rule {
 	if r.Notify != nil {
 		r.NotifyAfter = maybe(d, 0.3, d.minutes())
 	}
-	for _, by := range oneOf(d, nil, []string{"priority"}, []string{"amount", "priority"}, []string{"priority", "amount"}) {
+	for _, by := range oneOf(d, nil, []string{"priority"}, []string{"amount", "priority"}, []string{"priority", "amount"}, []string{"due_at", "priority"}) {
 		entry := engine.Order{By: by, Direction: oneOf(d, "", engine.Ascending)}
 		if by == "priority" && d.chance(d.options) {
 			entry.Direction, entry.Worth = "", d.minutes()
@@ -83,7 +89,8 @@ func (d dice) rule(id string, people []*refPerson) engine.Rule {
 }
 
 // person changes some of a person at random, and returns the patch that does the same.
-func (d dice) person(p *refPerson, now time.Time, share float64) engine.Person {
+func (d dice) person(m *reference, p *refPerson, share float64) engine.Person {
+	now := m.now
 	patch := engine.Person{ID: p.id, Email: engine.Set(p.id + "@example.com")}
 	if d.chance(share) {
 		p.groups, p.role, p.active = someOf(d, groups), oneOf(d, "senior", "junior"), d.chance(0.9)
@@ -117,14 +124,15 @@ func (d dice) person(p *refPerson, now time.Time, share float64) engine.Person {
 		p.marks[date] = oneOf(d, engine.Present, engine.Present, engine.Present, engine.Absent)
 		patch.Attendance = engine.Set(map[string]engine.Mark{date: p.marks[date]})
 	}
+	d.deskKeys(m, p, &patch, share*d.options)
 	return patch
 }
 
 // ticket changes some of a ticket at random, and returns the patch that does the same.
-func (d dice) ticket(t *refTicket, share float64) engine.Ticket {
+func (d dice) ticket(t *refTicket, now time.Time, share float64) engine.Ticket {
 	patch, fields := engine.Ticket{ID: t.id, Type: engine.Set("job")}, engine.Fields{}
 	if d.chance(share) {
-		t.group = maybe(d, 0.95, oneOf(d, groups...))
+		t.group = maybe(d, 0.95-d.options/2, oneOf(d, groups...))
 		patch.Group = engine.Set(t.group)
 	}
 	if d.chance(share) {
@@ -142,6 +150,18 @@ func (d dice) ticket(t *refTicket, share float64) engine.Ticket {
 		t.locked, t.test, t.weight = d.chance(0.05), d.chance(0.05), 1+maybe(d, d.heavy, d.IntN(4))
 		patch.Locked, patch.Test, patch.Weight = engine.Set(t.locked), engine.Set(t.test), engine.Set(t.weight)
 	}
+	if d.chance(share) {
+		t.title, t.author = oneOf(d, "", "Help", "A Refund"), oneOf(d, "", "outsider", "P0", "p1", "p6")
+		t.labels = oneOf(d, nil, []string{"Spam"}, []string{"bug", "p2", "Spam"}, []string{"bug"})
+		patch.Title, fields["author"], fields["labels"] = engine.Set(t.title), t.author, append([]string{}, t.labels...)
+	}
+	if d.chance(share) {
+		t.deadline, fields["deadline"] = time.Time{}, nil
+		if d.chance(0.8) {
+			t.deadline = now.Add(time.Duration(4*d.minutes()) - 6*time.Minute)
+			fields["deadline"] = t.deadline
+		}
+	}
 	patch.Fields = engine.Set(fields)
 	return patch
 }
@@ -157,6 +177,7 @@ func baseWorkspace() engine.Workspace {
 			Fields: []engine.Field{
 				{ID: "amount", Kind: engine.FieldNumber}, {ID: "customer", Kind: engine.FieldText},
 				{ID: "language", Kind: engine.FieldDropdown, Options: languages},
+				{ID: "author", Kind: engine.FieldText}, {ID: "labels", Kind: engine.FieldTags}, {ID: "deadline", Kind: engine.FieldTimestamp},
 			},
 		}},
 	}

@@ -1,7 +1,6 @@
 package scheduler_test
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -32,13 +31,18 @@ func (m *reference) servePeople() map[*refItem]engine.Reason {
 				m.giveToAgent(it, r.Agent)
 				return nil
 			}
-			if p := m.pick(r, it, ahead); p != nil {
+			if p, passing := m.pick(r, it, ahead); p != nil {
 				m.decide(r, it, p)
+				for _, q := range passing {
+					q.turn, q.passed = p.turn, true
+				}
 				return nil
 			}
 			reasons[it] = m.firstToEmpty(r, it, ownGroups(r, it), ahead)
-			if own := []engine.Reason{"no_members", "reserved", "paced", "declined", "awaiting_preferred"}; !slices.Contains(own, reasons[it]) && r.FromGroups == nil {
-				reasons[it] = m.firstToEmpty(r, it, r.Groups, ahead)
+			if own := []engine.Reason{"no_members", "reserved", "paced", "declined", "awaiting_preferred", "awaiting_pull"}; !slices.Contains(own, reasons[it]) && r.FromGroups == nil {
+				if reasons[it] = m.firstToEmpty(r, it, r.Groups, ahead); reasons[it] == "awaiting_pull" {
+					reasons[it] = "group_unavailable"
+				}
 			}
 			ahead = m.keep(r, it, ahead)
 		}
@@ -53,14 +57,15 @@ func (m *reference) serveFallback(reasons map[*refItem]engine.Reason) bool {
 			var last string
 			var fallback *engine.Fallback
 			for _, other := range m.rules {
-				if covers(other, it) && m.waited(it, other.After) {
+				if covers(other, it) && m.waited(it, other.Calendar, other.After) {
 					if last = other.ID; other.After == 0 || other.Fallback != nil {
 						fallback = other.Fallback
 					}
 				}
 			}
-			if last != r.ID || fallback == nil || !m.waited(it, fallback.After) || slices.Contains(it.failed, fallback.Agent) || saving[fallback.Agent] ||
-				fallback.Only == nil && reasons[it] == "awaiting_preferred" || fallback.Only != nil && !slices.Contains(fallback.Only, reasons[it]) {
+			if last != r.ID || fallback == nil || !m.waited(it, "", fallback.After) || slices.Contains(it.failed, fallback.Agent) || saving[fallback.Agent] ||
+				fallback.Only == nil && (reasons[it] == "awaiting_preferred" || reasons[it] == "awaiting_pull" && fallback.After == 0) ||
+				fallback.Only != nil && !slices.Contains(fallback.Only, reasons[it]) {
 				continue
 			}
 			if m.agentFits(it, fallback.Agent) {
@@ -75,28 +80,39 @@ func (m *reference) serveFallback(reasons map[*refItem]engine.Reason) bool {
 
 func (m *reference) decide(r engine.Rule, it *refItem, p *refPerson) {
 	m.decisions = append(m.decisions, it.name()+" to "+p.id)
-	if r.Pace != nil {
-		p.given[r.ID] = append(p.given[r.ID], m.now)
-	}
+	m.countPace(r, p)
 	if r.Offer == 0 {
 		m.give(it, p.id, r.ID)
 		return
 	}
 	m.counter++
-	p.turn, it.offered, it.rule, it.offerUntil, it.askAgain = m.counter, p.id, r.ID, m.now.Add(time.Duration(r.Offer)), time.Time{}
+	p.turn, p.passed = m.counter, false
+	it.offered, it.rule, it.offerUntil, it.askAgain = p.id, r.ID, m.now.Add(time.Duration(r.Offer)), time.Time{}
+}
+
+func (m *reference) countPace(r engine.Rule, p *refPerson) {
+	if r.Pace != nil {
+		p.given[r.ID] = append(p.given[r.ID], m.now)
+	}
+}
+
+func (m *reference) giveByHand(it *refItem, person string) {
+	m.give(it, person, "")
+	it.ignored = nil
 }
 
 // give changes the holder to a person, or to nobody.
 func (m *reference) give(it *refItem, person, rule string) {
 	*it = refItem{
 		refTicket: it.refTicket, stage: it.stage, ownLanguage: it.ownLanguage, open: it.open, created: it.created, arrival: it.arrival,
-		failed: it.failed, assignee: person, rule: rule, touched: m.now,
+		failed: it.failed, assignee: person, rule: rule, touched: m.now, heldSince: m.now,
+		instance: it.instance, arriving: it.arriving, clocks: it.clocks, ignored: it.ignored, rest: it.rest,
 	}
 	if person == "" {
 		return
 	}
 	m.counter++
-	m.person(person).turn = m.counter
+	m.person(person).turn, m.person(person).passed = m.counter, false
 	if it.stage != "" {
 		it.holders[it.stage] = append(it.holders[it.stage], person)
 	}
@@ -121,74 +137,7 @@ func (m *reference) endOffer(it *refItem, passed bool) {
 		it.asked = append(it.asked, it.offered)
 	}
 	if len(it.asked) > 0 {
-		it.askAgain = m.now
-		if i := slices.IndexFunc(m.rules, func(r engine.Rule) bool { return r.ID == it.rule }); i >= 0 {
-			it.askAgain = m.now.Add(time.Duration(m.rules[i].Offer))
-		}
+		it.askAgain = m.now.Add(time.Duration(m.rule(it.rule).Offer))
 	}
 	it.offered, it.rule, it.offerUntil = "", "", time.Time{}
-}
-
-// passTime does whatever is due, and starts and stops waits.
-func (m *reference) passTime() {
-	for _, p := range m.people {
-		if m.ttl > 0 && m.due(p.seen.Add(m.ttl)) {
-			p.presence = "offline"
-		}
-	}
-	for _, it := range m.items {
-		if it.open {
-			m.lapse(it)
-		}
-		if it.assignee != "" || it.agent != "" || m.exempt(it) != "" {
-			it.waitingSince, it.asked, it.askAgain = time.Time{}, nil, time.Time{}
-		} else if it.waitingSince.IsZero() {
-			it.waitingSince = m.now
-		}
-	}
-}
-
-func (m *reference) lapse(it *refItem) {
-	var r engine.Rule
-	var verdicts []verdict
-	if i := slices.IndexFunc(m.rules, func(r engine.Rule) bool { return r.ID == it.rule && covers(r, it) }); i >= 0 && m.exempt(it) == "" {
-		r = m.rules[i]
-		verdicts = m.judge(r, it, m.person(cmp.Or(it.assignee, it.offered)), ownGroups(r, it), nil)[:lastAvailability+1]
-	}
-	if it.offered != "" && (r.Offer == 0 || !passesAll(verdicts)) {
-		m.endOffer(it, false)
-	}
-	reclaims := r.Reclaim != nil && it.assignee != ""
-	if !reclaims || r.Reclaim.Unavailable == 0 || verdicts[0].passes && passesAll(verdicts[lastQualification+1:]) {
-		it.unavailable = time.Time{}
-	} else if it.unavailable.IsZero() {
-		it.unavailable = m.now
-	}
-	if m.due(it.callUntil) {
-		m.takeFromAgent(it)
-	}
-	if m.due(it.offerUntil) {
-		m.endOffer(it, true)
-	}
-	if m.due(it.askAgain) {
-		it.asked, it.askAgain = nil, time.Time{}
-	}
-	if reclaims {
-		m.reclaim(it, time.Duration(r.Reclaim.Unavailable), time.Duration(r.Reclaim.Untouched))
-	}
-	if m.due(it.takenUntil) {
-		it.takenFrom, it.takenUntil = "", time.Time{}
-	}
-}
-
-func (m *reference) reclaim(it *refItem, unavailable, untouched time.Duration) {
-	away := !it.unavailable.IsZero() && m.due(it.unavailable.Add(unavailable))
-	idle := untouched > 0 && m.due(it.touched.Add(untouched))
-	awayFirst := away && (!idle || !it.touched.Add(untouched).Before(it.unavailable.Add(unavailable)))
-	if holder := it.assignee; away || idle {
-		m.give(it, "", "")
-		if it.takenFrom = holder; awayFirst {
-			it.takenUntil = m.now.Add(unavailable)
-		}
-	}
 }

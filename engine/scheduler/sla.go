@@ -126,7 +126,11 @@ func slaDue(b *Board, it *item) Instant {
 
 // fireSLAs warns of and breaches what is due. A warning whose breach is due as well is left out.
 func fireSLAs(b *Board, it *item) {
-	var reclaims *sla
+	var reclaims *sla // of those that take the item back, the one with the shortest rest
+	rest := func(s *sla) engine.Duration {
+		// An SLA with a due field has no length of its own, so the item rests as long as it was held.
+		return cmp.Or(s.Within, engine.Duration(max(b.now.Time().Sub(it.HeldSince.Time()), time.Second)))
+	}
 	for i := range it.Clocks {
 		c := &it.Clocks[i]
 		if b.nextOf(*c, it) > b.now {
@@ -135,7 +139,7 @@ func fireSLAs(b *Board, it *item) {
 		s, due, kind := b.slaOf[c.SLA], b.dueOf(*c, it), engine.EventSLAWarning
 		if due > b.now {
 			c.Warned = true
-		} else if c.Breached, kind = due, engine.EventSLABreached; s.Reclaim && reclaims == nil {
+		} else if c.Breached, kind = due, engine.EventSLABreached; s.Reclaim && (reclaims == nil || rest(s) < rest(reclaims)) {
 			reclaims = s
 		}
 		b.emit(it, engine.Event{Kind: kind, Actor: engine.System, SLA: s.ID, DueAt: due.Time(), Assignee: it.Assignee, Agent: it.Agent})
@@ -147,9 +151,7 @@ func fireSLAs(b *Board, it *item) {
 		}
 	}
 	if reclaims != nil && it.Assignee != "" && it.Rule != "" && b.exempt(it) == "" {
-		// An SLA with a due field has no length of its own to rest for.
-		rest := cmp.Or(reclaims.Within, max(engine.Duration(b.now.Time().Sub(it.HeldSince.Time())), engine.Duration(time.Second)))
-		b.passRound(it, engine.Event{SLA: reclaims.ID, Note: "it missed SLA " + reclaims.ID}, rest)
+		b.passRound(it, engine.Event{SLA: reclaims.ID, Note: "it missed SLA " + reclaims.ID}, rest(reclaims))
 	}
 }
 
