@@ -99,10 +99,10 @@ func (h *Hours) Opens(from time.Time) time.Time {
 // EndOf returns when a stored date ends in the calendar's zone.
 func (h *Hours) EndOf(date string) time.Time {
 	day, _ := time.Parse(time.DateOnly, date)
-	if h != nil {
-		day = noonIn(day, location(h.Timezone))
+	if h == nil {
+		return wall(day, 24*60, time.UTC)
 	}
-	return wall(day, 24*60)
+	return wall(day, 24*60, location(h.Timezone))
 }
 
 func blockOf(at int64) int64 {

@@ -29,7 +29,7 @@ func (r Roster) DutyAt(now time.Time) Duty {
 	}
 	_, zone := r.shifts()
 	today := now.In(zone)
-	d := Duty{Until: wall(today, 24*60)}
+	d := Duty{Until: wall(today, 24*60, zone)}
 	changesAt := func(at time.Time) {
 		if at.After(now) && at.Before(d.Until) {
 			d.Until = at
@@ -108,7 +108,7 @@ func (r Roster) instantOf(end string) time.Time {
 		return time.Time{}
 	}
 	day, _ := time.Parse(time.DateOnly, dateOf(end))
-	return wall(noonIn(day, location(r.Timezone)), minutes(end[len("2006-01-02T"):]))
+	return wall(day, minutes(end[len("2006-01-02T"):]), location(r.Timezone))
 }
 
 func dateOf(end string) string { return end[:len(time.DateOnly)] }

@@ -27,8 +27,7 @@ func spansOn(day time.Time, shifts []engine.Shift, zone *time.Location) []Span {
 		if to <= from {
 			to += 24 * 60
 		}
-		noon := noonIn(day, zone)
-		spans = append(spans, Span{Date: date, From: wall(noon, from), To: wall(noon, to)})
+		spans = append(spans, Span{Date: date, From: wall(day, from, zone), To: wall(day, to, zone)})
 	}
 	return spans
 }

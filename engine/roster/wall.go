@@ -12,16 +12,16 @@ func dayAfter(day time.Time, days int) time.Time {
 	return time.Date(day.Year(), day.Month(), day.Day()+days, 12, 0, 0, 0, time.UTC)
 }
 
-// wall returns the first instant at which the clocks of day's zone reach this many minutes past
-// its midnight. time.Date would not do: it picks either of a repeated time, and may place a
+// wall returns the first instant at which the clocks of a zone reach this many minutes past the midnight
+// of the date that day shows. time.Date would not do: it picks either of a repeated time, and may place a
 // skipped one before the jump.
-func wall(day time.Time, minutes int) time.Time {
+func wall(day time.Time, minutes int, zone *time.Location) time.Time {
 	reading := time.Date(day.Year(), day.Month(), day.Day(), 0, minutes, 0, 0, time.UTC)
-	at := reading.Add(-24 * time.Hour).In(day.Location())
+	at := reading.Add(-24 * time.Hour).In(zone)
 	for {
 		_, offset := at.Zone()
 		_, end := at.ZoneBounds()
-		reached := reading.Add(-time.Duration(offset) * time.Second).In(day.Location())
+		reached := reading.Add(-time.Duration(offset) * time.Second).In(zone)
 		switch {
 		case reached.Before(at): // the clocks jumped over it
 			return at
@@ -30,11 +30,6 @@ func wall(day time.Time, minutes int) time.Time {
 		}
 		at = end
 	}
-}
-
-// noonIn returns noon in a zone, on the date that day shows in its own.
-func noonIn(day time.Time, zone *time.Location) time.Time {
-	return time.Date(day.Year(), day.Month(), day.Day(), 12, 0, 0, 0, zone)
 }
 
 func location(name string) *time.Location {

@@ -26,10 +26,11 @@ type Extra struct {
 
 // waitState is cleared when the item stops waiting.
 type waitState struct {
-	Alarm    string   `json:"alarm,omitzero"` // how an agent failed, until that is mailed
-	Told     []string `json:"told,omitzero"`  // who has been notified
-	Asked    []string `json:"asked,omitzero"` // who let its offer pass
-	AskAgain Instant  `json:"ask_again,omitzero"`
+	Alarm         string   `json:"alarm,omitzero"`           // how an agent failed, until that is mailed
+	Told          []string `json:"told,omitzero"`            // who has been notified
+	MailHeldUntil Instant  `json:"mail_held_until,omitzero"` // when the calendar opens for which mail waits
+	Asked         []string `json:"asked,omitzero"`           // who let its offer pass
+	AskAgain      Instant  `json:"ask_again,omitzero"`
 }
 
 // holdClocks are cleared when the holder changes or the item closes.

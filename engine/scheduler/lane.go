@@ -120,7 +120,6 @@ func (b *Board) enqueue(it *item) Instant {
 	escalation := b.escalation(it)
 	if r := escalation.notifier; r != nil {
 		reached(r.hours, r.NotifyAfter)
-		next = min(next, b.mailHeldUntil(it, r))
 	}
 	for _, r := range b.covering(it) {
 		if !reached(r.hours, r.After) {

@@ -56,35 +56,28 @@ func (b *Board) dueRecipients(it *item, again bool) []string {
 	return filtered(r.Notify, func(id string) bool { return (again || !slices.Contains(x.Told, id)) && b.isActive(id) })
 }
 
-// mailHeldUntil returns when the calendar of an item's notifying rule next opens, if someone may be owed a mail then.
-func (b *Board) mailHeldUntil(it *item, r *rule) Instant {
-	if r.hours == nil || it.peek().Alarm == "" && !b.waited(it, r.hours, r.NotifyAfter) ||
-		!slices.ContainsFunc(r.Notify, func(id string) bool { return !slices.Contains(it.peek().Told, id) }) {
-		return never
-	}
-	if opens := b.now.opens(r.hours); opens > b.now {
-		return opens
-	}
-	return never
-}
-
 // holdMail reports whether mail about a waiting item has to wait for its rule's calendar to open. The recipients
 // then count as not told, and the item is looked at again at the opening.
 func (b *Board) holdMail(it *item, recipients []string) bool {
-	r := b.escalation(it).notifier
-	if len(recipients) == 0 || b.now.opens(r.hours) == b.now {
+	if len(recipients) == 0 {
 		return false
 	}
-	if told := filtered(it.peek().Told, func(id string) bool { return !slices.Contains(recipients, id) }); len(told) < len(it.peek().Told) {
-		it.Extra.Told = told
-		b.save(it)
+	opens := b.now.opens(b.escalation(it).notifier.hours)
+	if opens == b.now {
+		return false
 	}
-	if opens := b.now.opens(r.hours); it.timer == nil || opens < it.timer.at {
-		b.timers.stop(it.timer)
-		it.timer = b.timers.set(opens, it, nil)
+	told := filtered(it.peek().Told, func(id string) bool { return !slices.Contains(recipients, id) })
+	if x := it.extra(); len(told) < len(x.Told) || x.MailHeldUntil != opens {
+		x.Told, x.MailHeldUntil = told, opens
+		b.save(it)
+		b.placeAgain([]*item{it})
 	}
 	return true
 }
+
+func heldMailDue(_ *Board, it *item) Instant { return it.peek().MailHeldUntil }
+
+func releaseHeldMail(_ *Board, it *item) { it.Extra.MailHeldUntil = 0 }
 
 // noteRecipient is called when a person is activated, deactivated or removed. Reviewing recipients reads every
 // open item, so it asks for that only if the person has had mail or a rule notifies them.

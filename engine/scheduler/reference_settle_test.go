@@ -28,7 +28,7 @@ func (m *reference) servePeople() map[*refItem]engine.Reason {
 	for _, r := range m.rules {
 		for _, it := range m.queue(r) {
 			if m.agentFits(it, r.Agent) {
-				m.giveToAgent(it, r.Agent)
+				m.giveToAgent(it, r.Agent, r.ID)
 				return nil
 			}
 			if p, passing := m.pick(r, it, ahead); p != nil {
@@ -69,7 +69,7 @@ func (m *reference) serveFallback(reasons map[*refItem]engine.Reason) bool {
 				continue
 			}
 			if m.agentFits(it, fallback.Agent) {
-				m.giveToAgent(it, fallback.Agent)
+				m.giveToAgent(it, fallback.Agent, r.ID)
 				return true
 			}
 			saving[fallback.Agent] = it.weight <= agentCap
@@ -121,9 +121,9 @@ func (m *reference) give(it *refItem, person, rule string) {
 	}
 }
 
-func (m *reference) giveToAgent(it *refItem, agent string) {
+func (m *reference) giveToAgent(it *refItem, agent, rule string) {
 	m.decisions = append(m.decisions, it.name()+" to "+agent)
-	m.give(it, "", "")
+	m.give(it, "", rule)
 	it.agent, it.callUntil = agent, m.now.Add(agentTimeout)
 }
 

@@ -94,11 +94,12 @@ type deadline struct {
 	fire func(*Board, *item)
 }
 
-func deadlines() [8]deadline {
+func deadlines() [9]deadline {
 	return [...]deadline{
 		{callDue, timeOutCall},
 		{offerDue, expireOffer},
 		{askAgainDue, askAgain},
+		{heldMailDue, releaseHeldMail},
 		{holderMailDue, mailHolder},
 		{slaDue, fireSLAs},
 		{reclaimDue, reclaim},

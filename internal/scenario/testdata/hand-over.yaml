@@ -84,3 +84,71 @@ steps:
   - expect: {t2: cy, t1: {assignee: bo, timeline: [{kind: assigned, how: transfer}]}}
   - transfer: {ticket: t2, person: cy}
   - expect: {t2: null}
+---
+name: a transfer names the filter that refuses it, and passes pull
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [support], presence: online}, {id: bo, groups: [support]}, {id: cy}, {id: gone, active: false}]
+      rules: [{id: r, type: request, groups: [support], statuses: [new], require_online: true, pull: true}]
+  - create: [{id: t1, type: request, group: support}, {id: t2, type: request, group: support}]
+  - next: ana
+  - refused: {transfer: {ticket: t1, person: ana, to: bo}, because: online filter}
+  - refused: {transfer: {ticket: t1, person: ana, to: cy}, because: group filter}
+  - refused: {transfer: {ticket: t1, person: ana, to: ana}, because: holds it already}
+  - refused: {transfer: {ticket: t1, person: ana, to: bo, group: billing}, because: not both}
+  - refused: {transfer: {ticket: t1, person: ana, group: biling}, because: unknown group}
+  - refused: {transfer: {ticket: t2, to: ana}, because: no holder}
+  - person: {id: bo, presence: online}
+  - transfer: {ticket: t1, to: bo}
+  - update: {id: t1, status: on-hold}
+  - refused: {transfer: {ticket: t1, person: bo, to: gone}, because: not active}
+  - transfer: {ticket: t1, person: bo, to: cy}
+  - expect: {t1: cy}
+---
+name: what is handed back keeps its age, and may return once another has held it
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [support]}]
+      rules: [{id: r, type: request, groups: [support], statuses: [new], max_active: 1}]
+  - create: [&t {id: t1, type: request, group: support}, {<<: *t, id: t2}, {<<: *t, id: t3}]
+  - transfer: {ticket: t1, person: ana}
+  - apply: {people: [{id: bo, groups: [support]}]}
+  - expect: {t1: bo, t2: ana}
+  - update: {id: t2, status: resolved}
+  - update: {id: t3, status: resolved}
+  - transfer: {ticket: t1, person: bo}
+  - expect: {t1: ana}
+---
+name: a deputy goes first for what is released, and stands in under prefer
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [support], deputy: cy}, {id: bo, groups: [support]}, {id: cy, groups: [support]}]
+      rules: [{id: r, type: request, groups: [support], statuses: [new], prefer: {same: customer}}]
+  - create: [&t {id: t1, type: request, group: support}, {<<: *t, id: t2, assignee: ana, status: on-hold, fields: {customer: acme}}]
+  - update: {id: t2, status: resolved}
+  - create: {<<: *t, id: busy, assignee: cy}
+  - override: {ticket: t1, assignee: ana}
+  - release: ana
+  - expect: {t1: cy}
+  - person: {id: ana, active: false}
+  - create: {<<: *t, id: t3, fields: {customer: acme}}
+  - expect: {t3: cy}
+---
+name: someone whom from_groups brought in is not reclaimed from as an outsider
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [tier-2]}]
+      rules:
+        - {id: own, type: request, groups: [support], statuses: [new, in-progress], reclaim: {unavailable: 1m}}
+        - {id: overflow, type: request, groups: [support], statuses: [new], from_groups: [tier-2]}
+  - create: {id: t1, type: request, group: support}
+  - update: {id: t1, status: in-progress}
+  - wait: 1h
+  - expect: {t1: ana}
+  - person: {id: ana, groups: []}
+  - wait: 1m
+  - expect: {t1: null}
