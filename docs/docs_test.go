@@ -71,12 +71,17 @@ func TestTheWebhooksPageListsEveryKindOfEvent(t *testing.T) {
 
 func indent(text string) string { return regexp.MustCompile(`(?m)^.`).ReplaceAllString(text, "  $0") }
 
-func TestTheExamplesOfTheRulesPageRun(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "docs/rules.md"), -1)
-	workspace, example := blocks[0][1], blocks[len(blocks)-1][1]
-	scenarios, err := scenario.Read("../examples/page.yaml", strings.NewReader(example+"---\nsteps: []\nsetup:\n"+indent(workspace)))
+func TestTheExampleWorkspacesLoadAndTheExampleScenarioPasses(t *testing.T) {
+	block := regexp.MustCompile("(?s)```yaml\n(.*?)```")
+	text := block.FindStringSubmatch(read(t, "docs/scenarios.md"))[1]
+	for _, page := range []string{"workspace", "conditions", "capacity", "rosters", "slas"} {
+		for _, workspace := range block.FindAllStringSubmatch(read(t, "docs/"+page+".md"), -1) {
+			text += "---\nsteps: []\nsetup:\n" + indent(workspace[1])
+		}
+	}
+	scenarios, err := scenario.Read("../examples/page.yaml", strings.NewReader(text))
 	require.NoError(t, err)
-	require.Len(t, scenarios, 2)
+	require.Len(t, scenarios, 7)
 	for _, s := range scenarios {
 		require.NoError(t, s.Run(t.Context(), scenario.NewBoard(s.Start)))
 	}

@@ -1,6 +1,12 @@
 # yaml-language-server: $schema=../docs/workspace.schema.json
 groups: [support, billing]
 
+calendars:
+  - id: office
+    timezone: Europe/London
+    hours: [{days: [mon, tue, wed, thu, fri], from: "09:00", to: "17:00"}]
+    holidays: [{from: 2027-12-27, to: 2027-12-28}]
+
 types:
   - id: request
     statuses: [new, in-progress, resolved]
@@ -8,6 +14,9 @@ types:
     fields:
       - {id: amount, kind: number}
       - {id: language, kind: dropdown, options: [english, hindi]}
+    triage:
+      - {when: {title: {contains: [refund, invoice]}}, set: {group: billing}}
+      - {set: {group: support}}
 
 people:
   - id: asha
@@ -42,3 +51,14 @@ rules:
     order: [{by: amount}]
     notify: [lead]
     notify_after: 1h
+    calendar: office
+
+slas:
+  - id: reply
+    type: request
+    statuses: [new]
+    when: {priority: [high, urgent]}
+    within: 1h
+    calendar: office
+    warn: 15m
+    notify: [lead]

@@ -30,13 +30,16 @@ const (
 )
 
 var (
-	enquiries = []struct{ group, title string }{
-		{"helpdesk", "Cannot sign in"}, {"payments", "Charged twice"}, {"helpdesk", "Export is empty"},
-		{"helpdesk", "App closes on start"}, {"payments", "Refund has not arrived"}, {"helpdesk", "Change my mail address"},
-		{"payments", "Invoice has the wrong name"},
+	// Triage finds each ticket's group from its title.
+	titles = []string{
+		"Cannot sign in", "Charged twice", "Export is empty", "App closes on start", "Refund has not arrived",
+		"Change my mail address", "Invoice has the wrong name",
 	}
 	languages     = []string{"english", "english", "spanish", "english", "hindi"}
-	reportedKinds = []engine.EventKind{engine.EventAssigned, engine.EventWaiting, engine.EventClosed, engine.EventPerson, engine.EventNotified}
+	reportedKinds = []engine.EventKind{
+		engine.EventAssigned, engine.EventWaiting, engine.EventClosed, engine.EventPerson, engine.EventNotified,
+		engine.EventSLAWarning, engine.EventSLABreached,
+	}
 )
 
 type player struct {
@@ -112,10 +115,9 @@ func (p *player) play(ctx context.Context, n int) error {
 func (p *player) nextTicket() engine.Ticket {
 	n := int(p.number)
 	p.number++
-	enquiry := enquiries[n%len(enquiries)]
 	return engine.Ticket{
 		ID: fmt.Sprintf("demo-%d", n), Type: engine.Set("enquiry"),
-		Title: engine.Set(enquiry.title), Group: engine.Set(enquiry.group),
+		Title:    engine.Set(titles[n%len(titles)]),
 		Priority: engine.Set(engine.Priorities[rand.IntN(len(engine.Priorities))]),
 		Fields:   engine.Set(engine.Fields{"language": languages[n%len(languages)]}),
 	}
@@ -127,7 +129,7 @@ func (p *player) reportEvents(ctx context.Context) error {
 			return err
 		}
 		p.seen = event.Seq
-		if slices.Contains(reportedKinds, event.Kind) {
+		if slices.Contains(reportedKinds, event.Kind) || event.How == engine.HowTriage {
 			p.report(event)
 		}
 	}

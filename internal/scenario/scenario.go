@@ -1,5 +1,5 @@
 // Package scenario reads scenario files and runs them through any door to a workspace.
-// docs/rules.md describes the format.
+// docs/scenarios.md describes the format.
 package scenario
 
 import (
