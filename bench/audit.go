@@ -45,7 +45,21 @@ func (t *team) audit(c *conn, order arrival) { check(t.verify(c.events("assigned
 func (t *team) verify(log []entry, order arrival) error {
 	holders, loads := map[string]string{}, map[string]int{}
 	var assigned [pools + 1]int64
-	var withLoad [pools + 1][capacity + 1]int // how many of a pool's members have each load
+	// A part-timer's load counts double, and whoever is at the cap ranks last.
+	const full = 2 * capacity
+	partTime := map[string]bool{}
+	for _, person := range t.file.People {
+		partTime[person.ID] = person.Share.Given
+	}
+	rank := func(person string) int {
+		if loads[person] == capacity {
+			return full
+		} else if partTime[person] {
+			return 2 * loads[person]
+		}
+		return loads[person]
+	}
+	var withLoad [pools + 1][full + 1]int // how many of a pool's members have each rank
 	for pool, n := range t.members {
 		withLoad[pool][0] = n
 	}
@@ -65,7 +79,7 @@ func (t *team) verify(log []entry, order arrival) error {
 				return fmt.Errorf("%s went to %s, who may not take it", e.Ticket, e.Assignee)
 			case loads[e.Assignee] == capacity:
 				return fmt.Errorf("%s took %s past the cap", e.Ticket, e.Assignee)
-			case loads[e.Assignee] != least:
+			case rank(e.Assignee) != least:
 				return fmt.Errorf("%s went to %s, who was not the least loaded", e.Ticket, e.Assignee)
 			case order == inOrder && number != strconv.FormatInt(assigned[pool], 10):
 				return fmt.Errorf("%s was assigned out of its turn", e.Ticket)
@@ -77,12 +91,12 @@ func (t *team) verify(log []entry, order arrival) error {
 		if person == "" {
 			return fmt.Errorf("%s was resolved without having been assigned", e.Ticket)
 		}
-		withLoad[pool][loads[person]]--
+		withLoad[pool][rank(person)]--
 		loads[person] += change
-		withLoad[pool][loads[person]]++
+		withLoad[pool][rank(person)]++
 	}
 	for pool, n := range t.members {
-		if assigned[pool] < t.made[pool].Load() && withLoad[pool][capacity] < n {
+		if assigned[pool] < t.made[pool].Load() && withLoad[pool][full] < n {
 			return fmt.Errorf("tickets of pool %d wait though someone has room", pool)
 		}
 	}

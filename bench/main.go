@@ -31,8 +31,8 @@ var workloads = []workload{
 	{"arrive", arrive}, {"burst", burst}, {"free", free}, {"surge", surge},
 	{"durable", durable}, {"start", start},
 	{"backlog", backlog}, {"people", people}, {"history", history}, {"wakes", wakes},
-	{"neighbours", quietNeighbour}, {"processes", processes}, {"idle", idle}, {"options", options}, {"simulate", simulation},
-	{"extras", extras},
+	{"neighbours", quietNeighbour}, {"processes", processes}, {"idle", idle}, {"options", options}, {"desk", desk},
+	{"simulate", simulation}, {"extras", extras},
 }
 
 // bench is one run of the program.
