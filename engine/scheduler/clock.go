@@ -10,6 +10,12 @@ func (b *Board) Now() time.Time { return b.now.Time() }
 // NextDeadline returns the earliest time at which a Tick has something to do, or zero.
 func (b *Board) NextDeadline() time.Time { return b.nextDeadline().Time() }
 
+// HasDue reports whether at least this many items and people have a deadline by a time. The next command deals
+// with them all, and so can take long.
+func (b *Board) HasDue(count int, by time.Time) bool {
+	return b.timers.countDue(0, instant(by), count) == count
+}
+
 func (Tick) Name() string { return "tick" }
 func (Tick) Check() error { return nil }
 

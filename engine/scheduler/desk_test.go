@@ -139,3 +139,15 @@ func TestDueTimesAtTheEndsOfTimeCanBeWritten(t *testing.T) {
 		assert.Contains(t, asJSON(b.do(decode[engine.Create](t, `{"type": "request", `+ticket+`}`))), `"due_at":"`+due+`"`)
 	}
 }
+
+func TestManyDeadlinesAtOnceAreKnownBeforehand(t *testing.T) {
+	t.Parallel()
+	b := newBoard(t, `{"slas": [{"id": "reply", "type": "request", "within": "1h"}]}`)
+	start := b.now
+	for i := range 100 {
+		b.create(fmt.Sprint(i))
+		b.wait(time.Second)
+	}
+	assert.True(t, b.HasDue(40, start.Add(time.Hour+39*time.Second)))
+	assert.False(t, b.HasDue(41, start.Add(time.Hour+39*time.Second)))
+}

@@ -20,22 +20,22 @@ func (b *Board) Restore(s Snapshot) error {
 		b.configure(validate.Repaired(*s.Config))
 	}
 	before := len(b.everyone)
+	var items []*item
 	for _, record := range s.People {
+		if p := b.people[engine.Fold(record.ID)]; p != nil && p.AbsentSince != record.State.AbsentSince {
+			items = append(items, p.items()...) // their deadlines follow their holder's absence
+		}
 		if err := b.restorePerson(record); err != nil {
 			return err
 		}
 	}
-	people, items := b.popDueTimers()
+	people, due := b.popDueTimers()
+	items = append(items, due...)
 	for _, p := range people {
 		b.refresh(p)
 	}
 	if len(b.everyone) > before {
 		items = append(items, b.namingNewcomers()...)
-	}
-	for _, record := range s.People {
-		if p := b.people[engine.Fold(record.ID)]; p != nil { // their absence sets the deadline of what they hold
-			items = append(items, b.affectedBy(p)...)
-		}
 	}
 	for _, memo := range s.Memos {
 		items = append(items, b.setMemo(memo.Key, memo.Person)...)

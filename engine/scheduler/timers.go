@@ -48,6 +48,15 @@ func (t *timers) stop(timer *timer) {
 	}
 }
 
+// countDue counts the timers from a place in the heap down that are due by a time. It stops at most.
+func (t timers) countDue(i int, by Instant, most int) int {
+	if i >= len(t) || t[i].at > by || most <= 0 {
+		return 0
+	}
+	left := t.countDue(2*i+1, by, most-1)
+	return 1 + left + t.countDue(2*i+2, by, most-1-left)
+}
+
 // popDueTimers takes the timers that are due off the heap.
 func (b *Board) popDueTimers() (people []*person, items []*item) {
 	for len(b.timers) > 0 && b.timers[0].at <= b.now {

@@ -142,7 +142,8 @@ func (b *Board) warnOfOverlaps(warn warner) {
 			if engine.Fold(earlier.Space) == engine.Fold(r.Space) {
 				break
 			}
-			if earlier.Stage == r.Stage && shares(earlier.Groups, r.Groups) && shares(earlier.Statuses, r.Statuses) && shares(earlier.TypeIDs(), r.TypeIDs()) {
+			narrowed := len(earlier.When)+len(earlier.Unless) > 0 // and so meant to leave some work to later rules
+			if !narrowed && earlier.Stage == r.Stage && shares(earlier.Groups, r.Groups) && shares(earlier.Statuses, r.Statuses) && shares(earlier.TypeIDs(), r.TypeIDs()) {
 				warn("rule %q in space %q and rule %q in space %q cover the same work; %q is tried first", earlier.ID, earlier.Space, r.ID, r.Space, earlier.ID)
 				break
 			}

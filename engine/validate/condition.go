@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/allot/allot/engine"
@@ -225,7 +226,7 @@ func Compare(field *engine.Field, a, b any) int {
 	case int64:
 		return cmp.Compare(a, b.(int64))
 	case bool:
-		return strings.Compare(show.JSON(a), show.JSON(b))
+		return strings.Compare(strconv.FormatBool(a), strconv.FormatBool(b.(bool))) // false before true
 	case string:
 		if field.Kind.HasOptions() {
 			return cmp.Compare(slices.Index(field.Options, a), slices.Index(field.Options, b.(string)))

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
@@ -72,9 +73,13 @@ func (j *job) fromOutside() bool {
 	})
 }
 
+// slowFrom is the number of tickets or deadlines past which a round may take more than a few seconds.
+const slowFrom = 1000
+
 // wants says what the round has to read for some of its jobs.
 func (w *work) wants(board *scheduler.Board, jobs []*job) store.Wants {
-	var wants store.Wants
+	// A new SLA can make the whole backlog due at one instant. The margin is for the database's clock.
+	wants := store.Wants{Slow: board.HasDue(slowFrom, time.Now().Add(5*time.Second))}
 	for _, j := range jobs {
 		wants.Tickets = append(wants.Tickets, j.tickets...)
 		for _, ref := range j.refs {
@@ -89,7 +94,7 @@ func (w *work) wants(board *scheduler.Board, jobs []*job) store.Wants {
 			w.leave()
 			_, applies := request.Command.(engine.Apply)
 			wants.Write = true
-			wants.Slow = wants.Slow || applies || len(needs.Tickets) > 1000
+			wants.Slow = wants.Slow || applies || len(needs.Tickets) > slowFrom
 			wants.Open = wants.Open || needs.Open
 			wantTickets(&wants, request.Command, needs.Tickets)
 			wants.Statuses = append(wants.Statuses, needs.Statuses...)
