@@ -109,11 +109,25 @@ var AgentKinds = []AgentKind{AgentWebhook, AgentOpenAI, AgentTemporal}
 
 // Webhook is a receiver of the workspace's events.
 type Webhook struct {
-	ID        string      `json:"id"`
-	URL       string      `json:"url"`
-	Kinds     []EventKind `json:"kinds,omitzero" doc:"The kinds of event to send. All unless set."`
-	SecretEnv string      `json:"secret_env,omitzero" doc:"The ALLOT_SECRET_ variable that holds the signing secret."`
+	ID        string        `json:"id"`
+	URL       string        `json:"url,omitzero" doc:"Where events are posted. Set this or url_env."`
+	URLEnv    string        `json:"url_env,omitzero" doc:"The ALLOT_SECRET_ variable that holds the address, in place of url."`
+	Format    WebhookFormat `json:"format,omitzero" enum:"slack,teams" doc:"Posts a sentence that this chat service shows. The event as JSON unless set."`
+	Kinds     []EventKind   `json:"kinds,omitzero" doc:"The kinds of event to send. Unless set: all, or with a format, changes of holder and SLA warnings and breaches."`
+	SecretEnv string        `json:"secret_env,omitzero" doc:"The ALLOT_SECRET_ variable that holds the signing secret."`
 }
+
+// WebhookFormat names the chat service that a webhook posts to. A webhook without one gets events as they are.
+type WebhookFormat string
+
+// The formats.
+const (
+	FormatSlack WebhookFormat = "slack"
+	FormatTeams WebhookFormat = "teams"
+)
+
+// WebhookFormats lists every format.
+var WebhookFormats = []WebhookFormat{FormatSlack, FormatTeams}
 
 // SecretPrefix begins the name of every variable that a workspace may name as a secret.
 const SecretPrefix = "ALLOT_SECRET_"

@@ -30,7 +30,7 @@ func checkAgent(a, _ engine.Agent) (_ engine.Agent, err error) {
 		err = cmp.Or(err, engine.CheckText(setting.key, setting.value))
 	}
 	if a.Kind != engine.AgentTemporal {
-		err = cmp.Or(err, checkURL(a.URL), checkSecretEnv(a.SecretEnv))
+		err = cmp.Or(err, checkURL(a.URL), checkSecretName("secret_env", a.SecretEnv))
 	} else if a.SecretEnv != "" {
 		return a, invalid("secret_env", "does not go with kind %s", a.Kind)
 	}
@@ -41,8 +41,27 @@ func checkAgent(a, _ engine.Agent) (_ engine.Agent, err error) {
 }
 
 func checkWebhook(w, _ engine.Webhook) (_ engine.Webhook, err error) {
-	w.Kinds, err = resolveAll("kinds", w.Kinds, among("kind of event", engine.EventKinds))
-	return w, cmp.Or(checkURL(w.URL), checkSecretEnv(w.SecretEnv), err)
+	if w.Format != "" {
+		if w.Format, err = OneOf("format", "format", w.Format, engine.WebhookFormats); err != nil {
+			return w, err
+		}
+	}
+	switch {
+	case w.URL == "" && w.URLEnv == "":
+		return w, invalid("url", "a webhook needs it, or url_env to name a secret that holds the address")
+	case w.URL != "" && w.URLEnv != "":
+		return w, invalid("url_env", "does not go with url; keep one of the two")
+	case w.Format != "" && w.SecretEnv != "":
+		return w, invalid("secret_env", "does not go with format %s, which checks no signature; url_env keeps the address secret", w.Format)
+	case w.URLEnv != "" && w.URLEnv == w.SecretEnv:
+		return w, invalid("secret_env", "must name another variable than url_env, which holds the address")
+	case w.URL != "":
+		err = checkURL(w.URL)
+	}
+	if err = cmp.Or(err, checkSecretName("url_env", w.URLEnv), checkSecretName("secret_env", w.SecretEnv)); err == nil {
+		w.Kinds, err = resolveAll("kinds", w.Kinds, among("kind of event", engine.EventKinds))
+	}
+	return w, err
 }
 
 func checkURL(address string) error {
@@ -58,10 +77,10 @@ func checkURL(address string) error {
 
 var secretName = regexp.MustCompile(`^` + engine.SecretPrefix + `\w{1,100}$`)
 
-func checkSecretEnv(name string) error {
+func checkSecretName(field, name string) error {
 	if name != "" && !secretName.MatchString(name) {
 		// The value is not quoted, since it may be the secret itself.
-		return invalid("secret_env", "must be the name of a variable that begins with %s", engine.SecretPrefix)
+		return invalid(field, "must be the name of a variable that begins with %s", engine.SecretPrefix)
 	}
 	return nil
 }
