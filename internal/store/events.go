@@ -23,6 +23,14 @@ type EventQuery struct {
 	Limit      int
 	// Newest returns the latest events first.
 	Newest bool
+
+	untitled bool // leaves out the tickets' titles and URLs
+}
+
+// narrow fixes both ends of the query, in either order and included, so that a page stays as it was measured while
+// the log grows.
+func (q *EventQuery) narrow(first, last int64) {
+	q.After, q.Before = min(first, last)-1, max(first, last)+1
 }
 
 // EventPage returns the first events that the query selects, up to its Limit or to PageBytes. Next is
@@ -39,8 +47,9 @@ func (s *Store) EventPage(ctx context.Context, workspace string, q EventQuery) (
 }
 
 // AllEvents yields every event that the query selects, whatever its Limit, and holds one page of
-// them at a time. An error ends it.
+// them at a time. An error ends it. It serves those who add events up, so it reads no titles or URLs.
 func (s *Store) AllEvents(ctx context.Context, workspace string, q EventQuery) iter.Seq2[engine.Event, error] {
+	q.untitled = true
 	return func(yield func(engine.Event, error) bool) {
 		for q := q; ; {
 			events, next, err := s.EventPage(ctx, workspace, q)
@@ -67,7 +76,7 @@ func (s *Store) AllEvents(ctx context.Context, workspace string, q EventQuery) i
 
 // MeasuredEvents is a page of events that has not been read yet.
 type MeasuredEvents struct {
-	// Bytes is the length of the events as JSON.
+	// Bytes is the length of the events as JSON, with their titles.
 	Bytes int64
 	// Next is as for [Store.EventPage].
 	Next int64
@@ -75,9 +84,10 @@ type MeasuredEvents struct {
 	store     *Store
 	workspace string
 	query     EventQuery
+	titles    map[string]ticketTitle
 }
 
-// MeasureEvents finds the page that [Store.EventPage] would return, and takes no memory for it.
+// MeasureEvents finds the page that [Store.EventPage] would return, and keeps only its titles in memory.
 func (s *Store) MeasureEvents(ctx context.Context, workspace string, q EventQuery) (MeasuredEvents, error) {
 	f, order, err := s.filterEvents(ctx, workspace, q)
 	if err != nil {
@@ -91,11 +101,13 @@ func (s *Store) MeasureEvents(ctx context.Context, workspace string, q EventQuer
 		pageOrder += " DESC"
 	}
 	found, err := measure(ctx, f, f.sql("SELECT seq AS place, body FROM events", order, lookAhead), pageOrder, "octet_length(body::text)", q.Limit)
-	// Both ends are fixed, so that the page stays as it was measured while the log grows.
-	q.After, q.Before = min(found.First, found.Last)-1, max(found.First, found.Last)+1
+	q.narrow(found.First, found.Last)
 	page := MeasuredEvents{Bytes: found.Bytes, store: s, workspace: workspace, query: q}
 	if found.More {
 		page.Next = found.Last
+	}
+	if err == nil && page.Bytes > 0 && !q.untitled {
+		err = page.addTitles(ctx)
 	}
 	return page, err
 }
@@ -118,6 +130,9 @@ func (m MeasuredEvents) Each(ctx context.Context, yield func(engine.Event) error
 		event := engine.Event{Audience: strings.FieldsFunc(audience, func(r rune) bool { return r == '\n' })}
 		if err := Decode(body, &event); err != nil {
 			return err
+		}
+		if ticket := m.titles[event.Ticket]; event.Seq >= ticket.Arrival {
+			event.Title, event.URL = ticket.Title, ticket.URL
 		}
 		return yield(event)
 	})
