@@ -13,6 +13,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/protocol"
 )
 
@@ -27,8 +28,8 @@ type Boards interface {
 
 // Outside is the mail server, the agents and the webhooks' receivers. Each method makes one attempt.
 type Outside interface {
-	Mail(ctx context.Context, workspace, address string, due scheduler.Mail, item engine.Item) error
-	Digest(ctx context.Context, workspace, address string, due scheduler.Digest) error
+	Mail(ctx context.Context, workspace string, notice mail.Notice) error
+	Digest(ctx context.Context, workspace string, digest mail.Digest) error
 	// Call returns no answer if the agent will give it later.
 	Call(ctx context.Context, workspace string, call scheduler.Call, item, ticket engine.Item) (*engine.Answer, error)
 	// Deliver sends the next of the events that a webhook has not had.

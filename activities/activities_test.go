@@ -19,6 +19,7 @@ import (
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/logging"
+	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"
@@ -71,8 +72,8 @@ func (f *fixture) Call(ctx context.Context, _ string, call scheduler.Call, item,
 	return &engine.Answer{Ref: item.Ref(), Call: call.ID, Output: output}, nil
 }
 
-func (f *fixture) Mail(_ context.Context, _, address string, _ scheduler.Mail, _ engine.Item) error {
-	return f.mailer(address)
+func (f *fixture) Mail(_ context.Context, _ string, notice mail.Notice) error {
+	return f.mailer(notice.To.Email)
 }
 
 func (f *fixture) do(command engine.Command) scheduler.Result {

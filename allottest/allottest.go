@@ -118,8 +118,10 @@ func (w *Workspace) Events(kinds ...engine.EventKind) []engine.Event {
 type Mail struct {
 	At      time.Time
 	Address string
-	// About is the waiting item or, for a digest, the oldest of them.
+	// About is the item or, for a digest, the oldest of them.
 	About engine.Ref
+	// Kind is what happened to that item: assigned, offered, sla_warning or sla_breached. It is blank if nobody can take it.
+	Kind engine.EventKind
 	// Reason is why the item waits. A digest has none.
 	Reason engine.Reason
 	// Count is 1, or how many items a digest is about.

@@ -7,6 +7,7 @@ import (
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/protocol"
 )
 
@@ -95,7 +96,7 @@ func (w *Workspace) tick(due time.Time) {
 		w.mu.Lock()
 		to, _ := w.board.Person(digest.To)
 		w.mu.Unlock()
-		_ = outside{w}.Digest(context.Background(), "", to.Email, digest)
+		_ = outside{w}.Digest(context.Background(), "", mail.Digest{To: to.Profile, Due: digest})
 		w.run(dispatch.Request{Command: scheduler.Mailed{ID: digest.ID}, Sender: system})
 	}
 }

@@ -5,26 +5,27 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/internal/mail"
 )
 
 // outside keeps the mail, and asks the test for the agents' answers. Nothing leaves the process.
 type outside struct{ *Workspace }
 
-func (o outside) Mail(_ context.Context, _, address string, due scheduler.Mail, item engine.Item) error {
-	o.keep(Mail{Address: address, About: item.Ref(), Reason: due.Reason, Count: 1})
+func (o outside) Mail(_ context.Context, _ string, n mail.Notice) error {
+	o.keep(Mail{Address: n.To.Email, About: n.Item.Ref(), Kind: n.Due.About, Reason: n.Due.Reason, Count: 1})
 	return nil
 }
 
-func (o outside) Digest(_ context.Context, _, address string, due scheduler.Digest) error {
-	o.keep(Mail{Address: address, About: due.Items[0], Count: due.Count})
+func (o outside) Digest(_ context.Context, _ string, d mail.Digest) error {
+	o.keep(Mail{Address: d.To.Email, About: d.Due.Items[0], Kind: d.Due.About[0], Count: d.Due.Count})
 	return nil
 }
 
-func (o outside) keep(mail Mail) {
+func (o outside) keep(sent Mail) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	mail.At = o.env.Now()
-	o.mails = append(o.mails, mail)
+	sent.At = o.env.Now()
+	o.mails = append(o.mails, sent)
 }
 
 func (o outside) Call(_ context.Context, _ string, call scheduler.Call, item, _ engine.Item) (*engine.Answer, error) {

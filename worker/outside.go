@@ -54,15 +54,15 @@ func newOutside(parts Parts) *outside {
 	}
 }
 
-func (o *outside) Mail(ctx context.Context, workspace, address string, due scheduler.Mail, item engine.Item) error {
+func (o *outside) Mail(ctx context.Context, workspace string, notice mail.Notice) error {
 	return o.attempt(ctx, workspace, "mail", o.mailFailures, func(origin outbound.Origin) error {
-		return o.mailer.Notice(ctx, origin, address, due, item)
+		return o.mailer.Notice(ctx, origin, notice)
 	})
 }
 
-func (o *outside) Digest(ctx context.Context, workspace, address string, due scheduler.Digest) error {
+func (o *outside) Digest(ctx context.Context, workspace string, digest mail.Digest) error {
 	return o.attempt(ctx, workspace, "mail", o.mailFailures, func(origin outbound.Origin) error {
-		return o.mailer.Digest(ctx, origin, address, due)
+		return o.mailer.Digest(ctx, origin, digest)
 	})
 }
 

@@ -4,15 +4,13 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	htmltemplate "html/template"
-	"net/url"
-	"slices"
 	"strings"
 	texttemplate "text/template"
+	"time"
 
 	"github.com/allot/allot/engine"
-	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/engine/roster"
 	"github.com/allot/allot/internal/outbound"
 )
 
@@ -28,61 +26,19 @@ var (
 
 // content is what both templates show.
 type content struct {
-	Subject   string
-	Lead      []string
-	Rows      []row
-	More      int
-	Action    string
-	Link      string
+	Subject string
+	Lead    []string
+	Rows    []row
+	More    int
+	Action  string
+	Link    string
+	// Why tells the recipient which setting sends them this mail.
+	Why       string
 	Workspace string
 }
 
-type row struct{ Label, Text, Link string }
-
-// Notice tells the address to that nobody can take an item.
-func (m *Mailer) Notice(ctx context.Context, from outbound.Origin, to string, due scheduler.Mail, item engine.Item) error {
-	rows := []row{
-		{Label: "Title", Text: item.Title},
-		{Label: "Type", Text: item.Type},
-		{Label: "Group", Text: string(item.Group)},
-		{Label: "Stage", Text: item.Stage},
-		{Label: "Reason", Text: string(due.Reason)},
-		{Label: "People", Text: due.Funnel},
-		{Label: "Agent", Text: due.Note},
-	}
-	return m.post(ctx, from.Tag("mail", due.ID), to, content{
-		Subject:   fmt.Sprintf("Issue #%s could not be auto-assigned", item.ID),
-		Lead:      []string{due.Reason.Sentence(), "It keeps its place in the queue, and is assigned as soon as someone can take it."},
-		Rows:      slices.DeleteFunc(rows, func(r row) bool { return r.Text == "" }),
-		Action:    "Open the ticket",
-		Link:      m.ticketLink(from, item.ID),
-		Workspace: from.ID,
-	})
-}
-
-// Digest tells the address to of many items in one mail.
-func (m *Mailer) Digest(ctx context.Context, from outbound.Origin, to string, due scheduler.Digest) error {
-	subject := fmt.Sprintf("%d more issues could not be auto-assigned", due.Count)
-	if due.Count == 1 {
-		subject = "1 more issue could not be auto-assigned"
-	}
-	rows := make([]row, len(due.Items))
-	for i, ref := range due.Items {
-		rows[i] = row{Label: "Issue", Text: "#" + ref.Ticket, Link: m.ticketLink(from, ref.Ticket)}
-		if ref.Stage != "" {
-			rows[i].Text += ", stage " + ref.Stage
-		}
-	}
-	return m.post(ctx, from.Tag("digest", due.ID), to, content{
-		Subject:   subject,
-		Lead:      []string{"You had many of these mails within a minute, so this one counts the rest.", "Each keeps its place in the queue."},
-		Rows:      rows,
-		More:      due.Count - len(due.Items),
-		Action:    "Open the queues",
-		Link:      m.workspaceLink(from),
-		Workspace: from.ID,
-	})
-}
+// row is a fact, or an item of a digest. Tracker is a ticket's own page, on TrackerHost.
+type row struct{ Label, Text, Link, Tracker, TrackerHost string }
 
 func (m *Mailer) post(ctx context.Context, id, to string, c content) error {
 	var text, html strings.Builder
@@ -92,10 +48,20 @@ func (m *Mailer) post(ctx context.Context, id, to string, c content) error {
 	return m.send(ctx, message{id: id, to: to, subject: c.Subject, text: text.String(), html: html.String()})
 }
 
-func (m *Mailer) workspaceLink(ws outbound.Origin) string {
-	return m.publicURL + "/w/" + url.PathEscape(ws.ID) + "/"
+// itemName returns an item's id, title and stage on one short line.
+func itemName(item engine.Item) string {
+	name := outbound.Excerpt("#" + item.ID + " " + item.Title)
+	if item.Stage != "" {
+		name += ", stage " + item.Stage
+	}
+	return name
 }
 
-func (m *Mailer) ticketLink(ws outbound.Origin, ticket string) string {
-	return m.workspaceLink(ws) + "tickets/" + url.PathEscape(ticket)
+// timeFor shows a time by a person's own clock, or nothing for the zero time.
+func timeFor(person engine.Profile, at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	zone, _ := roster.Zone(person.Timezone) // UTC if it is unknown
+	return at.In(zone).Format("Mon 2 Jan 2006 at 15:04") + " (" + zone.String() + ")"
 }

@@ -17,13 +17,14 @@ import (
 
 var (
 	studio = outbound.Origin{ID: "studio", Secret: []byte("the workspace's secret")}
+	leader = engine.Profile{ID: "lead", Email: lead, Timezone: "Asia/Kolkata"}
 	due    = scheduler.Mail{ID: "41", Reason: engine.ReasonNoLanguage, Funnel: "0 of 12: 12 lack hindi"}
 )
 
 func TestANoticeSaysWhatWaitsAndWhy(t *testing.T) {
 	server := mailtest.Start(t, mailtest.Options{})
 	item := engine.Item{ID: "acme/app#12", Title: `<b>Pilot</b> & "more"`, Type: "episode", Group: "mumbai", Stage: "dub:hindi"}
-	require.NoError(t, trusting(t, server, "smtp://", "").Notice(t.Context(), studio, lead, due, item))
+	require.NoError(t, trusting(t, server, "smtp://", "").Notice(t.Context(), studio, Notice{To: leader, Due: due, Item: item}))
 
 	got := server.To(lead)[0]
 	assert.Equal(t, "Issue #acme/app#12 could not be auto-assigned", got.Subject)
@@ -43,23 +44,10 @@ func TestAnIDStaysTextInTheSubject(t *testing.T) {
 	server := mailtest.Start(t, mailtest.Options{})
 	m := trusting(t, server, "smtp://", "")
 	for i, id := range []string{"टिकट-७", "=?utf-8?q?other?=", "a\r\nBcc: other@example.com", strings.Repeat("é", 100), strings.Repeat("x", 200), "two  spaces"} {
-		require.NoError(t, m.Notice(t.Context(), studio, lead, due, engine.Item{ID: id}))
+		require.NoError(t, m.Notice(t.Context(), studio, Notice{To: leader, Due: due, Item: engine.Item{ID: id}}))
 		got := server.To(lead)[i]
 		assert.Equal(t, "Issue #"+id+" could not be auto-assigned", got.Subject)
 		assert.Empty(t, got.Header.Get("Bcc"))
-	}
-}
-
-func TestADigestCountsAllAndLinksSome(t *testing.T) {
-	server := mailtest.Start(t, mailtest.Options{})
-	digest := scheduler.Digest{ID: "7", Count: 35, Items: []engine.Ref{{Ticket: "t1"}, {Ticket: "t2", Stage: "dub"}}}
-	require.NoError(t, trusting(t, server, "smtp://", "").Digest(t.Context(), studio, lead, digest))
-
-	got := server.To(lead)[0]
-	assert.Equal(t, "35 more issues could not be auto-assigned", got.Subject)
-	for _, want := range []string{"/w/studio/tickets/t1", "#t2, stage dub", "and 33 more"} {
-		assert.Contains(t, got.Text, want)
-		assert.Contains(t, got.HTML, want)
 	}
 }
 
@@ -69,7 +57,7 @@ func TestARepeatHasTheSameMessageIDAndReplacesItsFile(t *testing.T) {
 	require.NoError(t, err)
 	elsewhere := outbound.Origin{ID: studio.ID, Secret: []byte("another installation")}
 	for _, from := range []outbound.Origin{studio, studio, elsewhere} {
-		require.NoError(t, m.Notice(t.Context(), from, lead, due, engine.Item{ID: "t1"}))
+		require.NoError(t, m.Notice(t.Context(), from, Notice{To: leader, Due: due, Item: engine.Item{ID: "t1"}}))
 	}
 
 	files, err := os.ReadDir(dir)

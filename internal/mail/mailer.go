@@ -46,7 +46,7 @@ func New(config Config) (*Mailer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ALLOT_MAIL_FROM: %q is not an address such as allot@example.com", config.From)
 	}
-	m := &Mailer{from: from, publicURL: strings.TrimRight(config.PublicURL, "/")}
+	m := &Mailer{from: from, publicURL: config.PublicURL}
 	switch {
 	case config.SMTPURL != "" || config.OAuth != OAuth{}:
 		server, err := parseServer(config.SMTPURL)

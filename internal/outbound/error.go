@@ -50,7 +50,7 @@ func RetryAfter(err error) time.Duration {
 	return 0
 }
 
-// Excerpt makes what the other side said into one short line that can be stored.
+// Excerpt makes what the other side said, or a user wrote, into one short line that can be stored and shown.
 func Excerpt(text string) string {
 	if len(text) > maxExcerpt {
 		text = text[:maxExcerpt] + "…"
