@@ -120,7 +120,8 @@ type Webhooks struct {
 // WebhookState is how a webhook's deliveries stand.
 type WebhookState struct {
 	ID           string    `json:"id"`
-	URL          string    `json:"url"`
+	URL          string    `json:"url" doc:"Blank if url_env holds the address."`
+	URLEnv       string    `json:"url_env,omitzero"`
 	Cursor       int64     `json:"cursor" doc:"Every event up to this seq has been delivered, or is not of its kinds."`
 	Lag          int64     `json:"lag" doc:"How many events are still to be delivered."`
 	Oldest       time.Time `json:"oldest,omitzero" doc:"The time of the first of those."`

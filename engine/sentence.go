@@ -71,6 +71,9 @@ func (e Event) summary() string {
 			return e.Actor + " set " + keys
 		}
 	case EventPerson:
+		if e.Profile == nil { // the reader may not see it
+			return e.Actor + " changed " + e.Person
+		}
 		return e.Actor + " changed " + e.Person + ": " + cmp.Or(keysSet(e.Profile), "added")
 	case EventRemoved:
 		return e.Actor + " removed " + e.Person

@@ -46,7 +46,7 @@ func newOutside(parts Parts) *outside {
 		store:  parts.Store,
 		mailer: parts.Mailer,
 		caller: agent.NewCaller(parts.Outbound, parts.PublicURL),
-		sender: webhook.NewSender(parts.Store, parts.Outbound),
+		sender: webhook.NewSender(parts.Store, parts.Outbound, parts.PublicURL),
 
 		mailFailures:    failures("mail", "Attempts to send a mail that failed."),
 		agentFailures:   failures("agent", "Attempts to call a webhook or openai agent that failed."),

@@ -46,7 +46,7 @@ func newPair(t *testing.T) *pair {
 	_, err = p.allot.Apply(t.Context(), file, client.ApplyOptions{})
 	require.NoError(t, err)
 
-	sender := webhook.NewSender(st, outbound.New(outbound.Loopback))
+	sender := webhook.NewSender(st, outbound.New(outbound.Loopback), "")
 	p.deliver = func() {
 		for more := true; more; {
 			more, err = sender.Deliver(t.Context(), "default", file.Webhooks[0])

@@ -6,6 +6,7 @@ package outbound
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -58,9 +59,11 @@ func New(allowed Networks) *Client {
 
 // Request is one POST of JSON.
 type Request struct {
-	URL    string
-	Header http.Header
-	Body   []byte
+	URL string
+	// SecretURL keeps even the URL's host out of errors.
+	SecretURL bool
+	Header    http.Header
+	Body      []byte
 	// Timeout limits the whole exchange.
 	Timeout time.Duration
 }
@@ -89,12 +92,12 @@ func (c *Client) Post(ctx context.Context, r Request) (Response, error) {
 
 	res, err := c.http.Do(req)
 	if err != nil {
-		return Response{}, unanswered(err)
+		return Response{}, r.unanswered(err)
 	}
 	defer res.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(res.Body, MaxResponseBytes+1))
 	if err != nil {
-		return Response{}, unanswered(err)
+		return Response{}, r.unanswered(err)
 	}
 	return Response{
 		Status:    res.StatusCode,
@@ -104,17 +107,36 @@ func (c *Client) Post(ctx context.Context, r Request) (Response, error) {
 	}, nil
 }
 
-func unanswered(err error) error {
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		return refusal
-	}
+func (r Request) unanswered(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return Temporary("it did not answer in time")
+	}
+	if r.SecretURL {
+		return withoutHost(err)
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
 	return Temporary("it could not be reached: %s", Excerpt(err.Error()))
+}
+
+// withoutHost says why a call failed in words of our own, since the error's may name the host or its address.
+func withoutHost(err error) error {
+	if IsPermanent(err) {
+		return Permanent("its address is not a public one; the operator can allow it in ALLOT_ALLOW_NETWORKS")
+	}
+	cause := "the connection failed"
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		cause = "its host was not found"
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		cause = "its certificate is not trusted"
+	} else if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		cause = errno.Error()
+	}
+	return Temporary("it could not be reached: %s", cause)
 }
 
 // Failure returns nil for a 2xx answer. Of the others, 408, 429 and 5xx are worth a retry.

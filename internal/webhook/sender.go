@@ -1,4 +1,5 @@
-// Package webhook sends a workspace's events to its receivers: signed, in order and at least once.
+// Package webhook sends a workspace's events to its receivers: in order and at least once, either signed
+// or as messages for Slack or Teams.
 //
 // The event log is the only queue. Each webhook has a cursor into it, so a receiver that is down
 // costs one row however long it stays down, and holds up nobody else.
@@ -8,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
 	"time"
 
 	"github.com/allot/allot/engine"
@@ -29,12 +29,14 @@ const (
 
 // Sender delivers events. It is safe for concurrent use.
 type Sender struct {
-	store  *store.Store
-	client *outbound.Client
+	store     *store.Store
+	client    *outbound.Client
+	publicURL string
 }
 
-func NewSender(st *store.Store, client *outbound.Client) *Sender {
-	return &Sender{store: st, client: client}
+// NewSender returns a sender whose chat messages link to the console at publicURL.
+func NewSender(st *store.Store, client *outbound.Client, publicURL string) *Sender {
+	return &Sender{store: st, client: client, publicURL: publicURL}
 }
 
 // Deliver sends the events past a webhook's cursor for a few seconds, and reports whether more are
@@ -60,23 +62,30 @@ func (s *Sender) Deliver(ctx context.Context, workspace string, hook engine.Webh
 	return true, nil
 }
 
-// sendPage moves the cursor towards the seq end.
+// sendPage moves the cursor towards the seq end. A chat service gets one message at most, so that the cursor is
+// saved after each: people cannot ignore a repeat as a program can.
 func (s *Sender) sendPage(ctx context.Context, hook engine.Webhook, cursor *store.WebhookCursor, end int64, until time.Time) error {
-	events, next, err := s.store.EventPage(ctx, cursor.Workspace.ID, store.EventQuery{After: cursor.Seq, Before: end + 1, Kinds: hook.Kinds, Limit: page})
+	events, next, err := s.store.EventPage(ctx, cursor.Workspace.ID, store.EventQuery{After: cursor.Seq, Before: end + 1, Kinds: kindsOf(hook), Limit: page})
 	if err != nil {
 		return err
 	}
-	for _, event := range events {
-		if err := s.send(ctx, cursor.Workspace, hook, event); err != nil {
+	// A delivery that seems to lie ahead was timed by another worker's clock, and is not waited for.
+	gap := chats[hook.Format].gap
+	if since := time.Since(cursor.DeliveredAt); len(events) > 0 && 0 <= since && since < gap {
+		return pause(ctx, min(gap-since, time.Until(until))) // the page is read again, with what has come meanwhile
+	}
+	for len(events) > 0 {
+		count, err := s.send(ctx, cursor.Workspace, hook, events)
+		if err != nil {
 			if ctx.Err() == nil { // our own stopping is not the receiver's failure
 				cursor.Failures, cursor.LastError = cursor.Failures+1, err.Error()
 				cursor.FailingSince = cmp.Or(cursor.FailingSince, time.Now())
 			}
 			return err
 		}
-		cursor.Seq, cursor.DeliveredAt = event.Seq, time.Now()
+		cursor.Seq, cursor.DeliveredAt, events = events[count-1].Seq, time.Now(), events[count:]
 		cursor.Failures, cursor.FailingSince, cursor.LastError = 0, time.Time{}, ""
-		if cursor.DeliveredAt.After(until) {
+		if cursor.DeliveredAt.After(until) || gap > 0 && len(events) > 0 {
 			return nil
 		}
 	}
@@ -87,27 +96,14 @@ func (s *Sender) sendPage(ctx context.Context, hook engine.Webhook, cursor *stor
 	return nil
 }
 
-func (s *Sender) send(ctx context.Context, ws store.Workspace, hook engine.Webhook, event engine.Event) error {
-	body, err := store.Encode(&event)
-	if err != nil {
-		return err
+// pause waits for a time, or until the context ends.
+func pause(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	// The time is part of the id, since a database restored from a backup gives a seq out again.
-	subject := hook.ID + " " + strconv.FormatInt(event.Seq, 10) + " " + strconv.FormatInt(event.At.UnixMicro(), 10)
-	origin := outbound.Origin{ID: ws.ID, Secret: ws.Secret}
-	header, err := origin.Sign(hook.SecretEnv, "evt_"+origin.Tag("event", subject), body)
-	if err != nil {
-		return err
-	}
-	header.Set("Allot-Workspace", ws.ID)
-	res, err := s.client.Post(ctx, outbound.Request{URL: hook.URL, Header: header, Body: body, Timeout: postTimeout})
-	if err != nil {
-		return err
-	}
-	if failure := res.Failure(); failure != nil {
-		return failure
-	}
-	return nil
 }
 
 // save outlives a cancellation, so that a worker which is told to stop repeats nothing later.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/outbound/outboundtest"
@@ -22,6 +23,8 @@ import (
 	"github.com/allot/allot/internal/store/storetest"
 	"github.com/allot/allot/internal/webhook"
 )
+
+const publicURL = "https://allot.example.com/"
 
 var ok = outboundtest.Reply{Status: http.StatusNoContent}
 
@@ -41,7 +44,7 @@ func newFixture(t *testing.T) *fixture {
 }
 
 func (f *fixture) do(cmd engine.Command) {
-	_, err := f.dispatcher.Do(f.Context(), "default", dispatch.Request{Command: cmd})
+	_, err := f.dispatcher.Do(f.Context(), "default", dispatch.Request{Command: cmd, Sender: scheduler.Sender{Actor: "admin"}})
 	require.NoError(f, err)
 }
 
@@ -61,7 +64,7 @@ func (f *fixture) create(n int) {
 // deliver uses a new sender each time, as another process would.
 func (f *fixture) deliver(hook engine.Webhook) (err error) {
 	for more := true; more && err == nil; {
-		more, err = webhook.NewSender(f.store, outbound.New(outbound.Loopback)).Deliver(f.Context(), "default", hook)
+		more, err = webhook.NewSender(f.store, outbound.New(outbound.Loopback), publicURL).Deliver(f.Context(), "default", hook)
 	}
 	return err
 }
@@ -115,7 +118,7 @@ func TestAWebhookIsSignedOnlyWithItsOwnWorkspacesSecret(t *testing.T) {
 	hook := engine.Webhook{ID: "tracker", URL: receiver.URL, SecretEnv: "ALLOT_SECRET_TRACKER"}
 	_, err = f.dispatcher.Do(t.Context(), "acme-eu", dispatch.Request{Command: engine.Apply{File: engine.Workspace{Webhooks: []engine.Webhook{hook}}}})
 	require.NoError(t, err)
-	sender := webhook.NewSender(f.store, outbound.New(outbound.Loopback))
+	sender := webhook.NewSender(f.store, outbound.New(outbound.Loopback), publicURL)
 
 	_, err = sender.Deliver(t.Context(), "acme-eu", hook)
 	require.EqualError(t, err, "ALLOT_WORKSPACE_ACME_EU__SECRET_TRACKER is not set where Allot's worker runs")
@@ -145,7 +148,7 @@ func TestADeliveryEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	f, hook := newFixture(t), engine.Webhook{ID: "silent", URL: outboundtest.Silent(t, cancel)}
 	f.add(hook)
-	_, err := webhook.NewSender(f.store, outbound.New(outbound.Loopback)).Deliver(ctx, "default", hook)
+	_, err := webhook.NewSender(f.store, outbound.New(outbound.Loopback), publicURL).Deliver(ctx, "default", hook)
 	require.ErrorContains(t, err, "context canceled")
 	assert.Zero(t, f.state(hook).Failures)
 	assert.EqualValues(t, 1, f.state(hook).Lag)

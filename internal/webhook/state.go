@@ -18,12 +18,12 @@ func States(ctx context.Context, st *store.Store, workspace string, hooks []engi
 		} else if err != nil {
 			return nil, err
 		}
-		lag, oldest, err := st.WebhookBacklog(ctx, cursor, hook.Kinds)
+		lag, oldest, err := st.WebhookBacklog(ctx, cursor, kindsOf(hook))
 		if err != nil {
 			return nil, err
 		}
 		states = append(states, client.WebhookState{
-			ID: hook.ID, URL: hook.URL, Cursor: cursor.Seq, Lag: lag, Oldest: oldest, DeliveredAt: cursor.DeliveredAt,
+			ID: hook.ID, URL: hook.URL, URLEnv: hook.URLEnv, Cursor: cursor.Seq, Lag: lag, Oldest: oldest, DeliveredAt: cursor.DeliveredAt,
 			Failures: cursor.Failures, FailingSince: cursor.FailingSince, LastError: cursor.LastError,
 		})
 	}
