@@ -24,6 +24,13 @@ groups:
         annotations:
           summary: "Work has waited {{ $value | humanizeDuration }} under {{ $labels.rule }} in {{ $labels.workspace }}. `allot queue` says why."
 
+      - alert: AllotWorkOverdue
+        expr: max by (workspace) (allot_overdue_items) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} open items in {{ $labels.workspace }} have missed an SLA."
+
       - alert: AllotBacklogGrowing
         expr: max by (workspace, rule) (delta(allot_backlog[30m])) > 100
         for: 15m
@@ -76,7 +83,7 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: Supervisors' mail is not getting through.
+          summary: Mail is not getting through.
 
       - alert: AllotAgentFailing
         expr: sum(increase(allot_agent_failures_total[10m])) > 0

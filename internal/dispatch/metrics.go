@@ -14,6 +14,7 @@ type metrics struct {
 	decisions             prometheus.Histogram
 	assignments           *prometheus.CounterVec
 	loads, shed, internal prometheus.Counter
+	warnings, breaches    prometheus.Counter
 }
 
 func newMetrics(registry prometheus.Registerer) *metrics {
@@ -24,8 +25,14 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 			Buckets: prometheus.ExponentialBuckets(0.00025, 2, 16),
 		}),
 		assignments: with.NewCounterVec(prometheus.CounterOpts{
-			Name: "allot_assignments_total", Help: "Assignments, by how they were made: auto, manual, override or fallback.",
+			Name: "allot_assignments_total", Help: "Assignments, by how they were made: auto, pull or fallback by a rule; manual, override or transfer by hand.",
 		}, []string{"how"}),
+		warnings: with.NewCounter(prometheus.CounterOpts{
+			Name: "allot_sla_warnings_total", Help: "Times that an SLA warned that an item's time was nearly up.",
+		}),
+		breaches: with.NewCounter(prometheus.CounterOpts{
+			Name: "allot_sla_breaches_total", Help: "Times that an item missed an SLA.",
+		}),
 		loads: with.NewCounter(prometheus.CounterOpts{
 			Name: "allot_board_loads_total", Help: "Times that a workspace was read whole from the database.",
 		}),
@@ -41,8 +48,13 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 func (m *metrics) observe(changes scheduler.Changes, took time.Duration) {
 	m.decisions.Observe(took.Seconds())
 	for i := range changes.Events {
-		if event := &changes.Events[i]; event.Kind == engine.EventAssigned {
+		switch event := &changes.Events[i]; event.Kind {
+		case engine.EventAssigned:
 			m.assignments.WithLabelValues(string(event.How)).Inc()
+		case engine.EventSLAWarning:
+			m.warnings.Inc()
+		case engine.EventSLABreached:
+			m.breaches.Inc()
 		}
 	}
 }

@@ -21,6 +21,10 @@ var (
 		[]string{"workspace", "rule"}, nil)
 	openItems = prometheus.NewDesc("allot_open_items", "Open tickets and stage instances.",
 		[]string{"workspace"}, nil)
+	atRisk = prometheus.NewDesc("allot_at_risk_items", "Open items with a running SLA that has warned, and none that is overdue.",
+		[]string{"workspace"}, nil)
+	overdue = prometheus.NewDesc("allot_overdue_items", "Open items with a running SLA whose time is up.",
+		[]string{"workspace"}, nil)
 )
 
 // queueCollector reads every workspace's queues at each scrape, so that they cost nothing between scrapes.
@@ -30,6 +34,8 @@ func (queueCollector) Describe(out chan<- *prometheus.Desc) {
 	out <- backlog
 	out <- oldestWait
 	out <- openItems
+	out <- atRisk
+	out <- overdue
 }
 
 // Collect leaves out what it cannot read: a scrape must still work while PostgreSQL is down.
@@ -58,6 +64,8 @@ func (c queueCollector) collect(ctx context.Context, workspace string, out chan<
 		return err
 	}
 	out <- prometheus.MustNewConstMetric(openItems, prometheus.GaugeValue, float64(totals.Open), workspace)
+	out <- prometheus.MustNewConstMetric(atRisk, prometheus.GaugeValue, float64(totals.AtRisk), workspace)
+	out <- prometheus.MustNewConstMetric(overdue, prometheus.GaugeValue, float64(totals.Overdue), workspace)
 	for _, queue := range queues {
 		var wait time.Duration
 		if !queue.Oldest.IsZero() {
