@@ -18,6 +18,10 @@ func (r *run) act() {
 		return
 	}
 	pb := r.take(s)
+	if s.action == transfer {
+		r.transfer(s, pb)
+		return
+	}
 	if s.action != put {
 		r.apply(r.command(s, pb))
 		return

@@ -83,6 +83,7 @@ func all(events []engine.Event) iter.Seq2[engine.Event, error] {
 func replay(t *testing.T, log []engine.Event, options RecordOptions, in Input) Report {
 	t.Helper()
 	var err error
+	options.Titles = in.ReadsTitles()
 	in.Traffic, err = Record(all(log), options)
 	require.NoError(t, err)
 	report, err := Run(t.Context(), in)

@@ -18,6 +18,7 @@ func (r *run) follow(e *engine.Event, byDeadline bool) {
 	if pb == nil {
 		return
 	}
+	r.tally.countSLAs(r.now, e, pb)
 	switch e.Kind {
 	case engine.EventCreated, engine.EventActivated:
 		r.set(pb, true, nil)
@@ -34,7 +35,7 @@ func (r *run) follow(e *engine.Event, byDeadline bool) {
 	case engine.EventAssigned:
 		r.set(pb, pb.open, r.tally.loadOf(e.Assignee))
 		pb.agent, pb.heldSince, pb.byDeadline, pb.offeredTo = e.Agent != "", r.now, byDeadline, ""
-		if automatic(e) {
+		if automatic(e) || byTriage(e) {
 			pb.fresh++
 			pb.assignments++
 		}
@@ -66,7 +67,13 @@ func (r *run) offer(pb *playback, person string) {
 	}
 }
 
-func automatic(e *engine.Event) bool { return e.How == engine.HowAuto || e.How == engine.HowFallback }
+func automatic(e *engine.Event) bool {
+	return e.How == engine.HowAuto || e.How == engine.HowFallback || e.How == engine.HowPull
+}
+
+// byTriage reports whether triage made an assignment. It is not counted as automatic, but each run
+// decides it anew, so the holder's work is timed from it.
+func byTriage(e *engine.Event) bool { return e.How == engine.HowManual && e.Actor == engine.System }
 
 // touch marks a playback to be planned again. It checks only the last few for a duplicate, since
 // planning one twice is harmless.

@@ -48,6 +48,7 @@ func (r Rates) play(v variant) (play, error) {
 	for i, person := range p.setup.People {
 		p.setup.People[i] = atWork(person)
 	}
+	p.askPromptly()
 	random := rand.New(rand.NewPCG(r.Seed, 0))
 	p.reply = func() reply {
 		answer := reply{action: accept, after: micros(random.ExpFloat64() * float64(lengthOf(r.Offers.After)))}
@@ -75,7 +76,7 @@ func (r Rates) sources(ws engine.Workspace) (sources, error) {
 	try := func(cmd engine.Command) (scheduler.Result, error) {
 		return board.Apply(cmd, scheduler.Sender{}, time.Now())
 	}
-	if _, err := try(engine.Apply{File: engine.Workspace{Groups: ws.Groups, Types: ws.Types, People: []engine.Person{{ID: "hours"}}}}); err != nil {
+	if _, err := try(engine.Apply{File: engine.Workspace{Groups: ws.Groups, Types: ws.Types, People: trialPeople(ws.Types)}}); err != nil {
 		return nil, err
 	}
 	if _, err := try(engine.UpdatePerson{Person: engine.Person{ID: "hours", Timezone: engine.Opt[string]{Value: r.Timezone, Given: r.Timezone != ""}}}); err != nil {
@@ -91,6 +92,20 @@ func (r Rates) sources(ws engine.Workspace) (sources, error) {
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+// trialPeople returns those whom triage names, and one on whom a stream's hours are tried as shifts.
+func trialPeople(types []engine.Type) (people []engine.Person) {
+	ids := []string{"hours"}
+	for _, t := range types {
+		for _, entry := range t.Triage {
+			include(&ids, entry.Set.Assignee)
+		}
+	}
+	for _, id := range ids {
+		people = append(people, engine.Person{ID: id})
+	}
+	return people
 }
 
 func (s *source) resolve(id string, types []engine.Type, try func(engine.Command) (scheduler.Result, error)) error {

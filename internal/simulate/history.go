@@ -18,26 +18,33 @@ func (r *recorder) readWorkspace(e *engine.Event, s step) {
 	cmd, _ := last.command.(engine.Apply)
 	switch {
 	case e.Workspace != nil:
+		last.reconfigures = true
 		people, config := cmd.File.People, validate.Repaired(*e.Workspace)
 		cmd.File, cmd.Remove = silent(config), removedFrom(r.config, config)
-		cmd.File.People, r.config = people, config
-		r.groups = union(r.groups, r.config.Groups)
+		cmd.File.People, r.config, r.configured = people, config, true
+		r.groups, r.calendars = union(r.groups, config.Groups), withCalendars(config.Calendars, r.calendars)
 	case e.Kind == engine.EventRemoved || e.Profile != nil:
 		cmd.File.People = append(cmd.File.People, r.readPerson(e))
 	}
 	last.action, last.command = other, cmd
 }
 
-func (r *recorder) readPerson(e *engine.Event) engine.Person {
-	id := engine.Fold(e.Person)
-	present, seen := r.known[id]
-	if !seen {
-		r.people = append(r.people, e.Person)
+// meet notes someone whom the log names, though the event that added them may have expired.
+func (r *recorder) meet(person string) {
+	if _, seen := r.known[engine.Fold(person)]; !seen && person != "" {
+		r.people, r.known[engine.Fold(person)] = append(r.people, person), false
 	}
+}
+
+func (r *recorder) readPerson(e *engine.Event) engine.Person {
+	r.meet(e.Person)
+	id := engine.Fold(e.Person)
+	present := r.known[id]
 	if r.known[id] = e.Kind != engine.EventRemoved; !r.known[id] {
 		return absent(e.Person)
 	}
-	person := *e.Profile
+	person := unreachable(*e.Profile)
+	r.meet(person.Deputy.Value)
 	for _, group := range person.Groups.Value {
 		include(&r.groups, group)
 	}
@@ -56,16 +63,26 @@ func absent(id string) engine.Person {
 		Shifts: engine.Null[[]engine.Shift](), Leave: engine.Null[[]engine.Leave](),
 		Attendance: engine.Null[map[string]engine.Mark](), Timezone: engine.Set("UTC"),
 		Presence: engine.Set(engine.Offline), Ready: engine.Set(false),
+		Caps: engine.Null[map[string]int](), Share: engine.Null[float64](),
+		Deputy: engine.Null[string](), Calendar: engine.Null[string](),
 	}
 }
 
-func removedFrom(before, after engine.Workspace) (removed engine.Removal) {
-	for _, rule := range before.Rules {
-		if !slices.ContainsFunc(after.Rules, func(kept engine.Rule) bool { return kept.ID == rule.ID }) {
-			removed.Rules = append(removed.Rules, rule.ID)
+func removedFrom(before, after engine.Workspace) engine.Removal {
+	return engine.Removal{
+		Rules:     missing(before.Rules, after.Rules, func(r engine.Rule) string { return r.ID }),
+		SLAs:      missing(before.SLAs, after.SLAs, func(s engine.SLA) string { return s.ID }),
+		Calendars: missing(before.Calendars, after.Calendars, func(c engine.Calendar) string { return c.ID }),
+	}
+}
+
+func missing[T any](before, after []T, id func(T) string) (ids []string) {
+	for _, old := range before {
+		if !slices.ContainsFunc(after, func(kept T) bool { return id(kept) == id(old) }) {
+			ids = append(ids, id(old))
 		}
 	}
-	return removed
+	return ids
 }
 
 // union returns the names of both lists, each once and as it is first spelled.

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"time"
 
@@ -13,11 +14,14 @@ import (
 type Recording struct {
 	options         RecordOptions
 	start, from, to micros
-	// fixed holds the arrivals, the releases and the changes to people and rules.
+	// fixed holds the arrivals, the releases, the pulls and the changes to people and rules.
 	fixed []step
-	// people and groups are all that ever were.
+	// people, groups and calendars are all that ever were, each calendar as it last stood.
 	people, groups []string
-	used           usage
+	calendars      []engine.Calendar
+	// inForce holds each configuration that a ticket met.
+	inForce []engine.Workspace
+	used    usage
 	// partial is set when retention has removed events.
 	partial     bool
 	assignments int
@@ -32,13 +36,27 @@ type RecordOptions struct {
 	From, To time.Time
 	// RulesOfTheTime runs, in place of today's rules, those that were in force at each moment.
 	RulesOfTheTime bool
+	// Titles keeps the tickets' titles, which are otherwise left out to save memory. See [Input.ReadsTitles].
+	Titles bool
 }
 
-// Record reads a whole event log, oldest first, as an admin sees it.
+// Record reads a whole event log, oldest first, as an admin sees it. It starts again from the
+// beginning if the rules of the time turn out to need the titles that it has left out.
 func Record(events iter.Seq2[engine.Event, error], options RecordOptions) (*Recording, error) {
 	if !options.To.IsZero() && !options.To.After(options.From) {
 		return nil, invalid("to", "must be after from")
 	}
+	recording, err := record(events, options)
+	if errors.Is(err, errNeedsTitles) {
+		options.Titles = true
+		return record(events, options)
+	}
+	return recording, err
+}
+
+var errNeedsTitles = errors.New("the rules of the time read titles")
+
+func record(events iter.Seq2[engine.Event, error], options RecordOptions) (*Recording, error) {
 	r := newRecorder(options)
 	var seq int64
 	for event, err := range events {
@@ -48,6 +66,9 @@ func Record(events iter.Seq2[engine.Event, error], options RecordOptions) (*Reco
 		if !options.To.IsZero() && event.At.After(options.To) {
 			r.to = microsOf(options.To)
 			break
+		}
+		if options.RulesOfTheTime && !options.Titles && event.Workspace != nil && readsTitles(*event.Workspace) {
+			return nil, errNeedsTitles
 		}
 		r.to = microsOf(event.At)
 		r.start = cmp.Or(r.start, r.to)
@@ -77,7 +98,7 @@ func (r *recorder) finish() error {
 	}
 	for _, item := range r.items {
 		for _, h := range item.holds {
-			if h.at >= r.from {
+			if h.at >= r.from && h.holder != "" {
 				r.assignments++
 			}
 		}

@@ -21,6 +21,8 @@ type recorder struct {
 	// known says of each person whether they have not been removed.
 	known  map[string]bool
 	config engine.Workspace
+	// configured is set from a change of config until a ticket has met it.
+	configured bool
 
 	handling             map[handler]*mean
 	anyHandling, accepts mean
@@ -77,6 +79,9 @@ func (r *recorder) read(e *engine.Event) (err error) {
 		r.readWorkspace(e, s)
 		return nil
 	}
+	if r.configured {
+		r.inForce, r.configured = append(r.inForce, r.config), false
+	}
 	if e.Kind == engine.EventCreated || e.Kind == engine.EventUpdated || e.Kind == engine.EventActivated {
 		if s.changes, err = r.share(e); err != nil {
 			return err
@@ -117,14 +122,21 @@ func (r *recorder) noteUsage(e *engine.Event) {
 
 func (r *recorder) begin(e *engine.Event, kind string) *script {
 	it := &item{script: &script{ref: engine.Ref{Ticket: e.Ticket, Stage: e.Stage}}, kind: kind, open: true, previous: microsOf(e.At)}
+	it.cause = e.Cause
 	r.latest[it.ref], r.items = it, append(r.items, it)
 	return it.script
 }
 
-// share returns the keys that an event set, without those that no rule reads.
+// share returns the keys that an event set, without those that no rule reads or that triage set.
 func (r *recorder) share(e *engine.Event) (*engine.Ticket, error) {
 	t := *cmp.Or(e.Changes, &engine.Ticket{})
-	t.ID, t.Title, t.URL, t.Version = "", engine.Opt[string]{}, engine.Opt[string]{}, engine.Opt[uint64]{}
+	t.ID, t.URL, t.Version = "", engine.Opt[string]{}, engine.Opt[uint64]{}
+	if !r.options.Titles {
+		t.Title = engine.Opt[string]{}
+	}
+	if e.How == engine.HowTriage {
+		t = engine.Ticket{}
+	}
 	if e.Kind == engine.EventCreated && t.CreatedAt.Value.Equal(e.At) {
 		t.CreatedAt = engine.Opt[time.Time]{}
 	}
@@ -144,7 +156,7 @@ func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
 		it.holder, it.automatic, it.open = "", false, true
 		it.add(s)
 	case engine.EventUpdated:
-		it.add(s)
+		it.updated(e.How, s)
 	case engine.EventReopened:
 		it.open = true
 	case engine.EventClosed:
@@ -179,6 +191,17 @@ func (r *recorder) readItem(e *engine.Event, s step, it, ticket *item) {
 	}
 }
 
+func (it *item) updated(how engine.How, s step) {
+	switch last := len(it.steps) - 1; {
+	case how == engine.HowTransfer && last >= 0 && it.steps[last].action == transfer:
+		it.steps[last].changes = s.changes
+	case how == engine.HowTriage && s.cause == it.cause:
+		// Triage is no step. On its own it stands for the update that set it off and changed nothing.
+	default:
+		it.add(s)
+	}
+}
+
 func (r *recorder) endStage(how action, s step, stage, ticket *item) {
 	s.action = how
 	stage.add(s)
@@ -195,12 +218,18 @@ func (r *recorder) close(it *item, at micros) {
 	}
 }
 
-// readIntervention notes the step, if any, by which someone ended or moved a hold or an offer.
+// readIntervention notes the step, if any, by which someone began, ended or moved a hold or an offer.
 func (r *recorder) readIntervention(e *engine.Event, s step, it *item) {
 	switch e.How {
 	case engine.HowOverride:
 		s.action, s.assignee = override, e.Assignee
 		it.add(s)
+	case engine.HowTransfer:
+		s.action, s.assignee = transfer, e.Assignee
+		it.add(s)
+	case engine.HowPull:
+		s.action, s.command = other, engine.Next{Person: e.Assignee}
+		r.fixed = append(r.fixed, s)
 	case engine.HowHandedBack, engine.HowFailed:
 		s.action = handBack
 		it.add(s)
@@ -220,7 +249,12 @@ func (r *recorder) readHolder(e *engine.Event, s step, it *item) {
 	if e.Kind == engine.EventUnassigned {
 		return
 	}
-	if it.holder, it.automatic = cmp.Or(e.Assignee, e.Agent), automatic(e); !it.automatic {
+	r.meet(e.Assignee)
+	it.holder, it.automatic = cmp.Or(e.Assignee, e.Agent), automatic(e) || byTriage(e)
+	if byTriage(e) {
+		it.holds = append(it.holds, hold{at: s.at})
+	}
+	if !automatic(e) {
 		return
 	}
 	it.holds = append(it.holds, hold{at: s.at, holder: it.holder, agent: e.Agent != ""})

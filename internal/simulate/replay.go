@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/allot/allot/engine"
@@ -21,19 +20,20 @@ func (r *Recording) play(v variant) (play, error) {
 		if p.setup.Types, widened = r.used.widen(p.setup.Types, v.today); widened {
 			p.notes = append(slices.Clip(p.notes), outdatedNote)
 		}
-		p.values = v.currentValues
+		p.values, p.setup.Calendars = v.currentValues, withCalendars(p.setup.Calendars, r.calendars)
 	}
+	r.choosePulls(&p, v, ofTheTime)
 	p.setup.Groups = union(p.setup.Groups, r.groups)
 	p.setup.People = r.startingPeople(v, p.setup.People)
 	p.arrivals = func(yield func(*step) bool) {
 		for _, s := range r.fixed {
 			switch cmd, ok := s.command.(engine.Apply); {
-			case ok && ofTheTime && len(cmd.File.Types)+len(cmd.Remove.Rules) > 0:
+			case ok && ofTheTime && s.reconfigures:
 				// An item that closed before the edit may still be open here, and must not hold the edit up.
 				cmd.File.Types, _ = r.used.widen(cmd.File.Types, cmd.File.Types)
 				s.command = cmd
 			case ok:
-				s.command = v.rewrite(cmd, ofTheTime)
+				s.command = v.rewrite(cmd, p.setup, ofTheTime)
 			}
 			if !yield(&s) {
 				return
@@ -62,7 +62,7 @@ func (r *Recording) startingPeople(v variant, listed []engine.Person) []engine.P
 
 // rewrite returns a recorded change to people as it happens under the variant, or nil if it does
 // not. What the draft says of a person holds throughout.
-func (v variant) rewrite(recorded engine.Apply, ofTheTime bool) engine.Command {
+func (v variant) rewrite(recorded engine.Apply, setup engine.Workspace, ofTheTime bool) engine.Command {
 	var people []engine.Person
 	for _, person := range recorded.File.People {
 		id := engine.Fold(person.ID)
@@ -70,9 +70,12 @@ func (v variant) rewrite(recorded engine.Apply, ofTheTime bool) engine.Command {
 			continue
 		}
 		if !ofTheTime {
-			person = withKnownSkills(person, v.workspace.Types)
+			person = withKnownNames(person, setup)
 		}
-		people = append(people, overlay(person, v.changed[id]))
+		if v.removed[engine.Fold(person.Deputy.Value)] {
+			person.Deputy = engine.Null[string]()
+		}
+		people = append(people, overlay(person, unreachable(v.changed[id])))
 	}
 	switch len(people) {
 	case 0:
@@ -81,37 +84,4 @@ func (v variant) rewrite(recorded engine.Apply, ofTheTime bool) engine.Command {
 		return engine.UpdatePerson{Person: people[0]} // far cheaper than a file
 	}
 	return engine.Apply{File: engine.Workspace{People: people}}
-}
-
-// withKnownSkills leaves out the fields and options that have been removed since, for which the
-// engine would refuse the whole person.
-func withKnownSkills(person engine.Person, types []engine.Type) engine.Person {
-	skills, levels := map[string][]string{}, map[string]map[string]int{}
-	for field, values := range person.Skills.Value {
-		for _, value := range values {
-			if isSkill(types, field, value) {
-				skills[field] = append(skills[field], value)
-			}
-		}
-	}
-	for field, values := range person.Levels.Value {
-		kept := maps.Clone(values)
-		if maps.DeleteFunc(kept, func(value string, _ int) bool { return !isSkill(types, field, value) }); len(kept) > 0 {
-			levels[field] = kept
-		}
-	}
-	if person.Skills.Has() {
-		person.Skills.Value = skills
-	}
-	if person.Levels.Has() {
-		person.Levels.Value = levels
-	}
-	return person
-}
-
-func isSkill(types []engine.Type, field, value string) bool {
-	return slices.ContainsFunc(types, func(t engine.Type) bool {
-		f := fieldOf(&t, field)
-		return f != nil && (!f.Kind.HasOptions() || has(f.Options, value))
-	})
 }

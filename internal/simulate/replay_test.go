@@ -101,14 +101,14 @@ func randomCommand(random *rand.Rand, board *scheduler.Board, created *int) engi
 	return engine.Heartbeat{Person: person}
 }
 
-func randomTraffic(t *testing.T, seed uint64) *live {
+func randomTraffic(t *testing.T, seed uint64, workspace string, next func(*rand.Rand, *scheduler.Board, *int) engine.Command) *live {
 	t.Helper()
-	l, random, created := newLive(t, everything), rand.New(rand.NewPCG(seed, 0)), 0
+	l, random, created := newLive(t, workspace), rand.New(rand.NewPCG(seed, 0)), 0
 	var elapsed time.Duration
 	for range 400 {
 		// Commands share instants, as those of one round do.
 		elapsed += oneOf[time.Duration](random, 0, 1, 1) * time.Duration(random.Int64N(5*time.Minute.Microseconds())) * time.Microsecond
-		_ = l.at(elapsed).try(leavingATrace(randomCommand(random, l.board, &created), l))
+		_ = l.at(elapsed).try(leavingATrace(next(random, l.board, &created), l))
 	}
 	return l
 }
@@ -131,19 +131,19 @@ func leavingATrace(command engine.Command, l *live) engine.Command {
 	return command
 }
 
-// milestones describes each opening, closing, offer and change of holder, with its time.
+// milestones describes each opening, closing, offer, breach and change of holder, with its time.
 func milestones(events []engine.Event) (described []string) {
 	for _, e := range events {
-		minor := []engine.EventKind{engine.EventUpdated, engine.EventWaiting, engine.EventAnswered, engine.EventLateAnswer}
+		minor := []engine.EventKind{engine.EventUpdated, engine.EventWaiting, engine.EventAnswered, engine.EventLateAnswer, engine.EventSLAWarning}
 		if e.Ticket != "" && !slices.Contains(minor, e.Kind) {
-			described = append(described, fmt.Sprintln(e.At.UTC().Format("15:04:05.000000"), e.Ref(), e.Kind, e.Assignee, e.Agent, e.Person, e.Rule))
+			described = append(described, fmt.Sprintln(e.At.UTC().Format("15:04:05.000000"), e.Ref(), e.Kind, e.Assignee, e.Agent, e.Person, e.Rule, e.SLA, e.Met))
 		}
 	}
 	return append(described, "the end")
 }
 
 // requireSameAssignments replays a log under unchanged rules, as today's and as a draft.
-func requireSameAssignments(t *testing.T, log []engine.Event, export engine.Workspace, options RecordOptions) Report {
+func requireSameAssignments(t *testing.T, log []engine.Event, export engine.Workspace, options RecordOptions, notes ...string) Report {
 	t.Helper()
 	var replayed []engine.Event
 	report := replay(t, log, options, Input{Today: export, Draft: &export, watch: func(e engine.Event) { replayed = append(replayed, e) }})
@@ -151,7 +151,7 @@ func requireSameAssignments(t *testing.T, log []engine.Event, export engine.Work
 	for i := range want {
 		require.Equal(t, want[i], got[i], "milestone %d", i)
 	}
-	require.Empty(t, report.Today.Notes)
+	require.Equal(t, notes, report.Today.Notes)
 	require.Positive(t, report.Today.Recorded)
 	require.Equal(t, report.Today.Recorded, report.Today.AsRecorded)
 	return report
@@ -162,7 +162,7 @@ func TestRecordedTrafficUnderUnchangedRulesGivesTheRecordedAssignments(t *testin
 	seen := map[engine.How]bool{}
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			l := randomTraffic(t, seed)
+			l := randomTraffic(t, seed, everything, randomCommand)
 			report := requireSameAssignments(t, l.log, l.board.Export(), RecordOptions{})
 			assert.Equal(t, report.Today, *report.Draft)
 			for _, event := range l.log {
@@ -338,7 +338,7 @@ func TestALiveClockThatWasAMomentLateMovesNoWork(t *testing.T) {
 func TestAnyDraftRunsAnyRecord(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(5) {
-		l := randomTraffic(t, seed)
+		l := randomTraffic(t, seed, everything, randomCommand)
 		report := l.simulate(`
 people: [{id: p0, max_active: 1}, {id: p9, groups: [support, billing, vip], skills: {language: [hindi]}}]
 rules:

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/allot/allot/engine"
@@ -28,6 +29,8 @@ type Outcome struct {
 	Fallbacks  int `json:"fallbacks"`
 	AgentFirst int `json:"agent_first"`
 	Reclaimed  int `json:"reclaimed"`
+	// Transfers counts what holders passed to a colleague, to a group or back to the queue.
+	Transfers int `json:"transfers"`
 	// OffersPassed counts offers that were declined or ran out.
 	OffersPassed int `json:"offers_passed"`
 	// Waiting counts what stood in a queue at the end, and Unrouted what no rule would assign.
@@ -38,6 +41,9 @@ type Outcome struct {
 	Wait Waits `json:"wait"`
 	// Rules has the waits of the assignments that each rule made, in order of id.
 	Rules []RuleWaits `json:"rules"`
+	// SLA sums up SLAs, which is in order of id.
+	SLA  Attainment      `json:"sla"`
+	SLAs []SLAAttainment `json:"slas"`
 	// Backlog has the same instants in both outcomes.
 	Backlog []Sample `json:"backlog"`
 	// People is in order of id, and leaves out those who are inactive and held nothing.
@@ -72,6 +78,32 @@ type Waits struct {
 type RuleWaits struct {
 	Rule string `json:"rule"`
 	Waits
+}
+
+// Attainment counts clocks, of which an item has one for each SLA that times it.
+type Attainment struct {
+	// Met counts those whose item ended in the period without having missed them, and Missed those
+	// whose time ran out in the period, whether or not the item has ended.
+	Met    int `json:"met"`
+	Missed int `json:"missed"`
+	// Open counts those that were neither at the end, running or paused.
+	Open int `json:"open"`
+	// Share is Met out of Met and Missed, from 0 to 1. It is nil if both are 0.
+	Share *float64 `json:"share"`
+}
+
+// Percent returns the share as text, rounded down so that 100% means that none was missed.
+func (a Attainment) Percent() string {
+	if a.Share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%g%%", float64(1000*a.Met/(a.Met+a.Missed))/10)
+}
+
+// SLAAttainment is Attainment for one SLA.
+type SLAAttainment struct {
+	SLA string `json:"sla"`
+	Attainment
 }
 
 // Sample is the most that waited, and the most that was held, in the period that ends At.

@@ -123,10 +123,10 @@ func (r *run) apply(cmd engine.Command) {
 	if cmd != nil {
 		result, err := r.board.Apply(cmd, sender, r.now.time())
 		if err != nil {
-			r.tally.refuse(r.now, err)
+			r.tally.refuse(r.now, cmd, err)
 		}
 		for _, refusal := range result.Refused {
-			r.tally.refuse(r.now, &engine.Error{Field: refusal.Field, Message: refusal.Message})
+			r.tally.refuse(r.now, cmd, &engine.Error{Field: refusal.Field, Message: refusal.Message})
 		}
 		_, byDeadline := cmd.(scheduler.Tick)
 		events := r.board.Drain()

@@ -26,13 +26,14 @@ type script struct {
 	// handling and agentHandling are typical times, for when an agent does in a run what a person did
 	// in the script, or the reverse. Zero leaves the script's own time.
 	handling, agentHandling micros
-	// holds are its recorded automatic assignments, and replies the answers to its offers.
+	// holds are the assignments that Allot made in the record, and replies the answers to its offers.
 	holds   []hold
 	replies []reply
 }
 
 type hold struct {
-	at     micros
+	at micros
+	// holder is blank unless a rule chose them.
 	holder string
 	agent  bool
 }
@@ -50,6 +51,8 @@ type step struct {
 	action action
 	// carried is whether the item had a holder after the previous step, and lost them before this one.
 	carried bool
+	// reconfigures is whether its command changes more of the workspace than its people.
+	reconfigures bool
 	// at is when it happened in the script, and gap how long that was after the steps that it follows.
 	at, gap micros
 	// seq orders steps of one instant. Those of one cause that fall due together are one command.
@@ -79,6 +82,8 @@ const (
 	complete
 	cancel
 	override
+	// transfer goes to the step's assignee, or to the group in its changes, or else back to the queue.
+	transfer
 	// answer and handBack are an agent's, and are left out when a person holds the item.
 	answer
 	handBack

@@ -26,6 +26,8 @@ type tally struct {
 	rules     map[string]*histogram
 	loads     map[string]*load
 	obstacles map[engine.Reason]*Obstacle
+	slas      map[string]*Attainment
+	kept      int // transfers that the colleague could not take
 
 	sampled int
 	peak    Sample
@@ -43,6 +45,7 @@ func newTally(board *scheduler.Board, from, to micros) *tally {
 	return &tally{
 		board: board, from: from, to: to,
 		rules: map[string]*histogram{}, loads: map[string]*load{}, obstacles: map[engine.Reason]*Obstacle{},
+		slas: map[string]*Attainment{},
 	}
 }
 
@@ -76,6 +79,9 @@ func (t *tally) add(l *load, now micros, items int) {
 func (t *tally) count(now micros, e *engine.Event, pb *playback) {
 	if now < t.from {
 		return
+	}
+	if e.How == engine.HowTransfer && e.Kind != engine.EventUpdated {
+		t.Transfers++
 	}
 	switch {
 	case e.Kind == engine.EventAssigned:
@@ -114,8 +120,12 @@ func (t *tally) countAssignment(e *engine.Event, pb *playback) {
 	}
 }
 
-func (t *tally) refuse(now micros, err error) {
+func (t *tally) refuse(now micros, cmd engine.Command, err error) {
 	if now < t.from {
+		return
+	}
+	if transfer, ok := cmd.(engine.Transfer); ok && transfer.To != "" {
+		t.kept++
 		return
 	}
 	t.Refused++
@@ -175,6 +185,9 @@ func (t *tally) outcome(playbacks []*playback) Outcome {
 		t.Rules = append(t.Rules, RuleWaits{rule, t.rules[rule].waits()})
 	}
 	t.People, t.HeldBack = t.people(), t.heldBack()
+	t.countOpenClocks(playbacks)
+	t.SLA, t.SLAs = t.attainment()
+	t.Notes = append(t.Notes, t.keptNotes()...)
 	return t.Outcome
 }
 

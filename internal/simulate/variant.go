@@ -20,6 +20,9 @@ type variant struct {
 	changed map[string]engine.Person
 	// added and removed hold the folded ids of the people whom the draft adds and prunes.
 	added, removed map[string]bool
+	// movesPulls is set if recorded pulls do not fit the draft. Today's run then does without them too,
+	// or the draft would be credited with the time that people took to ask.
+	movesPulls bool
 }
 
 var sender = scheduler.Sender{Actor: "simulation", Quiet: true}
@@ -56,6 +59,8 @@ func variantsOf(in Input) ([]variant, []string, error) {
 	for id := range before {
 		draft.removed[id] = true
 	}
+	today.movesPulls = movesPulls(today.workspace, draft.workspace)
+	draft.movesPulls = today.movesPulls
 	return []variant{today, draft}, result.Applied.Warnings, nil
 }
 
@@ -114,13 +119,26 @@ func difference(from, to engine.Person) engine.Person {
 	return to
 }
 
-// silent removes what would only pile up unsent: mail and webhooks. It also removes presence_ttl,
-// since heartbeats are not recorded and the lapses that it caused are.
+// silent removes what would only pile up unsent: mail, warnings and webhooks. It also removes
+// presence_ttl, since heartbeats are not recorded and the lapses that it caused are.
 func silent(ws engine.Workspace) engine.Workspace {
 	ws.Webhooks, ws.PresenceTTL = nil, engine.Opt[engine.Duration]{}
-	ws.Rules = slices.Clone(ws.Rules)
+	ws.Rules, ws.SLAs, ws.People = slices.Clone(ws.Rules), slices.Clone(ws.SLAs), slices.Clone(ws.People)
 	for i := range ws.Rules {
-		ws.Rules[i].Notify, ws.Rules[i].NotifyAfter, ws.Rules[i].NotifyOn = nil, 0, ""
+		rule := &ws.Rules[i]
+		rule.Notify, rule.NotifyAfter, rule.NotifyOn, rule.NotifyHolder = nil, 0, "", false
+	}
+	for i := range ws.SLAs {
+		ws.SLAs[i].Notify, ws.SLAs[i].Warn = nil, 0
+	}
+	for i, person := range ws.People {
+		ws.People[i] = unreachable(person)
 	}
 	return ws
+}
+
+// unreachable leaves out a person's address, since a breach mails any holder who has one.
+func unreachable(person engine.Person) engine.Person {
+	person.Email = engine.Opt[string]{}
+	return person
 }
