@@ -24,7 +24,7 @@ people: [{id: asha, groups: [support]}, {id: ben, groups: [reserve]}]
 rules:
   - {id: support, type: request, groups: [support], statuses: [new], max_active: 1}
   - {id: overflow, type: request, groups: [support], statuses: [new], max_active: 1, after: 300ms, from_groups: [reserve]}`),
-		writeFile(t, "draft.yaml", "people:\n  - {id: chen, groups: [support]}"),
+		writeFile(t, "draft.yaml", "people:\n  - {id: chen, groups: [support]}\nslas: [{id: solve, type: request, within: 30m}]"),
 		writeFile(t, "rates.yaml", "duration: 100h\narrivals:\n  - {ticket: {type: request, group: support}, per_hour: 10, handling: 10m}")
 }
 
@@ -65,7 +65,7 @@ func TestSimulateNeedsNoServerForRates(t *testing.T) {
 	today, draft, rates := simulationFiles(t)
 	out := harness.Command(t, nil, "simulate", draft, "--today", today, "--traffic", rates)
 	require.Zero(t, out.Code, out.Stderr)
-	for _, line := range []string{`TODAY +DRAFT`, `Wait, p95 +\d`, `cap \(at_capacity\) +\d+%`, `PEAK BACKLOG`, `chen +- +\d+ items`} {
+	for _, line := range []string{`TODAY +DRAFT`, `Wait, p95 +\d`, `cap \(at_capacity\) +\d+%`, `PEAK BACKLOG`, `chen +- +\d+ items`, `solve +- +[\d.]+% \(\d+ met`} {
 		assert.Regexp(t, line, out.Stdout)
 	}
 

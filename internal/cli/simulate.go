@@ -134,13 +134,13 @@ func (a *app) askServer(ctx context.Context, q simulateFlags, in *simulate.Input
 		in.Today = export
 	}
 	if err == nil && q.traffic == "" {
-		in.Traffic, err = a.recordTraffic(ctx, c, q)
+		in.Traffic, err = a.recordTraffic(ctx, c, q, in.ReadsTitles())
 	}
 	return err
 }
 
-func (a *app) recordTraffic(ctx context.Context, c *client.Client, q simulateFlags) (_ simulate.Traffic, err error) {
-	options := simulate.RecordOptions{RulesOfTheTime: q.ofTheTime}
+func (a *app) recordTraffic(ctx context.Context, c *client.Client, q simulateFlags, titles bool) (_ simulate.Traffic, err error) {
+	options := simulate.RecordOptions{RulesOfTheTime: q.ofTheTime, Titles: titles}
 	if options.From, err = pastMoment("--from", q.from); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (a *app) printSimulation(report simulate.Report) {
 		sides = append(sides, *report.Draft)
 	}
 	a.say("From %s to %s", clock(report.From), report.To.Local().Format(clockLayout+" MST"))
-	for _, table := range [][][]string{sides.totals(), sides.rules(), sides.obstacles(), sides.backlog(), sides.people()} {
+	for _, table := range [][][]string{sides.totals(), sides.slas(), sides.rules(), sides.obstacles(), sides.backlog(), sides.people()} {
 		if len(table) > 1 {
 			a.table(append([][]string{nil}, table...))
 		}
@@ -62,6 +62,7 @@ func (c comparison) totals() [][]string {
 	counted("Fallbacks to an agent", true, func(o simulate.Outcome) int { return o.Fallbacks })
 	counted("Given to an agent first", false, func(o simulate.Outcome) int { return o.AgentFirst })
 	counted("Reclaimed", false, func(o simulate.Outcome) int { return o.Reclaimed })
+	counted("Transfers", false, func(o simulate.Outcome) int { return o.Transfers })
 	counted("Offers passed on", false, func(o simulate.Outcome) int { return o.OffersPassed })
 	counted("Had to wait", true, func(o simulate.Outcome) int { return o.Wait.Delayed })
 	counted("Waiting at the end", true, func(o simulate.Outcome) int { return o.Waiting })
@@ -93,6 +94,20 @@ func keyed[T any](c comparison, list func(simulate.Outcome) []T, describe func(T
 	return slices.SortedFunc(maps.Values(rows), func(a, b []string) int {
 		return cmp.Or(cmp.Compare(weights[b[0]], weights[a[0]]), cmp.Compare(a[0], b[0]))
 	})
+}
+
+func (c comparison) slas() [][]string {
+	cell := func(a simulate.Attainment) string {
+		return fmt.Sprintf("%s (%d met, %d missed, %d open)", a.Percent(), a.Met, a.Missed, a.Open)
+	}
+	rows := keyed(c, func(o simulate.Outcome) []simulate.SLAAttainment { return o.SLAs },
+		func(s simulate.SLAAttainment) (string, string, float64) {
+			return s.SLA, cell(s.Attainment), float64(s.Missed)
+		})
+	if len(rows) > 1 {
+		rows = append(rows, c.row("(in all)", func(o simulate.Outcome) string { return cell(o.SLA) }))
+	}
+	return append(c.header("SLA MET"), rows...)
 }
 
 func (c comparison) rules() [][]string {

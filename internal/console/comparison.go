@@ -111,11 +111,40 @@ func (c *comparison) obstacles() ui.Chart {
 	})
 }
 
-// figures are the rows of the table under the charts.
-var figures = []struct {
+// outcomeRow is a row of a table with a column for each outcome.
+type outcomeRow struct {
 	name string
 	of   func(simulate.Outcome) string
-}{
+}
+
+// slas returns a row for each SLA that either outcome has, after their sum if there are several.
+func (c *comparison) slas() (rows []outcomeRow) {
+	cell := func(a simulate.Attainment) string {
+		return fmt.Sprintf("%s (%s met, %s missed, %s open)", a.Percent(), ui.Number(a.Met), ui.Number(a.Missed), ui.Number(a.Open))
+	}
+	var ids []string
+	for _, outcome := range c.outcomes() {
+		for _, sla := range outcome.SLAs {
+			ids = append(ids, sla.SLA)
+		}
+	}
+	slices.Sort(ids)
+	if ids = slices.Compact(ids); len(ids) > 1 {
+		rows = append(rows, outcomeRow{"In all", func(o simulate.Outcome) string { return cell(o.SLA) }})
+	}
+	for _, id := range ids {
+		rows = append(rows, outcomeRow{id, func(o simulate.Outcome) string {
+			if at := slices.IndexFunc(o.SLAs, func(s simulate.SLAAttainment) bool { return s.SLA == id }); at >= 0 {
+				return cell(o.SLAs[at].Attainment)
+			}
+			return "-"
+		}})
+	}
+	return rows
+}
+
+// figures are the rows of the table under the charts.
+var figures = []outcomeRow{
 	{"Tickets and stages that arrived", func(o simulate.Outcome) string { return ui.Number(o.Tickets + o.Stages) }},
 	{"Assigned to people", func(o simulate.Outcome) string { return ui.Number(o.Assigned) }},
 	{"Had to wait", func(o simulate.Outcome) string { return ui.Number(o.Wait.Delayed) }},
@@ -125,15 +154,21 @@ var figures = []struct {
 	{"Fell back to an agent", func(o simulate.Outcome) string { return ui.Number(o.Fallbacks) }},
 	{"Went to an agent first", func(o simulate.Outcome) string { return ui.Number(o.AgentFirst) }},
 	{"Taken back", func(o simulate.Outcome) string { return ui.Number(o.Reclaimed) }},
+	{"Transferred", func(o simulate.Outcome) string { return ui.Number(o.Transfers) }},
 	{"Offers passed on", func(o simulate.Outcome) string { return ui.Number(o.OffersPassed) }},
 	{"Still waiting at the end", func(o simulate.Outcome) string { return ui.Number(o.Waiting) }},
 	{"Outside the rules at the end", func(o simulate.Outcome) string { return ui.Number(o.Unrouted) }},
 }
 
-// notes lists what limits the answer, each once.
+// notes lists what limits the answer, each once, and names the outcome if it is not true of all.
 func (c *comparison) notes() (notes []string) {
-	for _, outcome := range c.outcomes() {
-		notes = append(notes, outcome.Notes...)
+	for i, outcome := range c.outcomes() {
+		for _, note := range outcome.Notes {
+			if slices.ContainsFunc(c.outcomes(), func(o simulate.Outcome) bool { return !slices.Contains(o.Notes, note) }) {
+				note = outcomeNames[i] + ": " + note
+			}
+			notes = append(notes, note)
+		}
 	}
 	slices.Sort(notes)
 	return append(slices.Compact(notes), first(c.Notes)...)

@@ -202,6 +202,8 @@ func TestSimulationComparesAndChangesNothing(t *testing.T) {
 	assert.Regexp(t, `Had to wait</td><td[^>]*><span class="soft">[1-9]\d+</span></td><td[^>]*><strong>0<`, got.html)
 	assert.Equal(t, 4, strings.Count(got.html, "<figure"))
 	assert.Contains(t, admin.post(base+"/simulate", "traffic=24h"+draft).html, "Had to wait")
+	withSLA := draft + url.QueryEscape("\nslas: [{id: solve, type: request, within: 8h}]")
+	assert.Regexp(t, `(?s)SLAs met.*>solve<.*>-<.*<strong>100% \(\d+ met, 0 missed, \d+ open\)`, admin.post(base+"/simulate", rates+"40"+withSLA).html)
 	assert.Regexp(t, `problem-draft">[^<]*2[^<]*did you mean "groups"`, admin.post(base+"/simulate", rates+"40&draft=people:+[]%0Agrups:+[a]").text())
 	assert.Contains(t, admin.post(base+"/simulate", rates+"9000000").html, "allot simulate")
 	assert.Equal(t, before, s.export())

@@ -107,7 +107,7 @@ func (v *visit) run(s scenario) (report simulate.Report, err error) {
 	if in.Today, err = v.export(); err != nil {
 		return report, err
 	}
-	if in.Traffic, err = v.traffic(ctx, s); err == nil {
+	if in.Traffic, err = v.traffic(ctx, s, in.ReadsTitles()); err == nil {
 		report, err = simulate.Run(ctx, in)
 	}
 	if refusal, ok := errors.AsType[simulate.PartError](err); ok && refusal.Part == simulate.DraftPart {
@@ -123,7 +123,7 @@ func tooMuch(field, why string) error {
 	return engine.Errorf(engine.TooLarge, field, "%s; run it from a terminal, with allot simulate", why)
 }
 
-func (v *visit) traffic(ctx context.Context, s scenario) (simulate.Traffic, error) {
+func (v *visit) traffic(ctx context.Context, s scenario, titles bool) (simulate.Traffic, error) {
 	if s.Traffic == byRates {
 		return s.rates(v.zone)
 	}
@@ -138,7 +138,8 @@ func (v *visit) traffic(ctx context.Context, s scenario) (simulate.Traffic, erro
 	if last > mostSimulated {
 		return nil, tooMuch("traffic", "the record has over "+ui.Number(mostSimulated)+" events")
 	}
-	return simulate.Record(v.Store.AllEvents(ctx, v.Workspace, store.EventQuery{Before: last + 1}), simulate.RecordOptions{From: v.now.Add(-time.Duration(back))})
+	options := simulate.RecordOptions{From: v.now.Add(-time.Duration(back)), Titles: titles}
+	return simulate.Record(v.Store.AllEvents(ctx, v.Workspace, store.EventQuery{Before: last + 1}), options)
 }
 
 func (s scenario) rates(zone *time.Location) (simulate.Traffic, error) {
