@@ -178,7 +178,10 @@ func (b *Board) close(it *item, e engine.Event) {
 	b.unplace(it)
 	b.endOffer(it, engine.Event{Actor: engine.System, How: engine.HowWithdrawn})
 	e.Assignee, e.Agent, e.Since, e.Waited = it.Assignee, it.Agent, it.HeldSince.Time(), b.waitSoFar(it)
-	it.Open, it.values, it.cover, e.Met = false, nil, nil, it.slaIDs(false)
+	if it.Open { // a closed ticket can still be deleted
+		e.Met = it.slaIDs(false)
+	}
+	it.Open, it.values, it.cover = false, nil, nil
 	it.stopWaiting()
 	it.endHold(true)
 	b.changed(it)

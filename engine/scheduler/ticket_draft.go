@@ -47,6 +47,9 @@ func (b *Board) plan(before draft, patch engine.Ticket) (draft, error) {
 	}
 	t, last := b.types[engine.Fold(d.Type)], &d
 	if len(t.Triage) > 0 && (!d.exists || d.Group == "") {
+		if !d.exists && patch.Weight.Has() {
+			d.changes.Weight = patch.Weight // even a 1, so that the log shows why triage set none
+		}
 		triaged, err := b.planPatch(d, b.triagePatch(t, &d, patch))
 		if err != nil {
 			return d, err

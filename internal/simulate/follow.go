@@ -18,7 +18,7 @@ func (r *run) follow(e *engine.Event, byDeadline bool) {
 	if pb == nil {
 		return
 	}
-	r.tally.countSLAs(r.now, e, pb)
+	r.tally.countSLAs(r.now, e)
 	switch e.Kind {
 	case engine.EventCreated, engine.EventActivated:
 		r.set(pb, true, nil)

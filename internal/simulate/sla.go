@@ -7,10 +7,9 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// countSLAs counts the clocks that an event decides. It is called before the playback follows the
-// event, since deleting a closed ticket lists what it met a second time.
-func (t *tally) countSLAs(now micros, e *engine.Event, pb *playback) {
-	if now < t.from || !pb.open {
+// countSLAs counts the clocks that an event decides.
+func (t *tally) countSLAs(now micros, e *engine.Event) {
+	if now < t.from {
 		return
 	}
 	if e.Kind == engine.EventSLABreached {

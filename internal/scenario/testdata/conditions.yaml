@@ -92,7 +92,7 @@ steps:
       t1:
         {group: billing, priority: high, weight: 2, assignee: ana, fields: {tier: basic},
          timeline: [{kind: created}, {kind: updated, how: triage, actor: system, changes: {group: billing}}, {kind: assigned, how: manual}]}
-      t2: {group: support, priority: low, weight: 1, assignee: bo, fields: {tier: gold}}
+      t2: {group: support, priority: low, weight: 1, assignee: bo, fields: {tier: gold}, timeline: [{kind: created, changes: {weight: 1}}]}
       t3: {reason: no_group}
       t4: {group: support, assignee: null}
   - update: [{id: t3, title: An invoice}, {id: t2, title: Another invoice, priority: none}]

@@ -18,6 +18,8 @@ steps:
   - wait: 5m
   - update: [{id: on-hold, status: new}, {id: late, status: resolved}, {id: before, status: resolved}]
   - expect: {on-hold: {due_at: 2027-03-01T10:05:00Z}, late: {due_at: null, breached: [solve]}, before: {timeline: [{kind: closed, met: [solve]}]}}
+  - delete: before
+  - expect: {before: {timeline: [{kind: deleted, met: null}]}}
   - update: {id: late, status: new}
   - expect: {late: {due_at: 2027-03-01T10:05:00Z, breached: []}}
   - apply: {slas: [{id: solve, type: request, statuses: [new], within: 2h}]}
