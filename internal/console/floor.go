@@ -31,6 +31,7 @@ type floor struct {
 	queues   paged[engine.Queue]
 	clear    int                     // rules under which nothing waits
 	heads    map[string][]engine.Ref // the first items of each queue that is shown
+	due      []engine.Ref            // the soonest
 	stranded []engine.Stranded
 	unrouted []engine.Ref
 	items    map[engine.Ref]engine.Item
@@ -79,6 +80,7 @@ func (v *visit) floor() (err error) {
 	err = v.read(func(b *scheduler.Board) error {
 		f.config, f.totals, queues = b.Config(), b.Totals(), b.Queues()
 		f.stranded, f.unrouted = b.Stranded(), b.Unrouted()
+		f.due, _ = b.Due(0, floorItems)
 		f.people = v.findPeople(b, floorPeople, byPresence, f.crowd.add)
 		f.caps = capacities(b, f.people.rows)
 
@@ -95,7 +97,7 @@ func (v *visit) floor() (err error) {
 		return err
 	}
 	f.sumUp(scheduler.SumUp(queues))
-	refs := slices.Concat(append(slices.Collect(maps.Values(f.heads)), first(f.unrouted), refsOf(first(f.stranded)))...)
+	refs := slices.Concat(append(slices.Collect(maps.Values(f.heads)), f.due, first(f.unrouted), refsOf(first(f.stranded)))...)
 	if f.items, err = v.itemsByRef(refs); err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ func leastRole(method, path string) access.Role {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 	}
 	switch {
+	case path == "/people/suggest":
+		return access.Member
 	case method == http.MethodGet && slices.Contains([]string{"/setup/rules", "/setup/types", "/setup/groups", "/setup/skills"}, path):
 		return access.Supervisor
 	case under("/setup", "/simulate"):
@@ -128,6 +130,7 @@ rules: [{id: X, space: X, type: X, groups: [X], statuses: [X], skills: [X]}]`, "
 	for _, path := range slices.Concat(listPages, []string{
 		"/tickets/" + url.PathEscape(markup), "/people/edit?id=" + escaped, "/setup/rules/edit?id=" + escaped, "/setup/types/edit?id=" + escaped,
 		"/floor/queue?rule=" + escaped, "/roster/edit?id=" + escaped, "/people?group=" + escaped + "&q=" + escaped, "/people/suggest?for=" + escaped,
+		"/work/leave", "/item/transfer?ticket=" + escaped + "&holder=" + escaped,
 	}) {
 		got := admin.get(base + path)
 		assert.Equal(t, http.StatusOK, got.status, path)

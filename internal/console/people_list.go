@@ -122,6 +122,26 @@ func (v *visit) people() error {
 	return v.render(v.peoplePage(page, caps, groups, everyone))
 }
 
+// identify returns the id of the one active person who has a typed name. An id, or a name that is nobody's or
+// is shared, comes back as it was typed.
+func (v *visit) identify(typed string) (id string, err error) {
+	var named []string
+	err = v.look(func(b *scheduler.Board) {
+		if _, err := b.Person(typed); err == nil || typed == "" {
+			return
+		}
+		for person := range b.People() {
+			if person.Active && sameName(person.Name, typed) {
+				named = append(named, person.ID)
+			}
+		}
+	})
+	if len(named) == 1 {
+		return named[0], err
+	}
+	return typed, err
+}
+
 // suggest offers the first few active people who match what is being typed into the control "for".
 func (v *visit) suggest() error {
 	const most = 12
@@ -134,7 +154,10 @@ func (v *visit) suggest() error {
 	err := v.look(func(b *scheduler.Board) {
 		for person := range b.People() {
 			if person.Active && mentions(typed, person.ID, person.Name) {
-				label := fmt.Sprintf("%s · %s · holds %d", cmp.Or(person.Name, person.ID), person.Presence, person.Load)
+				label := cmp.Or(person.Name, person.ID)
+				if seen := v.Colleague(person); seen.Presence != "" {
+					label += fmt.Sprintf(" · %s · holds %d", seen.Presence, seen.Load)
+				}
 				if options = append(options, ui.Option{Value: person.ID, Label: label}); len(options) == most {
 					break
 				}

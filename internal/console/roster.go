@@ -15,7 +15,7 @@ const rosterPeople = 25
 
 type rosterWeek struct {
 	days     []time.Time
-	groups   []string
+	config   engine.Workspace
 	people   paged[engine.PersonView]
 	everyone int
 	// cover holds, for each day and each of its hours, the fewest people on duty at any moment of it.
@@ -43,15 +43,26 @@ func (v *visit) week() []time.Time {
 
 func date(day time.Time) string { return day.Format(time.DateOnly) }
 
+// hasShifts counts a calendar, whose hours are the shifts of someone who has none of their own.
+func hasShifts(person engine.Profile) bool { return len(person.Shifts) > 0 || person.Calendar != "" }
+
+func rosterOf(person engine.Profile, calendars []engine.Calendar) roster.Roster {
+	r := roster.Roster{Profile: person}
+	if i := slices.IndexFunc(calendars, func(c engine.Calendar) bool { return c.ID == person.Calendar }); i >= 0 {
+		r.Calendar = &calendars[i]
+	}
+	return r
+}
+
 func (v *visit) roster() error {
 	r := rosterWeek{days: v.week()}
-	var rostered []engine.Profile
+	var rostered []roster.Roster
 	group := v.param("group")
 	err := v.look(func(b *scheduler.Board) {
-		r.groups = b.Config().Groups
+		r.config = b.Config()
 		r.people = v.findPeople(b, rosterPeople, byID, func(p engine.PersonView) {
-			if r.everyone++; p.Active && len(p.Shifts) > 0 && (group == "" || hasName(p.Groups, group)) {
-				rostered = append(rostered, p.Profile)
+			if r.everyone++; p.Active && hasShifts(p.Profile) && (group == "" || hasName(p.Groups, group)) {
+				rostered = append(rostered, rosterOf(p.Profile, r.config.Calendars))
 			}
 		})
 	})
@@ -63,7 +74,7 @@ func (v *visit) roster() error {
 }
 
 // coverOf counts who is on duty in each minute of the days, and keeps the fewest of each hour.
-func coverOf(people []engine.Profile, days []time.Time) [][]hourCover {
+func coverOf(people []roster.Roster, days []time.Time) [][]hourCover {
 	// A night shift in a far zone reaches into the week from two dates before it.
 	const margin = 2
 	dates := make([]time.Time, len(days)+2*margin)
@@ -74,16 +85,17 @@ func coverOf(people []engine.Profile, days []time.Time) [][]hourCover {
 	minute := func(t time.Time) int { return int(t.Sub(origin) / time.Minute) }
 	onDuty := make([]int, minute(dates[len(dates)-1].AddDate(0, 0, 2*margin)))
 	for _, person := range people {
-		var counted time.Time // someone whose shifts overlap is still one person
+		var spans []roster.Span
 		for _, day := range dates {
-			spans := (roster.Roster{Profile: person}).Spans(day)
-			slices.SortFunc(spans, func(a, b roster.Span) int { return a.From.Compare(b.From) })
-			for _, span := range spans {
-				if !span.OnLeave && span.Mark != engine.Absent && span.To.After(counted) {
-					onDuty[max(minute(span.From), minute(counted))]++
-					onDuty[minute(span.To)]--
-					counted = span.To
-				}
+			spans = append(spans, person.Worked(day)...)
+		}
+		slices.SortFunc(spans, func(a, b roster.Span) int { return a.From.Compare(b.From) })
+		var counted time.Time // someone whose shifts overlap is still one person
+		for _, span := range spans {
+			if span.To.After(counted) {
+				onDuty[max(minute(span.From), minute(counted))]++
+				onDuty[minute(span.To)]--
+				counted = span.To
 			}
 		}
 	}
@@ -121,12 +133,10 @@ func gaps(hours []hourCover) (text string, count int) {
 }
 
 // workday is the date that a mark made now belongs to: that on which the person's present shift
-// began, or else today in their zone.
-func workday(person engine.Profile, now time.Time) string {
-	if zone, err := time.LoadLocation(person.Timezone); err == nil {
-		now = now.In(zone)
-	}
-	for _, span := range (roster.Roster{Profile: person}).Spans(now.AddDate(0, 0, -1)) {
+// began, or else today in the zone of their shifts.
+func workday(person roster.Roster, now time.Time) string {
+	now = now.In(person.Location())
+	for _, span := range person.Spans(now.AddDate(0, 0, -1)) {
 		if now.Before(span.To) {
 			return span.Date
 		}

@@ -14,7 +14,7 @@ import (
 type shiftsForm struct {
 	Shifts     []engine.Shift `json:"shifts"`
 	Dated      []engine.Shift `json:"dated"`
-	Leave      []engine.Leave `json:"leave"`
+	Leave      []leaveRow     `json:"leave"`
 	Attendance []markRow      `json:"attendance"`
 }
 
@@ -26,7 +26,7 @@ type markRow struct {
 }
 
 func formOfShifts(person engine.Profile, days []time.Time) (form shiftsForm, otherWeeks []engine.Shift) {
-	form.Leave = person.Leave
+	form.Leave = rowsOfLeave(person.Leave)
 	for _, shift := range person.Shifts {
 		switch {
 		case shift.Date == "":
@@ -68,14 +68,22 @@ func (v *visit) editRoster() error {
 		}
 		return engine.UpdatePerson{Person: engine.Person{
 			ID: person.ID, Shifts: engine.Set(slices.Concat(form.Shifts, form.Dated, otherWeeks)),
-			Leave: engine.Set(form.Leave), Attendance: engine.Set(marks),
+			Leave: engine.Set(leaveOfRows(form.Leave)), Attendance: engine.Set(marks),
 		}}, "Saved the roster of " + v.name(person.ID) + "."
 	})
 }
 
-// placeDated moves a refusal of a dated shift to its own list. The engine saw both lists as one.
-func (f shiftsForm) placeDated(d *draft) {
+// placeRefusals words refusals as the form does, and moves that of a dated shift to its own list. The engine saw
+// both lists of shifts as one.
+func (f shiftsForm) placeRefusals(d *draft) {
 	for i := range f.Dated {
 		d.Move(fmt.Sprintf("shifts[%d]", len(f.Shifts)+i), fmt.Sprintf("dated[%d]", i))
 	}
+	const start, end = "say when it starts", "say when it ends"
+	d.RephraseRows("shifts", map[string]string{
+		"days": "choose its days", "from": start, "to": end, "until": "Until must not be before Starting",
+		"every": "Every takes 1 to 52 weeks, and needs a Starting date to count from",
+	})
+	d.RephraseRows("dated", map[string]string{"days": "choose its date", "from": start, "to": end})
+	d.RephraseRows("leave", leaveRefusals)
 }

@@ -201,7 +201,7 @@ func (c *caller) signedOut() bool { return strings.HasPrefix(c.get(base+"/work")
 // listPages need nothing in the workspace, and itemPages need a busy one.
 var (
 	listPages = []string{
-		"/floor", "/floor/stranded", "/floor/unrouted", "/work", "/tickets", "/new-ticket", "/people", "/people/edit", "/roster",
+		"/floor", "/floor/due", "/floor/stranded", "/floor/unrouted", "/work", "/tickets", "/new-ticket", "/people", "/people/edit", "/roster",
 		"/import", "/simulate", "/setup/rules", "/setup/rules/edit", "/setup/types", "/setup/types/edit", "/setup/groups",
 		"/setup/skills", "/setup/agents", "/setup/agents/edit", "/setup/webhooks", "/setup/webhooks/edit", "/setup/access", "/setup/workspace",
 	}

@@ -65,7 +65,7 @@ func (f ticketForm) fields(kind engine.Type) engine.Fields {
 		text := row.Values[0]
 		fields[row.Field] = text
 		switch _, err := strconv.ParseFloat(text, 64); {
-		case kinds[row.Field] == engine.FieldMultiselect:
+		case kinds[row.Field].IsList():
 			fields[row.Field] = row.Values
 		case kinds[row.Field] == engine.FieldBoolean:
 			fields[row.Field] = text == "true"

@@ -176,6 +176,11 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			case field.Kind == engine.FieldTags:
+				templ_7745c5c3_Err = d.Tokens(name, nil).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			case field.Kind.HasOptions():
 				templ_7745c5c3_Err = d.Select(name, ui.OrBlank("None", ui.Options(field.Options)), nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

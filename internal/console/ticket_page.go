@@ -188,6 +188,19 @@ func readable(raw json.RawMessage) string {
 	return indented.String()
 }
 
+// labelsOf returns the value of a tags field, and nothing for a field of another kind.
+func labelsOf(kind engine.Type, field string, value any) (labels []string) {
+	if !slices.ContainsFunc(kind.Fields, func(f engine.Field) bool { return f.Kind == engine.FieldTags && sameName(f.ID, field) }) {
+		return nil
+	}
+	labels, _ = value.([]string)
+	list, _ := value.([]any)
+	for _, label := range list {
+		labels = append(labels, fieldText(label))
+	}
+	return labels
+}
+
 // fieldText formats the value of a ticket's field.
 func fieldText(value any) string {
 	switch value := value.(type) {

@@ -66,6 +66,9 @@ var moveKinds = []engine.EventKind{
 	engine.EventClosed, engine.EventDeleted, engine.EventCompleted, engine.EventCancelled,
 }
 
+// byRule lists the means by which a rule ends a wait.
+var byRule = []engine.How{engine.HowAuto, engine.HowPull, engine.HowFallback}
+
 // movesOf takes an event with a Waited above zero to end a wait. A wait that begins and ends in one
 // round has no length, since a round's commands share a timestamp, so those are tracked in begun.
 func movesOf(events []engine.Event) (moves []move) {
@@ -73,7 +76,7 @@ func movesOf(events []engine.Event) (moves []move) {
 	for _, e := range events {
 		was := e.Waited > 0 || begun[e.Ref()].Equal(e.At)
 		is := e.Kind == engine.EventWaiting || e.Kind == engine.EventOffered
-		m := move{at: e.At, waited: time.Duration(e.Waited), assigned: !is && (e.How == engine.HowAuto || e.How == engine.HowFallback)}
+		m := move{at: e.At, waited: time.Duration(e.Waited), assigned: !is && slices.Contains(byRule, e.How)}
 		switch {
 		case is && !was:
 			m.change, begun[e.Ref()] = 1, e.At

@@ -212,6 +212,12 @@ func (v *visit) eventsWithoutOutputs(query store.EventQuery) (events []engine.Ev
 // name is what a person is called, if loadPeople has found a name, and otherwise their id.
 func (v *visit) name(id string) string { return cmp.Or(v.known[id].Name, id) }
 
+// nameOf is name for someone who may not be loaded yet. If the board cannot be read, their id will do.
+func (v *visit) nameOf(id string) string {
+	_ = v.look(func(b *scheduler.Board) { v.loadPeople(b, id) })
+	return v.name(id)
+}
+
 // items returns whole items, and loads the people who hold them.
 func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 	if len(refs) == 0 {

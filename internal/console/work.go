@@ -22,6 +22,7 @@ const (
 type work struct {
 	engine.PersonView
 	own    bool
+	pulls  bool
 	config engine.Workspace
 	cap    capacity
 	offers []engine.Item
@@ -33,6 +34,14 @@ type work struct {
 
 // subject is the person whom a request is about.
 func (v *visit) subject() string { return cmp.Or(v.param("person"), v.Person) }
+
+// workURL returns the address of a person's work.
+func (v *visit) workURL(person string) string {
+	if sameName(person, v.Person) {
+		return v.url("/work")
+	}
+	return v.url("/work", "person", person)
+}
 
 func (v *visit) work() error {
 	if v.subject() == "" {
@@ -47,7 +56,8 @@ func (v *visit) work() error {
 		if w.PersonView, err = b.Person(v.subject()); err != nil {
 			return err
 		}
-		v.loadPeople(b, w.ID)
+		v.loadPeople(b, w.ID, w.Deputy)
+		w.pulls = mayPull(b, w.ID)
 		w.own, w.config, w.cap = w.ID == v.Person, b.Config(), capacities(b, []engine.PersonView{w.PersonView})[w.ID]
 		for _, ref := range b.Held(w.ID) {
 			if item, _ := b.Item(ref); item.OfferedTo == w.ID {
