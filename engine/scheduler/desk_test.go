@@ -50,6 +50,9 @@ func TestWhatIsDueIsListedAndCounted(t *testing.T) {
 	page, total := b.Due(1, 5)
 	assert.Equal(t, []engine.Ref{{Ticket: "at-risk"}, {Ticket: "fresh"}}, page)
 	assert.Equal(t, 3, total)
+	item, err := b.Item(page[0])
+	require.NoError(t, err)
+	assert.True(t, item.AtRisk)
 	assert.Equal(t, engine.Totals{Open: 3, Unrouted: 3, AtRisk: 1, Overdue: 1}, b.Totals())
 }
 

@@ -101,8 +101,8 @@ func (b *Board) ruleForTransfer(it *item, p *person) (*rule, error) {
 		}
 		if position := slices.Index(chain, failed.filter); position > furthest {
 			furthest = position
-			refusal = engine.Errorf(engine.Conflict, "to", "rule %q cannot give it to %s now: they do not pass its %s filter (%s)",
-				r.ID, p.ID, failed.filter.name, failed.filter.reason)
+			refusal = engine.Errorf(engine.Conflict, "to", "%s cannot take it now: the %s filter of rule %q leaves them out (%s)",
+				p.ID, failed.filter.name, r.ID, failed.filter.reason)
 		}
 	}
 	return nil, refusal

@@ -95,12 +95,12 @@ func TestATransferIsRefusedInTheScreensWords(t *testing.T) {
 		"where=group&to=ben":            "Choose a group.",
 		"where=colleague&to=bne":        `Unknown person "bne".`,
 		"where=colleague&to=asha":       "holds it already",
-		"where=colleague&to=ben+okafor": "Ben Okafor cannot take it now.",
+		"where=colleague&to=ben+okafor": "Ben Okafor cannot take it now: the language filter",
 	} {
 		got := asha.post(path, form)
 		assert.Equal(t, http.StatusUnprocessableEntity, got.status, form)
 		assert.Contains(t, got.text(), says)
-		assert.NotRegexp(t, "hindi|language|filter", got.text(), "a member is not told why")
+		assert.NotRegexp(t, "hindi", got.text(), "a member is told the filter, and no more")
 	}
 	assert.Contains(t, lead.post(path, "where=colleague&to=ben").text(), "Ben Okafor lacks hindi (rule support).")
 	assert.Equal(t, http.StatusForbidden, s.as(access.Member, "ben").post(path, "where=queue").status)

@@ -121,7 +121,7 @@ func (v *visit) noteTransfer(d *draft, cmd engine.Transfer, err error) error {
 		return v.read(func(b *scheduler.Board) error {
 			explanation, err := b.Explain(cmd.Ref)
 			v.loadPeople(b, cmd.To)
-			d.Refuse("to", cannotTake(v.Explanation(explanation), cmd.To, v.name(cmd.To)))
+			d.Refuse("to", cannotTake(v.Explanation(explanation), cmd.To, v.name(cmd.To), refusal.Message))
 			return err
 		}, cmd.Ticket)
 	case refusal.Code == engine.Conflict || refusal.Code == engine.Forbidden:
@@ -133,8 +133,9 @@ func (v *visit) noteTransfer(d *draft, cmd engine.Transfer, err error) error {
 	return err
 }
 
-// cannotTake says as much as the explanation does, which for a member is nothing about a colleague.
-func cannotTake(explanation engine.Explanation, person, name string) string {
+// cannotTake says as much as the explanation does, which for a member is nothing about a colleague. They get
+// the refusal, which names only the filter.
+func cannotTake(explanation engine.Explanation, person, name, refusal string) string {
 	var reasons []string
 	for _, rule := range explanation.Rules {
 		for _, verdict := range rule.People {
@@ -144,7 +145,8 @@ func cannotTake(explanation engine.Explanation, person, name string) string {
 		}
 	}
 	if len(reasons) == 0 {
-		return name + " cannot take it now. Choose someone else, or send it back to the queue."
+		_, cause, _ := strings.Cut(refusal, " cannot take it now: ")
+		return name + " cannot take it now: " + cause + ". Choose someone else, or send it back to the queue."
 	}
 	return name + " " + strings.Join(first(reasons), " and ") + ". To give it to them anyway, use Override on the ticket's page."
 }
