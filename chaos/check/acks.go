@@ -57,7 +57,7 @@ func (w *workspace) checkAcks(e *Evidence, found *Violations) {
 			if len(effects) > 0 && ack.Attempts == 1 {
 				found.add(Once, "%s was refused (%s), yet took effect at event %d", ack.Mark, ack.Error, effects[0])
 			}
-		case len(effects) == 1, ack.Effect == Maybe, ack.Effect == Deletes && t.deleted:
+		case len(effects) == 1, ack.Effect == Maybe, ack.Effect == Lifts, ack.Effect == Pulls, ack.Effect == Deletes && t.deleted:
 		case ack.Version > 0 && ack.Version <= versions[ack.Ticket]: // It came late.
 		case ack.Effect == SureOrRefused && excused[ack.Ticket] < t.refusals:
 			excused[ack.Ticket]++

@@ -13,12 +13,15 @@ func (c *Checker) Check(e *Evidence) Violations {
 	if c.workspace == nil {
 		c.workspace = newWorkspace()
 	}
+	for _, ack := range e.Acks {
+		c.lifted[ack.Ticket] = c.lifted[ack.Ticket] || ack.Effect == Lifts
+	}
 	for ; c.read < len(e.Log); c.read++ {
 		event := &e.Log[c.read]
 		c.replay(event)
 		// The events of one commit share their time, and are never seen in part.
 		if c.read+1 == len(e.Log) || !e.Log[c.read+1].At.Equal(event.At) {
-			c.checkSettled()
+			c.checkCommit()
 		}
 	}
 	found := append(Violations(nil), c.found...)
@@ -26,6 +29,20 @@ func (c *Checker) Check(e *Evidence) Violations {
 	c.checkSightings(e, &found)
 	c.checkState(e, &found)
 	c.checkWorkflows(e, &found)
-	c.checkMail(e, &found)
+	c.checkHandOvers(e, &found)
+	c.checkLastBreaches(e, &found)
+	c.checkArrivals(e, &found)
+	c.checkOwedMail(e, &found)
 	return found
+}
+
+// checkCommit judges the state that a commit leaves.
+func (w *workspace) checkCommit() {
+	w.watch(true)
+	for _, it := range w.open {
+		w.checkTriaged(it)
+		w.checkClocks(it)
+		w.checkKept(it)
+	}
+	w.checkSettled()
 }

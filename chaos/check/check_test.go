@@ -27,7 +27,7 @@ const story = `
 
 "kind":"created","ticket":"t2","changes":{"title":"c2","type":"request","group":"east","status":"new"}
 
-"kind":"notified","ticket":"t2","person":"lead"
+"kind":"notified","ticket":"t2","person":"lead","reason":"at_capacity"
 
 "kind":"created","ticket":"t3","changes":{"title":"c3","type":"request","group":"east","status":"new","priority":"urgent"}
 
@@ -57,10 +57,10 @@ const (
 	asha = `"skills":{"language":["hindi"]},"levels":{"language":{"hindi":2}},"timezone":"Asia/Kolkata","shifts":[{"days":["sun"],"from":"22:00","to":"06:00"}]`
 )
 
-// honest returns the evidence of the story, with each old text of the edits replaced by the next.
-func honest(t *testing.T, edits ...string) *check.Evidence {
+// logOf returns evidence with only a story's log, in which each old text of the edits is replaced by the next.
+func logOf(t *testing.T, text string, edits []string) *check.Evidence {
 	t.Helper()
-	text := strings.NewReplacer("RULES", rules, "ASHA", asha).Replace(strings.TrimSpace(story))
+	text = strings.TrimSpace(text)
 	for edit := range slices.Chunk(edits, 2) {
 		require.Contains(t, text, edit[0])
 		text = strings.Replace(text, edit[0], edit[1], 1)
@@ -76,7 +76,15 @@ func honest(t *testing.T, edits ...string) *check.Evidence {
 			e.Log = append(e.Log, event)
 		}
 	}
-	e.Quiet, e.ReadAt = now, int64(len(e.Log))
+	e.Quiet = now
+	return e
+}
+
+// honest returns the evidence of the story, with the edits.
+func honest(t *testing.T, edits ...string) *check.Evidence {
+	t.Helper()
+	e := logOf(t, strings.NewReplacer("RULES", rules, "ASHA", asha).Replace(story), edits)
+	e.ReadAt = int64(len(e.Log))
 	e.Acks = []check.Ack{
 		{Mark: "c1", Ticket: "t1", Effect: check.Sure, Version: 1, Told: check.Hold{Item: check.Ref{Ticket: "t1"}, Holder: "asha"}},
 		{Mark: "c2", Ticket: "t2", Effect: check.Sure},
@@ -98,7 +106,7 @@ func honest(t *testing.T, edits ...string) *check.Evidence {
 	for _, id := range []string{"ticket/t2", "ticket/t3", "stage/review:hindi/t3", "stage/review:tamil/t3", "clock"} {
 		e.Running = append(e.Running, check.Run{Workflow: "allot/default/" + id})
 	}
-	e.Mails = []check.Mail{{ID: "m1", To: "lead@example.com", Subject: "Issue #t2 could not be auto-assigned"}}
+	e.Mails = []check.Mail{{ID: "m1", To: "lead@example.com", Tickets: []string{"t2"}}}
 	return e
 }
 

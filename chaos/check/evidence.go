@@ -38,12 +38,15 @@ type Ack struct {
 	Mark   string
 	Ticket string
 	Effect Effect
+	Door   string
+	// Person and Group are where a transfer sends the item. Person is also who asks for their next.
+	Person, Group string
 	// Version is the tracker's version, if the command carried one.
 	Version  uint64
 	Attempts int
 	Outcome  Outcome
 	Error    string
-	// Told is the holder that the answer named, if it named one.
+	// Told is the item and the holder that the answer named, if any.
 	Told Hold
 }
 
@@ -55,6 +58,8 @@ const (
 	Sure          Effect = "sure"            // its mark
 	SureOrRefused Effect = "sure or refused" // its mark or, as it is a signal, a refused entry
 	Deletes       Effect = "deletes"         // the deletion of its ticket
+	Pulls         Effect = "pulls"           // a pull of the item that it was answered with, if any
+	Lifts         Effect = "lifts"           // nothing, though it may lift the bars of a waiting item
 	Maybe         Effect = "maybe"           // nothing, as it may find nothing to change
 )
 
@@ -98,8 +103,11 @@ type Sighting struct {
 // Run is a run of a workflow.
 type Run struct{ Workflow, ID string }
 
-// Mail is a mail that arrived.
-type Mail struct{ ID, To, Subject string }
+// Mail is a mail that arrived, with the tickets that it links to.
+type Mail struct {
+	ID, To  string
+	Tickets []string
+}
 
 // Event is an entry of the log, as the HTTP API gives it.
 type Event struct {
@@ -116,6 +124,9 @@ type Event struct {
 	Rule     string `json:"rule,omitzero"`
 	Reason   string `json:"reason,omitzero"`
 	Note     string `json:"note,omitzero"`
+
+	SLA   string    `json:"sla,omitzero"`
+	DueAt time.Time `json:"due_at,omitzero"`
 
 	Changes   jsontext.Value `json:"changes,omitzero"`
 	Profile   jsontext.Value `json:"profile,omitzero"`

@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,15 +18,18 @@ type person struct {
 	Presence   string                    `json:"presence"`
 	Ready      bool                      `json:"ready"`
 	Active     bool                      `json:"active"`
-	Timezone   string                    `json:"timezone"`
+	Caps       map[string]int            `json:"caps"`
+	Share      float64                   `json:"share"`
+	Deputy     string                    `json:"deputy"`
+	Timezone   zone                      `json:"timezone"`
+	Calendar   string                    `json:"calendar"`
 	Attendance map[string]string         `json:"attendance"`
-	Shifts     []struct {
-		Days []string `json:"days"`
-		From string   `json:"from"`
-		To   string   `json:"to"`
-	} `json:"shifts"`
+	Shifts     []shift                   `json:"shifts"`
+	Leave      []leave                   `json:"leave"`
 
-	zone *time.Location
+	duty    duty
+	absence spell
+	wrapUps []wrapUp
 	// holds has the open items that they hold or are offered.
 	holds []*item
 	// given has, for each rule, the times at which it picked them.
@@ -37,7 +39,7 @@ type person struct {
 func (w *workspace) person(id string) *person {
 	i := slices.IndexFunc(w.people, func(p *person) bool { return p.ID == id })
 	if i < 0 {
-		w.people = append(w.people, &person{ID: id, Active: true, zone: time.UTC, given: map[string][]time.Time{}})
+		w.people = append(w.people, &person{ID: id, Active: true, given: map[string][]time.Time{}})
 		i = len(w.people) - 1
 	}
 	return w.people[i]
@@ -54,34 +56,15 @@ func (w *workspace) changePerson(e *Event) {
 	if keys["levels"] != nil {
 		p.Levels = nil
 	}
+	if keys["caps"] != nil {
+		p.Caps = nil
+	}
 	w.merge(e.Profile, p)
-	if keys["timezone"] != nil {
-		zone, err := time.LoadLocation(p.Timezone)
-		if err != nil {
-			w.found.add(Recorded, "event %d cannot be read: %v", e.Seq, err)
-			return
-		}
-		p.zone = zone
-	}
-}
-
-// duty says whether the person is on a weekly shift, and gives their attendance mark for the date
-// on which it began, or else for today.
-func (p *person) duty(now time.Time) (onShift bool, mark string) {
-	today := now.In(p.zone)
-	clock := today.Format("15:04")
-	for _, shift := range p.Shifts {
-		began, overnight := today, shift.To <= shift.From
-		if overnight && clock < shift.To {
-			began = today.AddDate(0, 0, -1)
-		} else if clock < shift.From || !overnight && clock >= shift.To {
-			continue
-		}
-		if slices.Contains(shift.Days, strings.ToLower(began.Format("Mon"))) {
-			return true, p.Attendance[began.Format(time.DateOnly)]
+	if p.duty = (duty{}); !p.Active {
+		for _, it := range w.open {
+			it.owed = slices.DeleteFunc(it.owed, func(m owedMail) bool { return m.to == p.ID })
 		}
 	}
-	return false, p.Attendance[today.Format(time.DateOnly)]
 }
 
 // hasSkill reports whether the person has every value of a field, at the level.

@@ -12,7 +12,7 @@ func (w *workspace) decider(it *item, e *Event) *rule {
 	return w.Rules[i]
 }
 
-// checkPick judges an automatic assignment or offer by the state just before it.
+// checkPick judges an automatic assignment, an offer or a pull by the state just before it.
 func (w *workspace) checkPick(it *item, e *Event, p *person) {
 	r := w.decider(it, e)
 	if r == nil {
@@ -24,13 +24,25 @@ func (w *workspace) checkPick(it *item, e *Event, p *person) {
 	if offers := r.Offer.Duration > 0; offers != (e.Kind == "offered") {
 		w.found.add(Eligible, "event %d is %s, and %s has an offer of %v", e.Seq, e.Kind, r.ID, r.Offer)
 	}
+	if r.Pull != (e.How == "pull") {
+		w.found.add(Eligible, "event %d hands out %v by %s, and %s has pull: %v", e.Seq, it.Ref, e.How, r.ID, r.Pull)
+	}
 	for _, earlier := range w.Rules[:slices.Index(w.Rules, r)+1] {
 		for _, other := range w.open {
-			if w.queued(earlier, other) && (earlier != r || r.ahead(other, it)) && w.canTake(earlier, other, p) {
+			if earlier.Pull == r.Pull && w.queued(earlier, other) && (earlier != r || r.ahead(other, it)) && w.canTake(earlier, other, p) {
 				w.found.add(InOrder, "event %d hands %v to %s under %s, though %v comes first under %s", e.Seq, it.Ref, p.ID, r.ID, other.Ref, earlier.ID)
 			}
 		}
 	}
+	if r.Pull {
+		w.pulls = append(w.pulls, Hold{it.Ref, p.ID})
+	} else {
+		w.checkChoice(r, it, e, p)
+	}
+	if e.Kind == "assigned" {
+		w.tellHolder(r, it, p)
+	}
+	w.countPick(r, it, p)
 	p.given[r.ID] = append(p.given[r.ID], w.now)
 }
 
@@ -54,7 +66,7 @@ func hasFallback(r *rule) bool { return r.Fallback.Agent != "" }
 
 func (w *workspace) taker(it *item) (*person, *rule) {
 	for _, r := range it.rules {
-		if !w.queued(r, it) {
+		if r.Pull || !w.queued(r, it) {
 			continue
 		}
 		for _, p := range w.people {
@@ -81,7 +93,8 @@ func (w *workspace) checkSettled() {
 		}
 		first := func(r *rule) bool { return w.queued(r, it) && w.agentCanTake(r.Agent, it, heaviest) }
 		last := w.last(it, hasFallback)
-		due := len(last.Fallback.Only) == 0 && w.waited(it, last.Fallback.After) && w.waited(it, last.Prefer.Wait)
+		due := len(last.Fallback.Only) == 0 && w.waited(it, last.Fallback.After) && w.waited(it, last.Prefer.Wait) &&
+			(!last.Pull || last.Fallback.After.Duration > 0)
 		if slices.ContainsFunc(it.rules, first) || due && w.agentCanTake(last.Fallback.Agent, it, heaviest) {
 			w.found.add(Settled, "after event %d, %v waits though its agent can take it", w.seq, it.Ref)
 		}

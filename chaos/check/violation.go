@@ -10,7 +10,7 @@ import (
 // Promise is something that Allot guarantees.
 type Promise string
 
-// The six guarantees, and what Allot promises of workflows, mail and answers.
+// The six guarantees, and what else Allot promises.
 const (
 	Once      Promise = "1: one holder, and no second effect"
 	Eligible  Promise = "2: within every cap and filter"
@@ -18,6 +18,10 @@ const (
 	InOrder   Promise = "4: queue order"
 	Recorded  Promise = "5: one entry for each change of holder"
 	Durable   Promise = "6: nothing acknowledged is lost"
+	Chosen    Promise = "the deputy or the least loaded goes first"
+	Triaged   Promise = "triage fills the blanks and nothing else"
+	Timed     Promise = "each SLA warns and breaches once, and on time"
+	Reclaimed Promise = "work is taken back when that is due"
 	Workflows Promise = "a workflow for each open item and no other"
 	Mailed    Promise = "every due mail arrives"
 	Answered  Promise = "every command is answered in the end"

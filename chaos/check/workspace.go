@@ -3,14 +3,14 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 )
 
 // workspace is what the log adds up to so far.
 type workspace struct {
-	seq int64
-	now time.Time
+	seq   int64
+	now   time.Time
+	event *Event // the one being replayed
 
 	config
 	people  []*person
@@ -22,77 +22,42 @@ type workspace struct {
 
 	// effects has, for each mark, the causes of the events that carry it.
 	effects map[string][]int64
+	// transfers has, for each mark, where its item went.
+	transfers    map[string]destination
+	lastTransfer string
+	pulls        []Hold
+	// lifted has the tickets whose bars a client may have lifted, which leaves no event.
+	lifted  map[string]bool
 	notices []*Event
+	counts  Counts
 	found   Violations
 }
 
-type ticket struct {
-	Type     string         `json:"type"`
-	Group    string         `json:"group"`
-	Status   string         `json:"status"`
-	Priority string         `json:"priority"`
-	Fields   map[string]any `json:"fields"`
-	Locked   bool           `json:"locked"`
-	Test     bool           `json:"test"`
-	Weight   int            `json:"weight"`
-
-	items    []*item // itself and its stage instances
-	deleted  bool
-	refusals int
-}
-
-type item struct {
-	Ref
-	ticket *ticket
-	// own has a stage's fields, which stand in for the ticket's.
-	own struct {
-		Fields map[string]any `json:"fields"`
-	}
-	open    bool
-	created time.Time
-	// arrived and changed are the seqs of its first event and its latest.
-	arrived, changed int64
-	// rules cover it now, or will once it has waited.
-	rules []*rule
-	// since is when it began to wait, and zero if it does not.
-	since time.Time
-
-	holder, offered string
-	holders         []string // everyone who has held it
-	// passed lists who let an offer go since it last had a holder, and lost who had it taken from them.
-	passed, lost []string
-	told         []string // who has been notified in this wait
-}
-
 func newWorkspace() *workspace {
-	return &workspace{tickets: map[string]*ticket{}, items: map[Ref]*item{}, lastHolder: map[string]string{}, effects: map[string][]int64{}}
-}
-
-func (it *item) waits() bool { return !it.since.IsZero() && it.offered == "" }
-func (it *item) weight() int { return max(1, it.ticket.Weight) }
-
-func (it *item) field(name string) any {
-	if value, own := it.own.Fields[name]; own {
-		return value
+	return &workspace{
+		tickets: map[string]*ticket{}, items: map[Ref]*item{}, lastHolder: map[string]string{},
+		effects: map[string][]int64{}, transfers: map[string]destination{}, lifted: map[string]bool{}, counts: Counts{},
 	}
-	return it.ticket.Fields[name]
-}
-
-func (r Ref) stage() (name, key string) {
-	name, key, _ = strings.Cut(r.Stage, ":")
-	return name, key
 }
 
 func (w *workspace) replay(e *Event) {
 	if e.Seq != w.seq+1 || e.At.Before(w.now) {
 		w.found.add(Durable, "event %d at %v follows event %d at %v", e.Seq, e.At, w.seq, w.now)
 	}
-	w.seq, w.now = e.Seq, e.At
+	later := e.At.After(w.now)
+	if w.seq, w.now, w.event = e.Seq, e.At, e; later {
+		w.endRests()
+		w.watch(false)
+	}
+	defer w.watch(false)
 	w.noteMarks(e)
 	switch e.Kind {
 	case "applied":
 		w.config = config{}
 		w.merge(e.Workspace, &w.config)
+		for _, p := range w.people {
+			p.duty = duty{}
+		}
 		w.review(w.open)
 		return
 	case "person":
@@ -113,7 +78,13 @@ func (w *workspace) replay(e *Event) {
 	w.trackHold(it, false)
 	w.change(it, e)
 	w.trackHold(it, true)
-	w.review(it.ticket.items)
+	if e.How == "transfer" {
+		w.noteTransfer(it, e)
+	}
+	// A ticket counts as it was until the triage or the close that belongs to the same change.
+	if t := it.ticket; t.triage == nil && (!t.items[0].open || !slices.Contains(w.typeOf(t).Done, t.Status)) {
+		w.review(t.items)
+	}
 }
 
 func (w *workspace) add(e *Event) {
@@ -131,7 +102,7 @@ func (w *workspace) add(e *Event) {
 func (w *workspace) change(it *item, e *Event) {
 	switch e.Kind {
 	case "created", "updated":
-		w.merge(e.Changes, it.ticket)
+		w.changeTicket(it, e)
 	case "activated":
 		w.merge(e.Changes, &it.own)
 	case "reopened":
@@ -140,6 +111,10 @@ func (w *workspace) change(it *item, e *Event) {
 		if holder := cmp.Or(e.Assignee, e.Agent); holder != it.holder {
 			w.found.add(Recorded, "event %d ends %v in the hands of %q, and the last entry named %q", e.Seq, it.Ref, holder, it.holder)
 		}
+		if e.Kind == "closed" || e.Kind == "completed" {
+			w.startWrapUp(it)
+		}
+		it.clocks, it.owed, it.ignored, it.unavailable = nil, nil, nil, spell{after: w.now}
 		it.open, w.open = false, slices.DeleteFunc(w.open, func(other *item) bool { return other == it })
 		it.ticket.deleted = it.ticket.deleted || e.Kind == "deleted"
 	case "assigned", "unassigned":
@@ -149,25 +124,45 @@ func (w *workspace) change(it *item, e *Event) {
 		it.offered = e.Person
 	case "passed":
 		if it.offered = ""; e.How == "released" {
-			it.lost = append(it.lost, e.Person)
+			it.released, it.deputyOf = append(it.released, e.Person), e.Person
 		} else if e.How == "declined" || e.How == "timed_out" {
 			it.passed = append(it.passed, e.Person)
 		}
 	case "notified":
-		it.told, w.notices = append(it.told, e.Person), append(w.notices, e)
+		w.noteMail(it, e)
+	case "sla_warning", "sla_breached":
+		w.checkAlarm(it, e)
 	case "refused":
 		it.ticket.refusals++
 	}
 }
 
-// review works out which rules cover the items, and whether they wait.
+func (w *workspace) changeTicket(it *item, e *Event) {
+	t := it.ticket
+	if e.How == "triage" {
+		w.checkTriage(it, e)
+	}
+	if w.merge(e.Changes, t); !t.CreatedAt.IsZero() {
+		it.created = t.CreatedAt
+	}
+	if e.How == "" && (e.Kind == "created" || t.Group == "") {
+		w.expectTriage(it, e)
+	}
+	for _, each := range t.items {
+		each.touched = w.now
+	}
+}
+
+// review works out which rules and SLAs cover the items, and whether they wait.
 func (w *workspace) review(items []*item) {
 	for _, it := range items {
 		it.rules = slices.DeleteFunc(slices.Clone(w.Rules), func(r *rule) bool { return !it.open || !r.covers(it) })
-		if len(it.rules) == 0 || it.holder != "" || it.ticket.Locked || it.ticket.Test {
+		it.parked = it.Stage == "" && slices.Contains(w.typeOf(it.ticket).Parked, it.ticket.Status)
+		if w.updateClocks(it); it.holder != "" || it.exempt() {
 			it.since, it.told = time.Time{}, nil
 		} else if it.since.IsZero() {
 			it.since = w.now
+			w.countWait(it)
 		}
 	}
 }
