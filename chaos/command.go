@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"github.com/allot/allot/chaos/check"
 	"github.com/allot/allot/client"
@@ -16,6 +17,8 @@ import (
 type command struct {
 	check.Ack
 	send sender
+	// plain is what send sends, if it goes over HTTP.
+	plain engine.Command
 }
 
 // sender makes one attempt. It returns the item if the answer names one.
@@ -69,7 +72,7 @@ func isOrphan(id string) bool { return strings.HasPrefix(id, "orphan/") }
 func (d draw) person() string { return personID(d.IntN(headcount)) }
 
 func (d draw) newTicket() engine.Ticket {
-	kind, group := pick(d.Rand, "question", "question", "incident", "incident", "film"), pick(d.Rand, supportGroups...)
+	kind, group := pick(d.Rand, "question", "question", "incident", "incident", "film"), pick(d.Rand, "east", "west", "east", "west", "inbox", "")
 	if kind == "film" {
 		group = "studio"
 	}
@@ -82,14 +85,25 @@ func (d draw) newTicket() engine.Ticket {
 		t.Weight = engine.Set(2)
 	case 1:
 		t.Assignee = engine.Set(d.person())
+	case 2:
+		t.CreatedAt = engine.Set(d.around())
 	}
 	return t
+}
+
+// around returns a time in the last few seconds.
+func (d draw) around() time.Time {
+	return time.Now().Truncate(time.Millisecond).Add(-time.Duration(d.IntN(3000)) * time.Millisecond)
 }
 
 func (d draw) fields() engine.Fields {
 	fields := engine.Fields{"topics": some(d.Rand, topics...), "customer": fmt.Sprint("c", d.IntN(300))}
 	if d.IntN(5) > 0 {
 		fields["language"], fields["amount"] = pick(d.Rand, languages...), d.IntN(20)
+	}
+	fields["labels"], fields["author"] = []string{pick(d.Rand, labels...), pick(d.Rand, labels...)}[:d.IntN(3)], d.person()+", "+d.person()
+	if fields["deadline"] = nil; d.IntN(4) == 0 {
+		fields["deadline"] = d.around().Add(3 * time.Second).Format(time.RFC3339Nano)
 	}
 	return fields
 }
@@ -102,15 +116,15 @@ func (d draw) change() (engine.Ticket, bool) {
 		t.Status = engine.Set("done")
 		return t, ok
 	}
-	switch d.IntN(12) {
-	case 0, 1, 2:
-		t.Status = engine.Set(pick(d.Rand, "new", "working", "working", "parked"))
+	switch d.IntN(14) {
+	case 0, 1, 2, 12, 13:
+		t.Status = engine.Set(pick(d.Rand, "new", "working", "parked"))
 	case 3, 4:
 		t.Priority = engine.Set(pick(d.Rand, engine.Priorities...))
 	case 5:
 		t.Fields = engine.Set(d.fields())
 	case 6:
-		t.Group = engine.Set(pick(d.Rand, "east", "west", "studio"))
+		t.Group = engine.Set(pick(d.Rand, "east", "west", "studio", "inbox", ""))
 	case 7:
 		t.Assignee = pick(d.Rand, engine.Null[string](), engine.Set(d.person()))
 	case 8:
@@ -134,10 +148,32 @@ func (d draw) activation() (engine.Ref, engine.Fields, bool) {
 	return ref, fields, ok
 }
 
-// override picks an open item, and a person or nobody.
-func (d draw) override() (engine.Ref, string, bool) {
+// override gives an open item to a person or to nobody.
+func (d draw) override() (engine.Override, check.Effect, bool) {
 	target, ok := d.observer.any(d.Rand, pick(d.Rand, &d.observer.tickets, &d.observer.stages))
-	return target.Ref(), pick(d.Rand, d.person(), ""), ok
+	if d.IntN(2) == 0 {
+		return engine.Override{Ref: target.Ref(), Note: d.mark}, check.Lifts, ok
+	}
+	return engine.Override{Ref: target.Ref(), Assignee: d.person(), Note: d.mark}, check.Maybe, ok
+}
+
+// transfer passes on a held item through a door. Many are pulled ones, for which a colleague is likely to have room.
+func (d draw) transfer(through func(engine.Transfer) *command) *command {
+	held, ok := d.observer.any(d.Rand, pick(d.Rand, &d.observer.held, &d.observer.pulled))
+	if !ok {
+		return nil
+	}
+	cmd := engine.Transfer{Ref: held.Ref(), Person: pick(d.Rand, held.Assignee, ""), Note: d.mark}
+	if roll := d.IntN(6); roll < 4 {
+		cmd.To = d.person()
+	} else if roll == 4 && cmd.Stage == "" {
+		cmd.Group = pick(d.Rand, "east", "west", "inbox")
+	}
+	c := through(cmd)
+	if c != nil {
+		c.Person, c.Group = cmd.To, cmd.Group
+	}
+	return c
 }
 
 func (d draw) output() json.RawMessage { return fmt.Appendf(nil, `{"mark":%q}`, d.mark) }

@@ -10,13 +10,31 @@ import (
 
 var httpMenu = []choice{
 	{150, httpCreate}, {15, httpBatch}, {230, httpUpdate}, {30, httpMirror}, {10, httpDelete},
-	{90, httpActivate}, {60, httpEnd}, {40, httpOverride}, {80, httpRespond},
+	{90, httpActivate}, {60, httpEnd}, {40, httpOverride}, {80, httpRespond}, {60, httpTransfer}, {100, httpNext},
 	{120, httpPerson}, {60, httpHeartbeat}, {5, httpRelease}, {3, httpRules},
 }
 
 // overHTTP returns a command that sends cmd to the API if ok, and otherwise nil.
 func overHTTP(ok bool, ticket string, effect check.Effect, cmd engine.Command) *command {
-	return on(ok, ticket, effect, func(ctx context.Context, api *client.Client) (engine.Item, error) { return api.Send(ctx, cmd) })
+	c := on(ok, ticket, effect, func(ctx context.Context, api *client.Client) (engine.Item, error) {
+		result, err := api.Do(ctx, cmd)
+		return firstItem(result), err
+	})
+	if ok {
+		c.plain = cmd
+	}
+	return c
+}
+
+// firstItem returns the item that an answer names, or the first of several.
+func firstItem(result engine.Result) (item engine.Item) {
+	if result.Item != nil {
+		return *result.Item
+	}
+	if len(result.Items) > 0 {
+		return result.Items[0]
+	}
+	return item
 }
 
 func create(t engine.Ticket) *command {
@@ -37,13 +55,7 @@ func httpOrphan(d draw) *command {
 
 func httpBatch(d draw) *command {
 	batch := engine.Put{Tickets: []engine.Ticket{d.newTicket(), d.newTicket(), d.newTicket(), d.newTicket()}}
-	return on(!d.crowded(), batch.Tickets[0].ID, check.Sure, func(ctx context.Context, api *client.Client) (engine.Item, error) {
-		result, err := api.Do(ctx, batch)
-		if err != nil {
-			return engine.Item{}, err
-		}
-		return result.Items[0], nil
-	})
+	return overHTTP(!d.crowded(), batch.Tickets[0].ID, check.Sure, batch)
 }
 
 func update(t engine.Ticket, ok bool) *command {
@@ -84,8 +96,19 @@ func httpEnd(d draw) *command {
 }
 
 func httpOverride(d draw) *command {
-	ref, person, ok := d.override()
-	return overHTTP(ok, ref.Ticket, check.Maybe, engine.Override{Ref: ref, Assignee: person, Note: d.mark})
+	cmd, effect, ok := d.override()
+	return overHTTP(ok, cmd.Ticket, effect, cmd)
+}
+
+func httpTransfer(d draw) *command {
+	return d.transfer(func(cmd engine.Transfer) *command { return overHTTP(true, cmd.Ticket, check.Sure, cmd) })
+}
+
+func httpNext(d draw) *command {
+	cmd := engine.Next{Person: d.person()}
+	c := overHTTP(true, "", check.Pulls, cmd)
+	c.Person = cmd.Person
+	return c
 }
 
 func httpRespond(d draw) *command {
@@ -101,9 +124,9 @@ func httpPerson(d draw) *command {
 	person := engine.Person{ID: d.person()}
 	switch d.IntN(12) {
 	case 0:
-		person = abilities(d.Rand, person.ID)
-	case 1:
-		person.Timezone, person.Shifts, person.Attendance = roster(d.Rand)
+		person = abilities(d.Rand, d.IntN(headcount))
+	case 1, 6:
+		setRoster(d.Rand, &person, d.IntN(rosterKinds))
 	case 2:
 		person.Active = engine.Set(d.IntN(10) > 0)
 	case 3, 4, 5:
@@ -124,6 +147,6 @@ func httpRelease(d draw) *command {
 }
 
 func httpRules(d draw) *command {
-	file := engine.Workspace{Rules: rules(d.Rand, d.plan.digests())}
+	file := engine.Workspace{Rules: rules(d.Rand), SLAs: slas(d.Rand)}
 	return overHTTP(true, "", check.Maybe, engine.Apply{File: file})
 }

@@ -18,7 +18,7 @@ import (
 // signal counts as acknowledged as soon as Temporal has it.
 var temporalMenu = []choice{
 	{15, temporalCreate}, {25, temporalUpdate}, {10, temporalActivate}, {10, temporalEnd}, {8, temporalOverride},
-	{8, temporalRespond}, {8, temporalPresence}, {3, temporalCapacity}, {2, temporalCancel},
+	{50, temporalTransfer}, {8, temporalRespond}, {8, temporalPresence}, {3, temporalCapacity}, {2, temporalCancel},
 }
 
 func startOptions(ref engine.Ref) temporal.StartWorkflowOptions {
@@ -93,8 +93,12 @@ func temporalEnd(d draw) *command {
 }
 
 func temporalOverride(d draw) *command {
-	ref, person, ok := d.override()
-	return d.send(ok, ref, check.Maybe, engine.Override{Ref: ref, Assignee: person, Note: d.mark}, "lead")
+	cmd, effect, ok := d.override()
+	return d.send(ok, cmd.Ref, effect, cmd, "lead")
+}
+
+func temporalTransfer(d draw) *command {
+	return d.transfer(func(cmd engine.Transfer) *command { return d.send(true, cmd.Ref, check.Sure, cmd, "lead") })
 }
 
 func temporalRespond(d draw) *command {

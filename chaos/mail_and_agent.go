@@ -4,9 +4,12 @@ import (
 	"context"
 	"hash/crc32"
 	"io"
+	"mime/quotedprintable"
 	"net"
 	"net/http"
 	"net/mail"
+	"net/url"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -77,14 +80,27 @@ func (d *delivery) Rcpt(to string, _ *smtp.RcptOptions) error {
 	return nil
 }
 
+var ticketLink = regexp.MustCompile(`/tickets/([\w%-]+)`)
+
 func (d *delivery) Data(text io.Reader) error {
 	message, err := mail.ReadMessage(text)
 	if err != nil {
 		return err
 	}
+	// Decoding the parts as one leaves their headers alone.
+	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
+	if err != nil {
+		return err
+	}
+	got := check.Mail{ID: message.Header.Get("Message-ID"), To: d.to}
+	for _, link := range ticketLink.FindAllSubmatch(body, -1) {
+		if id, err := url.PathUnescape(string(link[1])); err == nil && !slices.Contains(got.Tickets, id) {
+			got.Tickets = append(got.Tickets, id)
+		}
+	}
 	d.box.mu.Lock()
 	defer d.box.mu.Unlock()
-	d.box.mails = append(d.box.mails, check.Mail{ID: message.Header.Get("Message-ID"), To: d.to, Subject: message.Header.Get("Subject")})
+	d.box.mails = append(d.box.mails, got)
 	return nil
 }
 

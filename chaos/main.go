@@ -28,9 +28,6 @@ type plan struct {
 	logf func(format string, args ...any)
 }
 
-// digests reports whether the run is long enough to wait a minute for digests at its end.
-func (p plan) digests() bool { return p.commands > 10*orphanEvery }
-
 func main() {
 	log.SetFlags(log.Ltime)
 	p := plan{logf: log.Printf}

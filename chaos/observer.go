@@ -17,7 +17,7 @@ import (
 type observer struct {
 	mu sync.Mutex
 	// Each list holds the event that put the item on it.
-	tickets, films, stages, offers, closed []engine.Event
+	tickets, films, stages, offers, closed, held, pulled []engine.Event
 	// seen is every event, as it was when first read.
 	seen []check.Sighting
 }
@@ -58,13 +58,20 @@ func (o *observer) note(event engine.Event) {
 		o.stages = append(o.stages, event)
 	case engine.EventOffered:
 		o.offers = append(o.offers, event)
-	case engine.EventAssigned, engine.EventPassed:
+	case engine.EventAssigned:
+		drop(&o.offers, &o.held, &o.pulled)
+		if o.held = append(o.held, event); event.How == engine.HowPull {
+			o.pulled = append(o.pulled, event)
+		}
+	case engine.EventUnassigned:
+		drop(&o.held, &o.pulled)
+	case engine.EventPassed:
 		drop(&o.offers)
 	case engine.EventClosed:
 		o.closed = append(o.closed[max(0, len(o.closed)-20):], event)
 		fallthrough
 	case engine.EventDeleted, engine.EventCompleted, engine.EventCancelled:
-		drop(&o.tickets, &o.films, &o.stages, &o.offers)
+		drop(&o.tickets, &o.films, &o.stages, &o.offers, &o.held, &o.pulled)
 	default:
 	}
 }

@@ -31,10 +31,10 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 	}
 	t := &traffic{
 		plan: p, temporal: c.temporal, servers: []*client.Client{c.servers[0].Client(), c.servers[1].Client()},
-		httpDoor:     &door{menu: httpMenu, clients: 12, share: 0.9},
-		temporalDoor: &door{menu: temporalMenu, clients: 12, share: 0.1},
+		httpDoor:     &door{name: "HTTP", menu: httpMenu, clients: 12, share: 0.9},
+		temporalDoor: &door{name: "Temporal", menu: temporalMenu, clients: 12, share: 0.1},
 	}
-	file := workspaceFile(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String(), p.digests())
+	file := workspaceFile(rand.New(rand.NewPCG(p.seed, 0)), "http://"+c.agent.Addr().String())
 	if _, err := t.servers[0].Apply(ctx, file, client.ApplyOptions{}); err != nil {
 		return nil, fmt.Errorf("set up the workspace: %w", err)
 	}
@@ -42,8 +42,12 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 	began := time.Now()
 	err := runTraffic(ctx, c, t)
 	evidence := &check.Evidence{Acks: t.acks, Seen: t.observer.seen, Quiet: time.Now()}
+	var checker check.Checker
 	if err == nil {
-		err = converge(ctx, c, evidence)
+		err = converge(ctx, c, &checker, evidence)
+	}
+	if err == nil {
+		err = p.requireFeatures(checker.Counts(evidence))
 	}
 	if err == nil {
 		err = p.floodWorkspace(ctx, c)
@@ -55,6 +59,15 @@ func (p plan) run(ctx context.Context) (*check.Evidence, error) {
 	p.logf("checked %d events, %d open items, %d running workflows and %d mails", len(evidence.Log), len(evidence.Open), len(evidence.Running), len(evidence.Mails))
 	p.logf("no violation in %d commands and %d faults, in %v (seed %d)", len(t.acks), p.faults, time.Since(began).Round(time.Second), p.seed)
 	return evidence, nil
+}
+
+// requireFeatures fails a run that left a feature untried.
+func (p plan) requireFeatures(counts check.Counts) error {
+	p.logf("the features that occurred: %v", counts)
+	if missing := counts.Missing(); len(missing) > 0 {
+		return fmt.Errorf("the run broke no guarantee, but these never occurred: %s; send more commands", strings.Join(missing, ", "))
+	}
+	return nil
 }
 
 // countEvents counts each kind of event, which shows what a run has exercised.
@@ -82,8 +95,8 @@ func runTraffic(ctx context.Context, c *cluster, t *traffic) error {
 	group.Go(func() error { t.run(ctx); return ctx.Err() })
 	group.Go(func() error { return inject(ctx, c.faults(), t) })
 	err := group.Wait()
-	for name, door := range map[string]*door{"HTTP": t.httpDoor, "Temporal": t.temporalDoor} {
-		t.plan.logf("through %s: %d commands, %d retries, %d late repeats", name, door.sent.Load(), door.retried.Load(), door.repeated.Load())
+	for _, door := range []*door{t.httpDoor, t.temporalDoor} {
+		t.plan.logf("through %s: %d commands, %d retries, %d late repeats", door.name, door.sent.Load(), door.retried.Load(), door.repeated.Load())
 	}
 	t.plan.logf("%d connections to PostgreSQL were cut in mid-round", c.proxy.cuts.Load())
 	return err
@@ -91,8 +104,7 @@ func runTraffic(ctx context.Context, c *cluster, t *traffic) error {
 
 // converge waits for signals, workflows and mail to catch up. What the log gets wrong stays wrong,
 // and is reported at once.
-func converge(ctx context.Context, c *cluster, evidence *check.Evidence) error {
-	var checker check.Checker
+func converge(ctx context.Context, c *cluster, checker *check.Checker, evidence *check.Evidence) error {
 	for began := time.Now(); ; {
 		for name, process := range c.processes() {
 			if err := alive(process); err != nil {

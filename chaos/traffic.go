@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// orphanEvery keeps a short run under the ten mails a minute past which digests begin.
+	// orphanEvery is rare enough for the first mails about orphans to go singly, and not in digests.
 	orphanEvery = 400
 	// patience is how long a client repeats a command that gets no answer.
 	patience = 3 * time.Minute
@@ -40,6 +40,7 @@ type traffic struct {
 
 // door is a way in, and the clients that use it.
 type door struct {
+	name    string
 	menu    []choice
 	clients int
 	// share is its part of the plan's pace.
@@ -84,6 +85,7 @@ func (t *traffic) client(ctx context.Context, rng *rand.Rand, door *door, limite
 		}
 		c := draw{Rand: rng, traffic: t, number: number, mark: fmt.Sprint("command-", number)}.choose(menu)
 		ack := t.deliver(ctx, rng, c)
+		ack.Door = door.name
 		door.sent.Add(1)
 		door.retried.Add(int64(ack.Attempts - 1))
 		t.mu.Lock()
@@ -113,10 +115,7 @@ func (t *traffic) deliver(ctx context.Context, rng *rand.Rand, c *command) check
 		cancel()
 		switch code := engine.CodeOf(err); {
 		case err == nil:
-			ack.Outcome = check.Accepted
-			if item.Held() {
-				ack.Told = hold(item)
-			}
+			ack.Outcome, ack.Told = check.Accepted, hold(item)
 			return ack
 		case code != "" && code != engine.Unavailable:
 			ack.Outcome, ack.Error = check.Refused, err.Error()
