@@ -63,7 +63,8 @@ func (w *workspace) untouched(r *rule, it *item) bool {
 
 // checkReclaim judges the taking back of an item by the cause in its note, and bars the holder as that cause does.
 func (w *workspace) checkReclaim(it *item, e *Event) bars {
-	r, due, next := it.reclaimer(), false, bars{deputyOf: it.holder}
+	var due bool
+	r, next := it.reclaimer(), bars{deputyOf: it.holder}
 	switch {
 	case e.SLA != "":
 		if due = it.missed == e.SLA; due {
