@@ -51,7 +51,7 @@ func (r Roster) Worked(day time.Time) []Span {
 // From is zero if it began before that date, and To is zero if it lasts beyond it.
 func (r Roster) PartLeave(day time.Time) (parts []Span) {
 	date, zone := day.Format(time.DateOnly), r.Location()
-	start, end := wall(noonIn(day, zone), 0), wall(noonIn(day, zone), 24*60)
+	start, end := wall(day, 0, zone), wall(day, 24*60, zone)
 	for _, leave := range r.Leave {
 		from, to := r.instantOf(leave.From), r.instantOf(leave.To)
 		part := Span{Date: date, OnLeave: true}

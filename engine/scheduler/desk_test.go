@@ -154,3 +154,20 @@ func TestManyDeadlinesAtOnceAreKnownBeforehand(t *testing.T) {
 	assert.True(t, b.HasDue(40, start.Add(time.Hour+39*time.Second)))
 	assert.False(t, b.HasDue(41, start.Add(time.Hour+39*time.Second)))
 }
+
+func TestABreachStaysInADigestWhenTheWaitEnds(t *testing.T) {
+	t.Parallel()
+	b := newBoard(t, `{"people": [{"id": "lead", "email": "lead@example.com"}], "rules": [{`+supportRule+`, "max_active": 20, "notify": ["lead"], "notify_after": "3s"}],
+		"slas": [{"id": "reply", "type": "request", "within": "2s", "notify": ["lead"]}]}`)
+	for i := range 11 {
+		b.create(fmt.Sprint("t", i))
+	}
+	b.wait(2 * time.Second)
+	b.wait(time.Second)
+	b.apply(`{"people": [{"id": "ana", "groups": ["support"]}]}`)
+	b.wait(time.Minute)
+	digests := b.Digests()
+	require.Len(t, digests, 1)
+	assert.Equal(t, []engine.Ref{{Ticket: "t10"}}, digests[0].Items)
+	assert.Equal(t, []engine.EventKind{engine.EventSLABreached}, digests[0].About)
+}

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ const digestSample = 20
 type digest struct {
 	id, to string
 	due    Instant
-	items  map[*item]engine.EventKind // what each mail is about
+	items  map[*item]engine.EventKind // what is said of each: a breach, or else the latest news but its wait
 }
 
 // digestFor returns the person's digest that is not yet due, or a new one.
@@ -42,7 +43,13 @@ func (b *Board) joinDigests(it *item) {
 				b.latestDigests[d.to] = d
 			}
 		}
-		d.items[it], it.digests = mail.About, append(it.digests, d)
+		about, joined := d.items[it]
+		if !joined {
+			it.digests = append(it.digests, d)
+		}
+		if about != engine.EventSLABreached {
+			d.items[it] = cmp.Or(mail.About, about)
+		}
 	}
 }
 

@@ -92,7 +92,7 @@ func (b *Board) addMail(it *item, p *person, mail Mail) {
 		mail.ID = b.mailID(p)
 	} else {
 		mail.ID, mail.Digest = b.digestFor(p)
-		x.Mails = slices.DeleteFunc(x.Mails, func(m Mail) bool { return m.ID == mail.ID })
+		x.Mails = slices.DeleteFunc(x.Mails, func(m Mail) bool { return m.ID == mail.ID && m.About == mail.About && m.SLA == mail.SLA })
 	}
 	x.Mails = append(x.Mails[max(len(x.Mails)+1-maxDueMails, 0):], mail)
 	b.joinDigests(it)
@@ -133,16 +133,15 @@ func (b *Board) mailed(c Mailed) (answer, error) {
 		items = []*item{it}
 	}
 	for _, it := range items {
-		i := slices.IndexFunc(it.peek().Mails, func(m Mail) bool { return m.ID == c.ID })
-		if i < 0 {
+		sent := filtered(it.peek().Mails, func(m Mail) bool { return m.ID == c.ID }) // a digest can stand for several
+		if len(sent) == 0 {
 			continue
 		}
-		mail := it.Extra.Mails[i]
-		if it.Extra.Mails = slices.Delete(it.Extra.Mails, i, i+1); len(it.Extra.Mails) == 0 {
-			it.Extra.Mails = nil
+		it.Extra.Mails = filtered(it.Extra.Mails, func(m Mail) bool { return m.ID != c.ID })
+		for _, mail := range sent {
+			event.Person, event.Reason, event.Funnel, event.SLA = mail.To, mail.Reason, mail.Funnel, mail.SLA
+			b.emit(it, event)
 		}
-		event.Person, event.Reason, event.Funnel, event.SLA = mail.To, mail.Reason, mail.Funnel, mail.SLA
-		b.emit(it, event)
 		b.save(it)
 		b.joinDigests(it)
 	}
