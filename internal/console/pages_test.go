@@ -173,6 +173,16 @@ func TestImportIsAllOrNothing(t *testing.T) {
 	assert.Equal(t, []engine.Shift{{Date: "2031-04-03", From: "21:00", To: "06:00"}}, s.person("eli").Shifts)
 }
 
+func TestARosterImportsFromICalendar(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	lead := s.as(access.Supervisor, "lead")
+	const file = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Vacation\nDTSTART:20310602\nDTEND:20310605\nEND:VEVENT\nEND:VCALENDAR\n"
+	assert.Regexp(t, `Vacation.* on 2031-06-02</td>.*names no known person`, lead.upload("kind=roster", file).text())
+	assert.Contains(t, lead.upload("kind=roster&person=lead", file).html, "1 event: 0 added, 1 changed")
+	assert.Equal(t, []engine.Leave{{From: "2031-06-02", To: "2031-06-04"}}, s.person("lead").Leave)
+}
+
 func TestAnExportedSheetImportsUnchanged(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).busy()

@@ -2,8 +2,11 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"net/http"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/allot/allot/engine"
@@ -55,9 +58,13 @@ func (v *visit) importSheet() error {
 func (v *visit) runImport(d *draft) (outcome imported, err error) {
 	file, _, err := v.r.FormFile("file")
 	if err != nil {
-		return outcome, engine.Errorf(engine.Invalid, "file", "choose a CSV or xlsx file")
+		return outcome, engine.Errorf(engine.Invalid, "file", "choose a CSV, xlsx or iCalendar file")
 	}
 	defer func() { _ = file.Close() }()
+	years, err := strconv.Atoi(cmp.Or(strings.TrimSpace(d.Get("years")), "0"))
+	if err != nil {
+		return outcome, engine.Errorf(engine.Invalid, "years", "must be a whole number")
+	}
 	done, err := v.awaitSheetTurn()
 	if err != nil {
 		return outcome, err
@@ -70,6 +77,8 @@ func (v *visit) runImport(d *draft) (outcome imported, err error) {
 	outcome.Import, err = sheet.Read(sheet.Kind(d.Get("kind")), file, workspace, sheet.Options{
 		Dates: sheet.DateOrder(d.Get("dates")), Decimal: sheet.DecimalMark(d.Get("decimal")),
 		Zone: d.Get("zone"), Encoding: d.Get("encoding"), Sheet: d.Get("sheet"),
+		Person: d.Get("person"), As: sheet.EventKind(d.Get("as")), Skip: strings.FieldsFunc(d.Get("skip"), func(r rune) bool { return r == ',' }),
+		Years: years,
 	})
 	if err != nil {
 		return outcome, err
@@ -87,9 +96,9 @@ func (v *visit) runImport(d *draft) (outcome imported, err error) {
 	return outcome, nil
 }
 
-// summary counts the rows, and the people whom they add or change.
+// summary counts the rows or events, and the people whom they add or change.
 func (i imported) summary() string {
-	text := ui.Counted(i.Rows, "row")
+	text := ui.Counted(i.Rows, i.Unit)
 	switch {
 	case i.applied == nil:
 		return text + "."

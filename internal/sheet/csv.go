@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,20 +19,25 @@ const (
 	headBytes = 64 << 10
 )
 
-func readCSV(data []byte, layout layout, options Options) (*grid, error) {
-	charset := unicode.UTF8
-	if options.Encoding != "" {
+// decode returns a file's text with plain line ends. Bytes that are not UTF-8 stay, since iCalendar may fold a line
+// in the middle of a character. Each value is checked for them when it is read.
+func decode(data []byte, name string) (string, error) {
+	charset := encoding.Nop
+	if name != "" {
 		var err error
-		if charset, err = htmlindex.Get(options.Encoding); err != nil {
-			return nil, refuse("%q is not an encoding such as windows-1252 or shift_jis", options.Encoding)
+		if charset, err = htmlindex.Get(name); err != nil {
+			return "", refuse("%q is not an encoding such as windows-1252 or shift_jis", name)
 		}
 	}
-	// Bytes that do not decode become U+FFFD, for which each cell is checked when it is read.
 	data, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), data)
 	if err != nil {
-		return nil, refuse("the file is not text: %v", err)
+		return "", refuse("the file is not text: %v", err)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+}
+
+func readCSV(text string, layout layout) (*grid, error) {
+	text = strings.ToValidUTF8(text, "\ufffd")
 	if strings.Contains(text[:min(len(text), 4)], "\x00") {
 		return nil, refuse("the file is not UTF-8 text; %s", encodingAdvice)
 	}

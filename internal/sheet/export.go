@@ -29,13 +29,10 @@ func OfPeople(workspace engine.Workspace) Table {
 	skills := skillFields(workspace)
 	t := newExport(peopleLayout(workspace), peopleColumns, skills)
 	for _, p := range workspace.People {
-		limit := ""
-		if p.MaxActive.Value > 0 {
-			limit = strconv.Itoa(p.MaxActive.Value)
-		}
 		cells := []string{
-			p.ID, p.Name.Value, p.Email.Value, joinList(p.Groups.Value), joinList(p.Roles.Value), limit,
+			p.ID, p.Name.Value, p.Email.Value, joinList(p.Groups.Value), joinList(p.Roles.Value), numberCell(p.MaxActive.Value),
 			p.Timezone.Value, yesNo(!p.Active.Has() || p.Active.Value),
+			capsCell(p.Caps.Value), numberCell(p.Share.Value), p.Deputy.Value, p.Calendar.Value,
 		}
 		for _, field := range skills {
 			cells = append(cells, joinList(valueOf(p.Skills.Value, field)))
@@ -50,13 +47,14 @@ func OfRoster(workspace engine.Workspace) Table {
 	t := newExport(rosterLayout(workspace), rosterColumns, nil)
 	for _, p := range workspace.People {
 		for _, shift := range p.Shifts.Value {
-			t.Rows = append(t.Rows, []string{p.ID, shift.Date, joinList(shift.Days), shift.From, shift.To, "", ""})
+			t.Rows = append(t.Rows, []string{p.ID, shift.Date, joinList(shift.Days), shift.From, shift.To, "", shift.Until, shift.Starting, numberCell(shift.Every)})
 		}
 		for _, leave := range p.Leave.Value {
-			t.Rows = append(t.Rows, []string{p.ID, leave.From, "", "", "", string(onLeave), leave.To})
+			date, from, to, until := leaveCells(leave)
+			t.Rows = append(t.Rows, []string{p.ID, date, "", from, to, string(onLeave), until, "", ""})
 		}
 		for _, date := range slices.Sorted(maps.Keys(p.Attendance.Value)) {
-			t.Rows = append(t.Rows, []string{p.ID, date, "", "", "", string(p.Attendance.Value[date]), ""})
+			t.Rows = append(t.Rows, []string{p.ID, date, "", "", "", string(p.Attendance.Value[date]), "", "", ""})
 		}
 	}
 	return t
@@ -65,7 +63,17 @@ func OfRoster(workspace engine.Workspace) Table {
 // OfTickets returns tickets with the fields that the workspace's types declare.
 func OfTickets(workspace engine.Workspace, tickets []engine.Item) Table {
 	fields := declaredFields(workspace, func(engine.Field) bool { return true })
-	t := newExport(ticketLayout(workspace), ticketColumns, fields)
+	layout, types := ticketLayout(workspace), map[string]engine.Type{}
+	for _, kind := range workspace.Types {
+		types[kind.ID] = kind
+	}
+	t := newExport(layout, ticketColumns, fields)
+	for _, column := range []string{"due_at", "breached"} {
+		if layout.column(column) != column { // a field has its name
+			column = "sla_" + column
+		}
+		t.Rows[0] = append(t.Rows[0], column)
+	}
 	for _, ticket := range tickets {
 		cells := []string{
 			ticket.ID, ticket.Type, ticket.Title, ticket.URL, string(ticket.Group), ticket.Status, string(ticket.Priority),
@@ -73,9 +81,17 @@ func OfTickets(workspace engine.Workspace, tickets []engine.Item) Table {
 			ticket.CreatedAt.UTC().Format(time.RFC3339Nano),
 		}
 		for _, field := range fields {
-			cells = append(cells, cellOf(valueOf(ticket.Fields, field)))
+			write := cellOf
+			if declared, _ := fieldOf(types[ticket.Type], field); declared.Kind == engine.FieldTags {
+				write = tagsCell
+			}
+			cells = append(cells, write(valueOf(ticket.Fields, field)))
 		}
-		t.Rows = append(t.Rows, cells)
+		due := ""
+		if !ticket.DueAt.IsZero() {
+			due = ticket.DueAt.UTC().Format(time.RFC3339)
+		}
+		t.Rows = append(t.Rows, append(cells, due, joinList(ticket.Breached)))
 	}
 	return t
 }
@@ -96,6 +112,14 @@ func cellOf(value any) string {
 		return joinList(entries)
 	}
 	return fmt.Sprint(value)
+}
+
+// numberCell is blank for 0.
+func numberCell[T int | float64](n T) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(float64(n), 'f', -1, 64)
 }
 
 func yesNo(on bool) string {

@@ -20,10 +20,13 @@ const studio = `{
 			{"id": "amount", "kind": "number"}, {"id": "due", "kind": "date"}, {"id": "slot", "kind": "time"},
 			{"id": "seen", "kind": "timestamp"}, {"id": "vip", "kind": "boolean"}, {"id": "customer", "kind": "text"},
 			{"id": "language", "kind": "dropdown", "options": ["english", "hindi", "français"]},
-			{"id": "genre", "kind": "multiselect", "options": ["drama", "comedy"]}]},
+			{"id": "labels", "kind": "tags"}, {"id": "genre", "kind": "multiselect", "options": ["drama", "comedy"]}]},
 		{"id": "incident", "statuses": ["open"], "fields": [{"id": "status", "kind": "text", "required": true}]}],
+	"calendars": [{"id": "office", "timezone": "Europe/London", "hours": [{"days": ["mon"], "from": "09:00", "to": "17:00"}], "holidays": [{"from": "2027-08-30"}]}],
 	"people": [{"id": "asha", "name": "Asha Rao", "email": "asha@example.com", "groups": ["support"], "skills": {"genre": ["drama"]}}, {"id": "ben"}],
 	"rules": [{"id": "support", "type": "request", "groups": ["support"], "statuses": ["new"]}]}`
+
+var now = time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
 
 // workspace is the real engine, set up as the studio.
 type workspace struct {
@@ -32,15 +35,19 @@ type workspace struct {
 }
 
 func newWorkspace(t testing.TB) workspace {
+	return workspace{t, scheduler.NewBoard()}.with(studio)
+}
+
+// with applies a workspace file in JSON.
+func (w workspace) with(text string) workspace {
 	var file engine.Workspace
-	require.NoError(t, engine.Decode([]byte(studio), &file))
-	w := workspace{t, scheduler.NewBoard()}
+	require.NoError(w, engine.Decode([]byte(text), &file))
 	w.run(engine.Apply{File: file})
 	return w
 }
 
 func (w workspace) try(cmd engine.Command) (scheduler.Result, error) {
-	return w.board.Apply(cmd, scheduler.Sender{Actor: "test"}, time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC))
+	return w.board.Apply(cmd, scheduler.Sender{Actor: "test"}, now)
 }
 
 // run returns the events that a command caused.
@@ -52,7 +59,9 @@ func (w workspace) run(cmd engine.Command) []engine.Event {
 }
 
 func (w workspace) read(kind sheet.Kind, file string, options ...sheet.Options) (*sheet.Import, error) {
-	return sheet.Read(kind, strings.NewReader(file), w.board.Export(), append(options, sheet.Options{})[0])
+	chosen := append(options, sheet.Options{})[0]
+	chosen.Now = now
+	return sheet.Read(kind, strings.NewReader(file), w.board.Export(), chosen)
 }
 
 // load imports a file, and checks that a second import changes nothing.

@@ -32,6 +32,8 @@ func FuzzCSV(f *testing.F) {
 	f.Add(cleanPeople)
 	f.Add(cleanTickets)
 	f.Add("Week 9\nperson;date or days;from;to;attendance;until\nasha;Mon-Fri;9 PM;5.30;;\nben;13/3/2027;off;;leave;14 Mar 27\nben;46460;0900;24:00;p;")
+	f.Add(calendarOf("SUMMARY:Asha|DTSTART;TZID=Asia/Tokyo:20270301T080000|DURATION:PT8H|RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,SU;COUNT=9|EXDATE:20270307",
+		"SUMMARY:Ben leave|DTSTART:20270301|DTEND:20270303|RRULE:FREQ=MONTHLY;BYDAY=1MO;UNTIL=20280101T000000Z"))
 	f.Fuzz(check)
 }
 

@@ -33,14 +33,14 @@ func looseKey(name string) string { return gaps.ReplaceAllString(normalize(name)
 
 // names finds the workspace's own spelling of a name in a cell.
 type names struct {
-	t            *table
+	found        *findings
 	what         string
 	all          []string
 	exact, loose map[string]string
 }
 
-func (t *table) names(what string, known []string) names {
-	n := names{t: t, what: what, all: known, exact: map[string]string{}, loose: map[string]string{}}
+func (f *findings) names(what string, known []string) names {
+	n := names{found: f, what: what, all: known, exact: map[string]string{}, loose: map[string]string{}}
 	for _, name := range known {
 		n.exact[engine.Fold(name)] = name
 		n.alias(name, name)
@@ -73,7 +73,7 @@ func (n names) one(text string) (string, error) {
 	if _, shared := n.loose[looseKey(text)]; shared {
 		return "", fmt.Errorf("%s fits more than one %s; use the id", quote(text), n.what)
 	}
-	if n.t.problems.full() { // a suggestion takes long among thousands of people, and this one would not be shown
+	if n.found.problems.full() { // a suggestion takes long among thousands of people, and this one would not be shown
 		return "", fmt.Errorf("unknown %s", n.what)
 	}
 	return "", engine.Unknown("", n.what, text, slices.Values(n.all))

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	peopleColumns = []string{"id", "name", "email", "groups", "roles", "max_active", "timezone", "active"}
+	peopleColumns = []string{"id", "name", "email", "groups", "roles", "max_active", "timezone", "active", "caps", "share", "deputy", "calendar"}
 	peopleAliases = map[string]string{
 		"person": "id", "personid": "id", "userid": "id", "fullname": "name", "mail": "email", "emailaddress": "email",
 		"group": "groups", "role": "roles", "cap": "max_active", "tz": "timezone",
@@ -36,7 +36,13 @@ func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
 	}
 	stored := byID(workspace.People)
 	groups, roles := t.names("group", workspace.Groups), t.names("role", rolesOf(workspace))
-	skills := skillColumns(t, workspace)
+	skills, caps := skillColumns(t, workspace), t.capsReader(workspace)
+	t.learnDecimal("share")
+	var calendarIDs []string
+	for _, calendar := range workspace.Calendars {
+		calendarIDs = append(calendarIDs, calendar.ID)
+	}
+	calendars, deputies := t.names("calendar", calendarIDs), t.personNames(withNewcomers(t, workspace.People))
 
 	var (
 		people []engine.Person
@@ -55,6 +61,10 @@ func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
 			MaxActive: optional(r, "max_active", wholeNumber(t, 1, math.MaxInt32)),
 			Timezone:  optional(r, "timezone", parseZone),
 			Active:    optional(r, "active", parseBool),
+			Caps:      optional(r, "caps", caps),
+			Share:     optional(r, "share", t.parseShare),
+			Deputy:    optional(r, "deputy", deputies.one),
+			Calendar:  optional(r, "calendar", calendars.one),
 			Skills:    readSkills(r, skills, was.Skills.Value),
 		})
 		rows = append(rows, r.number)
@@ -63,8 +73,30 @@ func readPeople(t *table, workspace engine.Workspace) (engine.Command, []int) {
 		r.noteKept("groups", len(was.Groups.Value) > 0)
 		r.noteKept("roles", len(was.Roles.Value) > 0)
 		r.noteKept("max_active", was.MaxActive.Value > 0)
+		r.noteKept("caps", len(was.Caps.Value) > 0)
+		r.noteKept("share", was.Share.Value > 0)
+		r.noteKept("deputy", was.Deputy.Value != "")
+		r.noteKept("calendar", was.Calendar.Value != "")
 	}
 	return engine.Apply{File: engine.Workspace{People: people}}, rows
+}
+
+// withNewcomers adds the sheet's own rows to the stored people, since a deputy may come in the same sheet.
+func withNewcomers(t *table, stored []engine.Person) []engine.Person {
+	if !t.has("deputy") {
+		return nil
+	}
+	cell := func(r row, column string) engine.Opt[string] {
+		if r.blank(column) {
+			return engine.Opt[string]{}
+		}
+		return engine.Set(r.cell(t.columns[column]))
+	}
+	people := make([]engine.Person, len(t.rows))
+	for i, r := range t.rows {
+		people[i] = engine.Person{ID: cell(r, "id").Value, Name: cell(r, "name"), Email: cell(r, "email")}
+	}
+	return append(people, stored...)
 }
 
 // noteKept tells someone who has emptied a cell that this did not remove its value.
@@ -113,12 +145,12 @@ func rolesOf(workspace engine.Workspace) []string {
 }
 
 // personNames finds people by id, or else by a name or mail address that only one of them has.
-func (t *table) personNames(people []engine.Person) names {
+func (f *findings) personNames(people []engine.Person) names {
 	known := make([]string, len(people))
 	for i, person := range people {
 		known[i] = person.ID
 	}
-	n := t.names("person", known)
+	n := f.names("person", known)
 	for _, person := range people {
 		for _, other := range []string{person.Name.Value, person.Email.Value} {
 			if other != "" {

@@ -138,3 +138,17 @@ func TestTheEnginesRefusalIsPlacedInTheSheet(t *testing.T) {
 	_, err = w.board.Person("zoe")
 	require.Error(t, err, "it is all or nothing")
 }
+
+func TestCapsShareDeputyAndCalendar(t *testing.T) {
+	w := newWorkspace(t)
+	w.load(sheet.People, "id;name;caps;share;deputy;calendar\nben;;Support: 4;50%;Zoë Li;Office\nzoe;Zoë Li;;1,5;asha@example.com;")
+	w.unchangedBy(sheet.People, "id,caps,share\nben,,")
+	ben, zoe := w.person("ben"), w.person("zoe")
+	assert.Equal(t, []any{map[string]int{"support": 4}, 0.5, "zoe", "office", 1.5, "asha"}, []any{ben.Caps, ben.Share, ben.Deputy, ben.Calendar, zoe.Share, zoe.Deputy})
+
+	w.load(sheet.People, "id,caps,share,deputy,calendar\nben,-,-,-,-")
+	assert.Equal(t, newWorkspace(t).person("ben"), w.person("ben"))
+	assert.Equal(t, `row 2, column caps: "3" is not a list of rules with their caps, such as chat=2, email=5
+row 2, column share: "0" is not a share from 0.01 to 100, such as 0.5 or 50%
+row 3, column caps: unknown rule "suport"; did you mean "support"?`, w.command(sheet.People, "id,caps,share\nben,3,0\nzoe,suport=1,"))
+}

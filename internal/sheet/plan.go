@@ -1,9 +1,9 @@
 package sheet
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/allot/allot/engine"
@@ -20,12 +20,72 @@ type plan struct {
 	marks    map[string]engine.Mark
 }
 
+func newPlan(stored engine.Person) *plan {
+	return &plan{stored: stored, replaces: map[string]bool{}, marks: map[string]engine.Mark{}}
+}
+
+// plans holds a plan for each person, in the order in which the file names them.
+type plans struct {
+	stored map[string]engine.Person
+	byID   map[string]*plan
+	order  []*plan
+}
+
+func newPlans(workspace engine.Workspace) *plans {
+	return &plans{stored: byID(workspace.People), byID: map[string]*plan{}}
+}
+
+func (all *plans) of(id string) *plan {
+	if all.byID[id] == nil {
+		all.byID[id] = newPlan(all.stored[engine.Fold(id)])
+		all.order = append(all.order, all.byID[id])
+	}
+	return all.byID[id]
+}
+
+func (all *plans) command() engine.Command {
+	people := make([]engine.Person, len(all.order))
+	for i, p := range all.order {
+		people[i] = p.update()
+	}
+	return engine.Apply{File: engine.Workspace{People: people}}
+}
+
 // addShift takes a shift without hours as time off.
 func (p *plan) addShift(shift engine.Shift) {
 	p.replaces[shift.Date] = true
 	if shift.From != "" {
 		p.shifts = append(p.shifts, shift)
 	}
+}
+
+// keepUnsaid keeps the weekly shifts that the sheet lacks the columns for, and reports whether there are any.
+// A row with the days and hours of one stands for it, and so does not turn every other week into every week.
+func (p *plan) keepUnsaid(has func(column string) bool) bool {
+	// A sheet may have until for leave alone.
+	hasUntil := has("until") && (has("starting") || slices.ContainsFunc(p.shifts, func(s engine.Shift) bool { return s.Until != "" }))
+	var kept []engine.Shift
+	restated := map[string]bool{}
+	for _, s := range p.stored.Shifts.Value {
+		said := s
+		if !has("starting") {
+			said.Starting = ""
+		}
+		if !has("every") {
+			said.Every = 0
+		}
+		if !hasUntil {
+			said.Until = ""
+		}
+		if p.replaces[s.Date] && shiftKey(said) != shiftKey(s) {
+			kept, restated[shiftKey(said)] = append(kept, s), true
+		}
+	}
+	for _, s := range p.stored.Shifts.Value {
+		delete(restated, shiftKey(s)) // such a row is a stored shift in its own right
+	}
+	p.shifts = append(slices.DeleteFunc(p.shifts, func(s engine.Shift) bool { return restated[shiftKey(s)] }), kept...)
+	return kept != nil
 }
 
 // update names only what changes, so that the same shifts in another order are no change.
@@ -50,10 +110,8 @@ func (p *plan) update() engine.Person {
 }
 
 func shiftKey(s engine.Shift) string {
-	return strings.Join(append(slices.Sorted(slices.Values(s.Days)), s.Date, s.From, s.To), " ")
+	return strings.Join(append(slices.Sorted(slices.Values(s.Days)), s.Date, s.From, s.To, s.Starting, s.Until, strconv.Itoa(s.Every)), " ")
 }
-
-func leaveKey(l engine.Leave) string { return l.From + " " + cmp.Or(l.To, l.From) }
 
 // distinct returns the first entry with each key, and the keys.
 func distinct[T any](list []T, key func(T) string) ([]T, map[string]bool) {

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/allot/allot/engine"
@@ -9,14 +10,30 @@ import (
 
 const maxProblems = 200
 
-// Problem is a bad cell, or without a Column a bad row. Rows are numbered as a spreadsheet shows them.
+// findings is what is wrong with a file, and what was left out or assumed.
+type findings struct {
+	problems Problems
+	notes    []string
+}
+
+func (f *findings) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(f.notes, note) {
+		f.notes = append(f.notes, note)
+	}
+}
+
+// Problem is a bad cell, without a Column a bad row, or a bad Event. Rows are numbered as a spreadsheet shows them.
 type Problem struct {
-	Row     int    `json:"row"`
+	Row     int    `json:"row,omitzero"`
 	Column  string `json:"column,omitzero"`
+	Event   string `json:"event,omitzero"`
 	Message string `json:"message"`
 }
 
 func (p Problem) String() string {
+	if p.Event != "" {
+		return p.Event + ": " + p.Message
+	}
 	if p.Column == "" {
 		return fmt.Sprintf("row %d: %s", p.Row, p.Message)
 	}

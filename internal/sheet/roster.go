@@ -12,10 +12,11 @@ import (
 )
 
 var (
-	rosterColumns = []string{"person", "date", "days", "from", "to", "attendance", "until"}
+	rosterColumns = []string{"person", "date", "days", "from", "to", "attendance", "until", "starting", "every"}
 	rosterAliases = map[string]string{
 		"id": "person", "personid": "person", "employee": "person", "dateordays": "date", "day": "days", "weekdays": "days",
 		"start": "from", "starttime": "from", "shiftstart": "from", "end": "to", "endtime": "to", "shiftend": "to",
+		"everyweeks": "every",
 	}
 )
 
@@ -36,28 +37,25 @@ func readRoster(t *table, workspace engine.Workspace) (engine.Command, []int) {
 		row{t, t.header}.fail("", `a roster needs a column "date" or "days"`)
 		return nil, nil
 	}
-	t.learnDateOrder("date", "days", "until")
-	known, stored := t.personNames(workspace.People), byID(workspace.People)
-
-	var (
-		order []*plan
-		rows  []int
-		plans = map[string]*plan{}
-	)
+	t.learnDateOrder("date", "days", "until", "starting")
+	known, all := t.personNames(workspace.People), newPlans(workspace)
+	var rows []int
 	for _, r := range t.rows {
-		id, ok := required(r, "person", known.one)
-		p := plans[id]
-		if p == nil || !ok {
-			p = &plan{stored: stored[engine.Fold(id)], replaces: map[string]bool{}, marks: map[string]engine.Mark{}}
-			plans[id], order, rows = p, append(order, p), append(rows, r.number)
+		p := newPlan(engine.Person{})
+		if id, ok := required(r, "person", known.one); ok {
+			p = all.of(id)
+		}
+		if len(rows) < len(all.order) {
+			rows = append(rows, r.number)
 		}
 		p.read(r)
 	}
-	people := make([]engine.Person, len(order))
-	for i, p := range order {
-		people[i] = p.update()
+	for _, p := range all.order {
+		if p.keepUnsaid(t.has) {
+			t.note("Weekly shifts with a first date, a last date or a rotation were kept; add the columns starting, until and every to replace them.")
+		}
 	}
-	return engine.Apply{File: engine.Workspace{People: people}}, rows
+	return all.command(), rows
 }
 
 // read adds a row's shift, attendance and leave.
@@ -68,33 +66,57 @@ func (p *plan) read(r row) {
 	if end := r.cell(r.columns["to"]); off && !r.blank("to") && !isOff(end) {
 		r.fail("to", "the shift has an end but no start")
 	}
-	mark := optional(r, "attendance", parseMark)
-	if hours {
-		shift.From, shift.To = readHours(r)
+	mark, until := optional(r, "attendance", parseMark), optional(r, "until", r.parseDate)
+	leave := mark.Value == onLeave
+	if hours && !leave {
+		from, to := readHours(r)
+		shift.From, shift.To = from.String(), to.String()
 	}
-	switch {
-	case !ok:
+	if !ok {
 		return
-	case hours || off:
+	}
+	readRecurrence(r, &shift, until.Value)
+	if hours && !leave || off {
 		p.addShift(shift)
-	case r.blank("attendance"):
+	} else if r.blank("attendance") {
 		r.fail("from", "the row needs the times of a shift, off, or an attendance")
 	}
 
-	until := optional(r, "until", r.parseDate)
 	switch earlier, marked := p.marks[shift.Date]; {
 	case mark.Has() && shift.Date == "":
 		r.fail("attendance", "attendance and leave need a date, not days of the week")
-	case until.Has() && mark.Value != onLeave:
-		r.fail("until", "only leave runs until another date")
+	case until.Has() && !leave && shift.Until == "":
+		r.fail("until", "only leave and weekly shifts run until another date")
 	case until.Has() && until.Value < shift.Date:
 		r.fail("until", "the leave ends on %s, before it begins on %s", until.Value, shift.Date)
-	case mark.Value == onLeave:
-		p.leave = append(p.leave, engine.Leave{From: shift.Date, To: max(shift.Date, until.Value)})
+	case leave:
+		p.leave = append(p.leave, readLeave(r, shift.Date, until.Value, hours))
 	case mark.Has() && marked && earlier != "" && earlier != mark.Value:
 		r.fail("attendance", "an earlier row marks %s %s on %s", p.stored.ID, earlier, shift.Date)
 	case mark.Has(), mark.Null && !marked && p.stored.Attendance.Value[shift.Date] != "":
 		p.marks[shift.Date] = mark.Value
+	}
+}
+
+// readRecurrence gives a weekly shift its first date, its last and its rotation.
+func readRecurrence(r row, shift *engine.Shift, until string) {
+	starting, every := optional(r, "starting", r.parseDate), optional(r, "every", wholeNumber(r.table, 1, 52))
+	if every.Value == 1 {
+		every.Value = 0 // as it is stored
+	}
+	switch weekly := shift.Date == "" && shift.From != ""; {
+	case !weekly && starting.Has():
+		r.fail("starting", "only a weekly shift has a first date; give days and hours, and no date")
+	case !weekly && every.Value > 0:
+		r.fail("every", "only a weekly shift comes every so many weeks; give days and hours, and no date")
+	case !weekly:
+	case every.Value > 0 && (r.blank("starting") || starting.Null):
+		r.fail("every", "it needs a date under starting, to say from which week to count")
+	case until != "" && until < starting.Value:
+		r.fail("until", "the shift ends on %s, before it starts on %s", until, starting.Value)
+		fallthrough
+	default:
+		shift.Starting, shift.Until, shift.Every = starting.Value, until, every.Value
 	}
 }
 
@@ -133,7 +155,7 @@ func (t *table) parseWhen(text string) (when engine.Shift, err error) {
 func isOff(text string) bool { return isDash(text) || normalize(text) == "off" }
 
 // readHours refuses 9 to 5 and 2 to 10 PM, which read literally are shifts of 20 hours.
-func readHours(r row) (start, end string) {
+func readHours(r row) (from, to parse.Clock) {
 	from, fromOK := required(r, "from", parseShiftTime)
 	to, toOK := required(r, "to", parseShiftTime)
 	const twoWays = "%s could be morning or afternoon; write %s or %s"
@@ -146,7 +168,7 @@ func readHours(r row) (start, end string) {
 	case from.Loose && to.Meridiem && to.SinceMidnight > from.SinceMidnight+noon:
 		r.fail("from", twoWays, quote(r.text("from")), from, parse.Clock{SinceMidnight: from.SinceMidnight + noon})
 	}
-	return from.String(), to.String()
+	return from, to
 }
 
 func parseShiftTime(text string) (parse.Clock, error) {

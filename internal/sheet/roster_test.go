@@ -75,3 +75,40 @@ ben,2027-03-05,,leave,2027-03-01
 ben,2027-03-09,,late,
 `))
 }
+
+func TestLeaveWithTimes(t *testing.T) {
+	w := newWorkspace(t)
+	for cells, want := range map[string]string{
+		"1pm;17:00;":             `{"id":"ben","leave":[{"from":"2027-03-17T13:00","to":"2027-03-17T17:00"}]}`,
+		"22:00;06:00;":           `{"from":"2027-03-17T22:00","to":"2027-03-18T06:00"}`,
+		"13:00;;":                `{"from":"2027-03-17T13:00","to":"2027-03-17"}`,
+		";12:00;2027-03-19":      `{"from":"2027-03-17","to":"2027-03-19T12:00"}`,
+		"13:00;24:00;2027-03-19": `{"from":"2027-03-17T13:00","to":"2027-03-20T00:00"}`,
+		"13:00;09:00;2027-03-17": "column to: the leave ends at 2027-03-17T09:00, which is not after it begins",
+		"9;5;":                   "could be morning or afternoon",
+	} {
+		assert.Contains(t, w.command(sheet.Roster, "person;date;attendance;from;to;until\nben;2027-03-17;leave;"+cells), want)
+	}
+}
+
+func TestASheetKeepsTheRotationThatItHasNoColumnsFor(t *testing.T) {
+	w := newWorkspace(t)
+	w.load(sheet.Roster, "person,days,from,to,starting,until,every\nben,sat,09:00,13:00,6 Mar 2027,2027-12-31,2\nben,mon,09:00,17:00,,,1")
+	rotation := engine.Shift{Days: []string{"sat"}, From: "09:00", To: "13:00", Starting: "2027-03-06", Until: "2027-12-31", Every: 2}
+	assert.Equal(t, []engine.Shift{rotation, {Days: []string{"mon"}, From: "09:00", To: "17:00"}}, w.person("ben").Shifts)
+	w.unchangedBy(sheet.Roster, "person,days,from,to,until\nben,sat,09:00,13:00,\nben,mon,09:00,17:00,")
+
+	imp := w.load(sheet.Roster, "person,days,from,to\nben,tue,09:00,17:00")
+	assert.Equal(t, []engine.Shift{{Days: []string{"tue"}, From: "09:00", To: "17:00"}, rotation}, w.person("ben").Shifts)
+	assert.Contains(t, imp.Notes[0], "were kept")
+
+	w.load(sheet.Roster, "person,days,from,to,starting,until,every\nben,sat,09:00,13:00,,,")
+	assert.Equal(t, []engine.Shift{{Days: []string{"sat"}, From: "09:00", To: "13:00"}}, w.person("ben").Shifts)
+
+	assert.Equal(t, `row 2, column every: it needs a date under starting, to say from which week to count
+row 3, column starting: only a weekly shift has a first date; give days and hours, and no date
+row 4, column until: the shift ends on 2027-03-01, before it starts on 2027-03-06`, w.command(sheet.Roster, `person,days,from,to,starting,until,every
+ben,sat,09:00,13:00,,,2
+ben,2027-03-06,09:00,13:00,2027-03-06,,
+ben,sat,09:00,13:00,2027-03-06,2027-03-01,`))
+}

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -23,8 +22,7 @@ type table struct {
 	// sawDecimalComma is whether some number can only be read with one.
 	sawDecimalComma bool
 
-	problems Problems
-	notes    []string
+	findings
 }
 
 func newTable(g *grid, layout layout) (*table, error) {
@@ -109,12 +107,6 @@ func (r row) unnamedValue() int {
 	return -1
 }
 
-func (t *table) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(t.notes, note) {
-		t.notes = append(t.notes, note)
-	}
-}
-
 func (t *table) has(column string) bool {
 	_, ok := t.columns[column]
 	return ok
@@ -148,6 +140,9 @@ func (t *table) values(columns ...string) []string {
 // headingOf returns the sheet's own heading for a column, or for a place such as skills.genre[1].
 func (t *table) headingOf(place string) string {
 	place, _, _ = strings.Cut(place, "[")
+	if strings.HasPrefix(place, "caps.") {
+		place = "caps"
+	}
 	if skill, ok := strings.CutPrefix(place, "skills."); ok {
 		place = fieldPrefix + skill
 	}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/allot/allot/engine"
@@ -12,6 +13,8 @@ var (
 	ticketAliases = map[string]string{
 		"ticket": "id", "ticketid": "id", "issuekey": "id", "issuetype": "type", "subject": "title", "summary": "title",
 		"link": "url", "assignedto": "assignee", "created": "created_at", "version": "version",
+		// An export has these, and an import passes over them.
+		"dueat": "due_at", "sladueat": "due_at", "breached": "breached", "slabreached": "breached",
 	}
 )
 
@@ -29,6 +32,11 @@ func readTickets(t *table, workspace engine.Workspace) (engine.Command, []int) {
 	if len(t.rows) > engine.MaxBatch {
 		t.rows[engine.MaxBatch].fail("", "one import takes at most %d tickets; split the sheet here", engine.MaxBatch)
 		return nil, nil
+	}
+	for _, column := range []string{"due_at", "breached"} {
+		if slices.ContainsFunc(t.values(column), func(cell string) bool { return cell != "" }) {
+			t.note("The column %s was left out: the SLAs work it out.", quote(t.headingOf(column)))
+		}
 	}
 	t.learnDateOrder(append(columnsOfKind(workspace, engine.FieldDate, engine.FieldTimestamp), "created_at")...)
 	t.learnDecimal(columnsOfKind(workspace, engine.FieldNumber)...)
@@ -138,6 +146,8 @@ func (t *table) fieldReader(kind engine.FieldKind, known []string) func(string) 
 		case kind == engine.FieldTimestamp:
 			at, err := t.parseTimestamp(text)
 			return at.Format(time.RFC3339Nano), err
+		case kind == engine.FieldTags:
+			return t.parseTags(text)
 		case len(known) == 0:
 			return text, nil
 		case kind == engine.FieldMultiselect:
