@@ -41,10 +41,15 @@ func (a *app) completeFlags(cmd *cobra.Command) *cobra.Command {
 	all := map[string]cobra.CompletionFunc{"priority": words(engine.Priorities...), "presence": words(engine.Presences...)}
 	for name, from := range map[string]source{
 		"assignee": personIDs, "person": personIDs, "group": groupIDs, "groups": groupIDs,
-		"type": typeIDs, "status": statusIDs, "stage": stageIDs,
+		"type": typeIDs, "status": statusIDs, "stage": stageIDs, "to": personIDs, "deputy": personIDs,
+		"calendar": calendarIDs, "cap": ruleIDs,
 	} {
 		all[name] = func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return a.complete(from)(cmd, nil, typed)
+			ids, directive := a.complete(from)(cmd, nil, typed)
+			if name == "cap" {
+				return each(ids, func(rule string) string { return rule + "=" }), directive | cobra.ShellCompDirectiveNoSpace
+			}
+			return ids, directive
 		}
 	}
 	for name, complete := range all {
@@ -83,6 +88,9 @@ var (
 	groupIDs = fromConfig(func(w engine.Workspace) []string { return w.Groups })
 	ruleIDs  = fromConfig(func(w engine.Workspace) []string {
 		return each(w.Rules, func(rule engine.Rule) string { return rule.ID })
+	})
+	calendarIDs = fromConfig(func(w engine.Workspace) []string {
+		return each(w.Calendars, func(calendar engine.Calendar) string { return calendar.ID })
 	})
 	typeIDs   = fromTypes(func(t engine.Type) []string { return []string{t.ID} })
 	statusIDs = fromTypes(func(t engine.Type) []string { return t.Statuses })

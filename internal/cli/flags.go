@@ -47,33 +47,14 @@ func switchFlag(cmd *cobra.Command, key *engine.Opt[bool], name, usage string) {
 }
 
 // pairFlag adds a flag that takes name=value any number of times.
-func pairFlag(cmd *cobra.Command, name, usage string, set func(name, value string)) {
+func pairFlag(cmd *cobra.Command, name, usage string, set func(name, value string) error) {
 	cmd.Flags().Var(setter{"name=value", func(text string) error {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok {
 			return errors.New("must be name=value")
 		}
-		set(name, value)
-		return nil
+		return set(name, value)
 	}}, name, usage)
-}
-
-// fieldFlag adds --field, and calls set with all the fields so far each time that it is given. The
-// engine reads each text by its field's kind.
-func fieldFlag(cmd *cobra.Command, set func(engine.Fields)) {
-	fields := engine.Fields{}
-	pairFlag(cmd, "field", "a field's value; name[]=value, repeated, makes the list of a multi-select", func(name, value string) {
-		switch name, isList := strings.CutSuffix(name, "[]"); {
-		case value == "":
-			fields[name] = nil
-		case isList:
-			earlier, _ := fields[name].([]string)
-			fields[name] = append(earlier, value)
-		default:
-			fields[name] = value
-		}
-		set(fields)
-	})
 }
 
 // payloadFlag adds a flag for a stage's input or output: JSON as it is, and any other text as a string.
@@ -115,6 +96,14 @@ func mustBe(ok bool, be string) error {
 		return fmt.Errorf("must be %s", be)
 	}
 	return nil
+}
+
+// withoutPlace drops a refusal's place in a workspace file, which means nothing beside a flag.
+func withoutPlace(err error) error {
+	if refusal, ok := errors.AsType[*engine.Error](err); ok {
+		return errors.New(refusal.Message)
+	}
+	return err
 }
 
 // namedArgs checks a command's arguments against the names in its Use, where [NAME] is optional and

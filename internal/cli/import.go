@@ -13,14 +13,32 @@ import (
 	"github.com/allot/allot/internal/sheet"
 )
 
-var sheetColumns = map[sheet.Kind]string{
-	sheet.People:  "id, name, email, groups, roles, max_active, timezone, active, and one for each skill field",
-	sheet.Roster:  "person, date or days, from, to, attendance, and until for leave",
-	sheet.Tickets: "id, type, title, url, group, status, priority, assignee, locked, test, weight,\ncreated_at, version, and one for each field",
+const (
+	blankHelp = "A blank cell leaves the stored value, and a dash (-) clears it.\n\n"
+	eventHelp = "Cancelled and tentative events are left out, with a note. --dry-run lists what each event is read as."
+)
+
+var importHelp = map[sheet.Kind]string{
+	sheet.People: blankHelp + `Columns: id, name, email, groups, roles, max_active, timezone, active, caps, share, deputy,
+calendar, and one for each skill field.`,
+	sheet.Roster: blankHelp + `Columns: person, date or days, from, to, attendance, until, starting and every.
+
+It also reads iCalendar (.ics). An event is a shift unless its summary, categories or busy status say
+that it is leave. It belongs to its attendees, the person in its summary, or else its organizer.
+` + eventHelp,
+	sheet.Tickets: blankHelp + `Columns: id, type, title, url, group, status, priority, assignee, locked, test, weight,
+created_at, version, and one for each field.`,
+	sheet.Holidays: `The dates are added to the calendar's holidays, and its hours stay. It needs an admin's key.
+
+Columns: date, and until for the last day of a longer holiday.
+
+It also reads iCalendar (.ics), in which each all-day event is a holiday.
+` + eventHelp,
 }
 
 func (a *app) importCommand() *cobra.Command {
-	return parent("import", "Import people, a roster or tickets from CSV or xlsx", each(sheet.Kinds, a.importSheet)...)
+	return parent("import", "Import people, a roster, tickets or holidays from CSV, xlsx or iCalendar",
+		append(each(sheet.Kinds, a.importSheet), a.importSheet(sheet.Holidays))...)
 }
 
 func (a *app) importSheet(kind sheet.Kind) *cobra.Command {
@@ -32,39 +50,45 @@ func (a *app) importSheet(kind sheet.Kind) *cobra.Command {
 		Use:   string(kind) + " FILE",
 		Short: fmt.Sprintf("Import a %s sheet", kind),
 		Long: fmt.Sprintf(`Import a %s sheet in CSV or xlsx, or standard input for -. It is all or nothing, and importing
-it twice changes nothing. A blank cell leaves the stored value, and a dash (-) clears it.
-
-Columns: %s.`, kind, sheetColumns[kind]),
+it twice changes nothing.
+%s`, kind, importHelp[kind]),
 		Example: fmt.Sprintf("  allot import %[1]s %[1]s.xlsx --dry-run\n  allot import %[1]s %[1]s.csv", kind),
 		Args:    namedArgs,
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			imp, err := a.readSheet(ctx, c, kind, args[0], options)
+			path := args[len(args)-1]
+			if kind == sheet.Holidays {
+				options.Calendar = args[0]
+			}
+			imp, err := a.readSheet(ctx, c, kind, path, options)
 			switch {
 			case err != nil:
 			case kind == sheet.Tickets:
 				err = a.importTickets(ctx, c, imp, dryRun)
 			default:
-				err = a.importPeople(ctx, c, imp, dryRun)
+				err = a.applyImport(ctx, c, imp, dryRun)
 			}
 			if code := engine.CodeOf(err); code == engine.Invalid || code == engine.TooLarge {
-				return fmt.Errorf("nothing was imported from %s:\n%w", args[0], err)
+				return fmt.Errorf("nothing was imported from %s:\n%w", path, err)
 			}
 			return err
 		}),
 	}
-	flags := cmd.Flags()
-	flags.BoolVar(&dryRun, "dry-run", false, "check the sheet and show what it would do, and change nothing")
-	flags.StringVar(&options.Encoding, "encoding", "", "the `name` of a CSV file's encoding, such as windows-1252 (default UTF-8)")
-	flags.StringVar(&options.Sheet, "sheet", "", "the `name` of the workbook's tab, if several fit")
-	if kind != sheet.People {
-		flags.StringVar((*string)(&options.Dates), "dates", "", "the `order` of a date such as 03/04/2027: day-first or month-first")
-		_ = cmd.RegisterFlagCompletionFunc("dates", words(sheet.DayFirst, sheet.MonthFirst)) // the flag exists
+	switch kind {
+	case sheet.Roster:
+		cmd.Short = "Import shifts and leave from a sheet or an iCalendar file"
+		cmd.Example += "\n  allot import roster asha.ics --person asha --skip lunch"
+	case sheet.Holidays:
+		cmd.Use, cmd.Short = "holidays CALENDAR FILE", "Add holidays to a calendar from an iCalendar file or a sheet"
+		cmd.Example = "  allot import holidays office england-and-wales.ics --dry-run\n  allot import holidays office closed.csv"
+		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return a.complete(calendarIDs)(cmd, args, typed)
+		}
 	}
-	if kind == sheet.Tickets {
-		flags.StringVar((*string)(&options.Decimal), "decimal", "", "the decimal `mark` of a number such as 1,234: point or comma")
-		flags.StringVar(&options.Zone, "zone", "", "the time `zone` of timestamps that name none (default UTC)")
-		_ = cmd.RegisterFlagCompletionFunc("decimal", words(sheet.DecimalPoint, sheet.DecimalComma))
-	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the file and show what it would do, and change nothing")
+	readingFlags(cmd, kind, &options)
 	return cmd
 }
 
@@ -108,19 +132,24 @@ func withPeople(ctx context.Context, c *client.Client) (engine.Workspace, error)
 	return workspace, err
 }
 
-func (a *app) importPeople(ctx context.Context, c *client.Client, imp *sheet.Import, dryRun bool) error {
-	spinner := a.progress(-1, "Importing "+count(imp.Rows, "row"))
+func (a *app) applyImport(ctx context.Context, c *client.Client, imp *sheet.Import, dryRun bool) error {
+	spinner := a.progress(-1, "Importing "+count(imp.Rows, imp.Unit))
 	outcome, err := c.Apply(ctx, imp.Command.(engine.Apply).File, client.ApplyOptions{DryRun: dryRun})
 	_ = spinner.Finish()
 	if err != nil {
 		return imp.Locate(err)
 	}
-	return a.show(outcome, func() { a.printOutcome(outcome) })
+	return a.show(outcome, func() {
+		if dryRun && len(imp.Readings) > 0 {
+			a.table(append(each(imp.Readings, func(r sheet.Reading) []string { return []string{r.Event, r.As} }), nil))
+		}
+		a.printOutcome(outcome)
+	})
 }
 
 func (a *app) importTickets(ctx context.Context, c *client.Client, imp *sheet.Import, dryRun bool) error {
 	tickets := imp.Command.(engine.Put).Tickets
-	spinner := a.progress(-1, "Importing "+count(imp.Rows, "row"))
+	spinner := a.progress(-1, "Importing "+count(imp.Rows, imp.Unit))
 	result, err := c.Batch(ctx, engine.Put{Tickets: tickets}, client.BatchOptions{DryRun: dryRun})
 	_ = spinner.Finish()
 	if engine.CodeOf(err) == engine.Invalid {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 )
 
@@ -22,7 +23,9 @@ func (a *app) showStatus(item engine.Item, err error) error {
 	return a.showOrFail(item, err, func() { a.say("%s", itemStatus(item)) })
 }
 
-func itemStatus(item engine.Item) string {
+func itemStatus(item engine.Item) string { return holderStatus(item) + dueStatus(item) }
+
+func holderStatus(item engine.Item) string {
 	switch ref := item.Ref(); {
 	case !item.Open:
 		return fmt.Sprintf("%s is %s.", ref, item.Status)
@@ -54,12 +57,20 @@ func (a *app) itemTable(items []engine.Item) {
 			dash(holder(item)), dash(item.Reason), age(since), shorten(item.Title, titleWidth),
 		})
 	}
-	a.table(rows)
+	a.table(withDue(rows, len(rows[0])-1, items))
+}
+
+// itemPage prints a page of items, and how to get the next.
+func (a *app) itemPage(list client.Items, page client.Page, are string) {
+	a.itemTable(list.Items)
+	if end := page.Offset + len(list.Items); end < list.Total {
+		a.note("%d %s: add --offset %d for the next.", list.Total, are, end)
+	}
 }
 
 // itemDetails prints all of an item.
 func (a *app) itemDetails(item engine.Item) {
-	a.say("%s", itemStatus(item))
+	a.say("%s", holderStatus(item))
 	rows := [][]string{
 		{"title", item.Title},
 		{"url", item.URL},
@@ -72,6 +83,8 @@ func (a *app) itemDetails(item engine.Item) {
 		{"created", clock(item.CreatedAt)},
 		{"held since", clock(item.HeldSince)},
 		{"waiting since", clock(item.WaitingSince)},
+		{"due", dueAt(item.DueAt)},
+		{"missed", strings.Join(item.Breached, ", ")},
 		{"subscribers", strings.Join(item.Subscribers, ", ")},
 		{"input", string(item.Input)},
 		{"output", string(item.Output)},
@@ -101,7 +114,7 @@ func flags(all map[string]bool) string {
 func dash[T ~string](text T) string { return cmp.Or(string(text), "-") }
 
 // number is blank for 0.
-func number(n int) string {
+func number[T int | float64](n T) string {
 	if n == 0 {
 		return ""
 	}
@@ -121,15 +134,20 @@ func clock(at time.Time) string {
 }
 
 func age(since time.Time) string {
-	switch passed := max(time.Since(since), 0); {
-	case since.IsZero():
+	if since.IsZero() {
 		return "-"
-	case passed < time.Minute:
-		return engine.Duration(passed.Truncate(time.Second)).String()
-	case passed < 48*time.Hour:
-		return engine.Duration(passed.Truncate(time.Minute)).String()
+	}
+	return roughly(max(time.Since(since), 0))
+}
+
+func roughly(span time.Duration) string {
+	switch {
+	case span < time.Minute:
+		return engine.Duration(span.Truncate(time.Second)).String()
+	case span < 48*time.Hour:
+		return engine.Duration(span.Truncate(time.Minute)).String()
 	default:
-		return fmt.Sprintf("%dd", passed/(24*time.Hour))
+		return fmt.Sprintf("%dd", span/(24*time.Hour))
 	}
 }
 

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/sheet"
 )
 
 func (a *app) personCommand() *cobra.Command {
@@ -45,7 +44,7 @@ func status(p engine.PersonView) string {
 	if !p.Active {
 		return "inactive"
 	}
-	rest := flags(map[string]bool{"ready": p.Ready, "on shift": p.OnShift, "off duty": p.OffDuty})
+	rest := flags(map[string]bool{"ready": p.Ready, "on shift": p.OnShift, "off duty": p.OffDuty, "on holiday": p.OnHoliday})
 	return strings.TrimSuffix(string(p.Presence)+", "+rest, ", ")
 }
 
@@ -92,66 +91,61 @@ func profileRows(p engine.Profile) [][]string {
 		{"groups", strings.Join(p.Groups, ", ")},
 		{"roles", strings.Join(p.Roles, ", ")},
 		{"timezone", p.Timezone},
+		{"calendar", p.Calendar},
+		{"deputy", p.Deputy},
+		{"share", number(p.Share)},
+	}
+	for _, rule := range slices.Sorted(maps.Keys(p.Caps)) {
+		rows = append(rows, []string{"caps." + rule, number(p.Caps[rule])})
 	}
 	for _, field := range slices.Sorted(maps.Keys(p.Skills)) {
 		rows = append(rows, []string{"skills." + field, strings.Join(p.Skills[field], ", ")})
 	}
 	for _, shift := range p.Shifts {
-		rows = append(rows, []string{"shift", fmt.Sprintf("%s %s-%s", cmp.Or(shift.Date, strings.Join(shift.Days, ",")), shift.From, shift.To)})
+		rows = append(rows, []string{"shift", sheet.ShiftText(shift)})
 	}
 	for _, leave := range p.Leave {
-		rows = append(rows, []string{"leave", leave.From + " to " + cmp.Or(leave.To, leave.From)})
+		rows = append(rows, []string{"leave", sheet.LeaveText(leave)})
 	}
 	return rows
 }
 
 func (a *app) personAdd() *cobra.Command {
-	var person engine.Person
+	var edit personEdit
 	cmd := a.command("add PERSON", "Add a person, or change the one with that id", "allot person add dana --name Dana --groups support,billing --skill language=english,hindi",
 		func(ctx context.Context, c *client.Client, args []string) error {
-			person.ID = args[0]
+			person, err := edit.patch(ctx, c, args[0])
+			if err != nil {
+				return err
+			}
 			if _, err := c.Apply(ctx, engine.Workspace{People: []engine.Person{person}}, client.ApplyOptions{}); err != nil {
 				return err
 			}
 			added, err := c.Person(ctx, args[0])
 			return a.showPerson(engine.Result{Person: &added}, err)
 		})
-	personFlags(cmd, &person)
+	personFlags(cmd, &edit)
 	return cmd
 }
 
 func (a *app) personUpdate() *cobra.Command {
-	var person engine.Person
-	cmd := a.command("update PERSON", "Change a person's status or profile", "allot person update asha --presence online --ready\nallot person update asha --attendance 2027-03-01=absent",
+	var edit personEdit
+	cmd := a.command("update PERSON", "Change a person's status or profile", `allot person update asha --presence online --ready
+allot person update asha --attendance 2027-03-01=absent
+allot person update asha --cap chat=2 --share 0.5 --calendar office
+allot person update asha --leave 2027-03-17T13:00..17:00 --deputy ben`,
 		func(ctx context.Context, c *client.Client, args []string) error {
-			person.ID = args[0]
+			person, err := edit.patch(ctx, c, args[0])
+			if err != nil {
+				return err
+			}
 			return a.showPerson(c.Do(ctx, engine.UpdatePerson{Person: person}))
 		})
-	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it."
+	cmd.Long = cmd.Short + ". A flag that is left out keeps its value, and an empty one clears it.\n" +
+		"A member's key may set its own person's presence, readiness, leave and deputy."
 	cmd.Aliases = []string{"set"}
-	personFlags(cmd, &person)
+	personFlags(cmd, &edit)
 	return cmd
-}
-
-func personFlags(cmd *cobra.Command, p *engine.Person) {
-	keyFlag(cmd, &p.Presence, asText, "presence", "online, away, busy, invisible or offline")
-	switchFlag(cmd, &p.Ready, "ready", "their Ready for Work switch")
-	switchFlag(cmd, &p.Active, "active", "false for someone who has left")
-	keyFlag(cmd, &p.Name, asText, "name", "their name")
-	keyFlag(cmd, &p.Email, asText, "email", "their mail address")
-	keyFlag(cmd, &p.Groups, asList, "groups", "all their groups, as a `list` with commas")
-	keyFlag(cmd, &p.Roles, asList, "roles", "all their roles, as a `list` with commas")
-	keyFlag(cmd, &p.MaxActive, asInt, "max-active", "the `number` of open items that they may hold in all")
-	keyFlag(cmd, &p.Timezone, asText, "timezone", "a zone such as Asia/Kolkata")
-	skills, marks := map[string][]string{}, map[string]engine.Mark{}
-	pairFlag(cmd, "skill", "a `field=list` of values; the --skill flags together replace all their skills", func(field, values string) {
-		skills[field] = append(skills[field], strings.FieldsFunc(values, func(r rune) bool { return r == ',' })...)
-		p.Skills = engine.Set(skills)
-	})
-	pairFlag(cmd, "attendance", "a `date=mark`: present or absent", func(date, mark string) {
-		marks[date] = engine.Mark(mark)
-		p.Attendance = engine.Set(marks)
-	})
 }
 
 func (a *app) personHeartbeat() *cobra.Command {

@@ -22,15 +22,9 @@ allot queue support --limit 10`,
 				return a.showQueues(ctx, c)
 			}
 			waiting, err := c.Queue(ctx, args[0], page)
-			return a.showOrFail(waiting, err, func() {
-				a.itemTable(waiting.Items)
-				if end := page.Offset + len(waiting.Items); end < waiting.Total {
-					a.note("%d are waiting: add --offset %d for the next.", waiting.Total, end)
-				}
-			})
+			return a.showOrFail(waiting, err, func() { a.itemPage(waiting, page, "are waiting") })
 		})
-	cmd.Flags().IntVar(&page.Offset, "offset", 0, "skip this many")
-	limitFlag(cmd, &page.Limit)
+	offsetFlags(cmd, &page)
 	return cmd
 }
 

@@ -14,6 +14,9 @@ func (a *app) stageCommand() *cobra.Command {
 	activate := a.command("activate TICKET STAGE", "Open a stage, and say who got it", `allot stage activate e1 dub:hindi --field language=hindi --input '{"script": "s3://scripts/e1"}'`,
 		func(ctx context.Context, c *client.Client, args []string) error {
 			activation.Ticket.ID, activation.Stage = args[0], args[1]
+			if err := splitLists(ctx, c, activation.Fields); err != nil {
+				return err
+			}
 			return a.showStatus(c.Send(ctx, activation))
 		})
 	fieldFlag(activate, func(fields engine.Fields) { activation.Fields = fields })
@@ -45,7 +48,7 @@ func (a *app) stageList() *cobra.Command {
 				for _, s := range stages {
 					rows = append(rows, []string{s.Stage, number(s.Instance), s.Status, dash(holder(s)), dash(s.Reason), clock(s.CreatedAt)})
 				}
-				a.table(rows)
+				a.table(withDue(rows, len(rows[0]), stages))
 			})
 		})
 }

@@ -23,6 +23,9 @@ func (a *app) ticketCreate() *cobra.Command {
 allot ticket create acme/app#12 --type request --group billing --priority high --field amount=250`,
 		func(ctx context.Context, c *client.Client, args []string) error {
 			ticket.ID = args[0]
+			if err := splitLists(ctx, c, ticket.Fields.Value); err != nil {
+				return err
+			}
 			return a.showStatus(c.Create(ctx, ticket))
 		})
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
@@ -32,10 +35,13 @@ allot ticket create acme/app#12 --type request --group billing --priority high -
 
 func (a *app) ticketUpdate() *cobra.Command {
 	var ticket engine.Ticket
-	cmd := a.command("update TICKET", "Change a ticket", `allot ticket update t1 --status in-progress
+	cmd := a.command("update TICKET", "Change a ticket", `allot ticket update t1 --status in-progress --field labels=vip,refund
 allot ticket update t1 --group "" --field amount= --locked=false`,
 		func(ctx context.Context, c *client.Client, args []string) error {
 			ticket.ID = args[0]
+			if err := splitLists(ctx, c, ticket.Fields.Value); err != nil {
+				return err
+			}
 			return a.showStatus(c.Update(ctx, ticket))
 		})
 	cmd.Long = "Change a ticket. A flag that is left out keeps its value, and an empty one clears it."
@@ -120,6 +126,11 @@ allot ticket list --state closed --assignee asha`,
 func pageFlags(cmd *cobra.Command, after *string, limit *int) {
 	cmd.Flags().StringVar(after, "after", "", "begin after this `id`")
 	limitFlag(cmd, limit)
+}
+
+func offsetFlags(cmd *cobra.Command, page *client.Page) {
+	cmd.Flags().IntVar(&page.Offset, "offset", 0, "skip this many")
+	limitFlag(cmd, &page.Limit)
 }
 
 func limitFlag(cmd *cobra.Command, limit *int) {

@@ -21,8 +21,9 @@ func (a *app) whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why TICKET",
 		Short: "Explain why an item has its holder, or has none",
-		Long: `Explain why an item has its holder, or has none: each rule that covers it, its place in that
-rule's queue, and what the rule's filters make of each person now. It changes nothing.`,
+		Long: `Explain why an item has its holder, or has none: the rules that a condition keeps away, the clock
+of each SLA, and under each rule that covers it, its place in the queue and what the filters make of
+each person now. It changes nothing.`,
 		Example: `  allot why t1
   allot why e1 --stage dub:hindi`,
 		Args:              namedArgs,
@@ -38,6 +39,10 @@ rule's queue, and what the rule's filters make of each person now. It changes no
 				if decision != "" {
 					a.say("%s", decision)
 				}
+				for _, unmet := range why.Unmet {
+					a.say("Rule %s does not cover it: %s.", unmet.Rule, unmet.Says)
+				}
+				a.printClocks(why.SLAs)
 				for _, rule := range why.Rules {
 					a.printRule(rule, all)
 				}
