@@ -21,7 +21,7 @@ func (a *app) dueCommand() *cobra.Command {
 				if due.Total == 0 {
 					a.say("No item has an SLA running.")
 				} else {
-					a.itemPage(due, page, "are due")
+					a.itemPage(due, page, "have an SLA running")
 				}
 			})
 		})
@@ -71,15 +71,17 @@ func dueStatus(item engine.Item) (text string) {
 	return text
 }
 
-func (a *app) printClocks(clocks []engine.SLAClock) {
+func (a *app) printClocks(item engine.Item, clocks []engine.SLAClock) {
 	if len(clocks) == 0 {
 		return
 	}
 	rows := [][]string{{}, {"SLA", "CLOCK", "DUE", "LEFT"}}
 	for _, c := range clocks {
-		state, left := "stopped", "-"
+		state, left := "ended", "-"
 		if c.Running {
 			state = "running"
+		} else if item.Open {
+			state = "paused"
 		}
 		if c.Breached {
 			state += ", missed"

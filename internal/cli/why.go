@@ -42,7 +42,7 @@ each person now. It changes nothing.`,
 				for _, unmet := range why.Unmet {
 					a.say("Rule %s does not cover it: %s.", unmet.Rule, unmet.Says)
 				}
-				a.printClocks(why.SLAs)
+				a.printClocks(why.Item, why.SLAs)
 				for _, rule := range why.Rules {
 					a.printRule(rule, all)
 				}

@@ -57,8 +57,8 @@ func readRosterEvents(ev *events, workspace engine.Workspace) (engine.Command, e
 // add puts an event into a person's plan, by their own clock, and says what it came to.
 func (ev *events) add(p *plan, e *icalendar.Event, series icalendar.Series, kind EventKind) string {
 	zone, _ := roster.Zone(cmp.Or(p.stored.Timezone.Value, "UTC")) // checked before it was stored
-	if e.Zone != nil && e.Zone != time.UTC && !e.AllDay && zone.String() == "UTC" && !e.On(zone, e.Start).Equal(e.Start) {
-		ev.remark(e, "Stored in UTC, since the person has no time zone of their own")
+	if e.Zone != nil && e.Zone != time.UTC && !e.AllDay && zone.String() == "UTC" {
+		ev.remark(e, "Stored in UTC, which is the person's time zone until another is set")
 	}
 	if kind == AsLeave {
 		var leave []engine.Leave
@@ -71,6 +71,9 @@ func (ev *events) add(p *plan, e *icalendar.Event, series icalendar.Series, kind
 	shifts, weekly := weeklyShifts(e, series, zone)
 	starts := series.Extra
 	if !weekly {
+		if isWeekly(e, series) {
+			ev.remark(e, "Stored date by date, since summer time moves the hours on the person's clock")
+		}
 		starts = ev.writeOut(e, series)
 	}
 	for _, start := range starts {

@@ -19,12 +19,16 @@ func datedShifts(from, to time.Time) (shifts []engine.Shift) {
 	return shifts
 }
 
+func isWeekly(e *icalendar.Event, series icalendar.Series) bool {
+	return series.Weeks > 0 && len(series.Regular) > 0 && e.Length <= oneDay
+}
+
 // weeklyShifts returns the weekly shifts that give exactly the occurrences of a rule. There are none if
 // its hours move on the person's clock, as when only one of two zones has summer time.
 //
 // A skipped occurrence ends the shifts, and others start after it.
 func weeklyShifts(e *icalendar.Event, series icalendar.Series, zone *time.Location) (shifts []engine.Shift, ok bool) {
-	if series.Weeks == 0 || len(series.Regular) == 0 || e.Length > oneDay {
+	if !isWeekly(e, series) {
 		return nil, false
 	}
 	first, firstEnd := spanOf(e, series.Regular[0].Start, zone)
