@@ -128,7 +128,7 @@ func (e *Event) readRule(text string) (rrule.ROption, error) {
 	text = strings.ToUpper(strings.TrimRight(text, ";"))
 	rule, err := rrule.StrToROption(text)
 	if err != nil {
-		return rrule.ROption{}, fmt.Errorf("its rule %.80q cannot be read: %.80s", text, err)
+		return rrule.ROption{}, fmt.Errorf("its rule %.80q cannot be read: %.80w", text, err)
 	}
 	other := func(list []int, own int) bool { return len(list) > 0 && !slices.Equal(list, []int{own}) }
 	pastMonth := func(d rrule.Weekday) bool {

@@ -150,5 +150,5 @@ func TestCapsShareDeputyAndCalendar(t *testing.T) {
 	assert.Equal(t, newWorkspace(t).person("ben"), w.person("ben"))
 	assert.Equal(t, `row 2, column caps: "3" is not a list of rules with their caps, such as chat=2, email=5
 row 2, column share: "0" is not a share from 0.01 to 100, such as 0.5 or 50%
-row 3, column caps: unknown rule "suport"; did you mean "support"?`, w.command(sheet.People, "id,caps,share\nben,3,0\nzoe,suport=1,"))
+row 3, column caps: unknown rule "sopport"; did you mean "support"?`, w.command(sheet.People, "id,caps,share\nben,3,0\nzoe,sopport=1,"))
 }
