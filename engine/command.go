@@ -138,28 +138,31 @@ func (c End) Check() error {
 	return refuseIf(c.Stage == "", "stage", "the stage is missing; a ticket ends when it gets a done status")
 }
 
-// Override gives an open item to an active person past every filter and cap. Without an Assignee
+// Override gives an open item to an active person or an agent, past every filter and cap. Without either
 // it returns the item to the queue, which in JSON only null asks for.
 type Override struct {
 	Ref
-	Assignee string `json:"assignee" nullable:"true" doc:"null returns the item to the queue."`
+	Assignee string `json:"assignee" nullable:"true" required:"false" doc:"null returns the item to the queue."`
+	Agent    string `json:"agent,omitzero" doc:"In place of assignee: an AI agent."`
 	Note     string `json:"note,omitzero"`
 }
 
-func (Override) Name() string   { return "override" }
-func (c Override) Check() error { return CheckText("note", c.Note) }
+func (Override) Name() string { return "override" }
+func (c Override) Check() error {
+	return cmp.Or(refuseIf(c.Assignee != "" && c.Agent != "", "agent", "an override names either an assignee or an agent, not both"), CheckText("note", c.Note))
+}
 
 // overrideJSON is an Override whose assignee can be null or missing.
 type overrideJSON struct {
 	plainOverride
-	Assignee Opt[string] `json:"assignee"`
+	Assignee Opt[string] `json:"assignee,omitzero"`
 }
 
 type plainOverride Override
 
 // MarshalJSON implements encoding/json.Marshaler.
 func (c Override) MarshalJSON() ([]byte, error) {
-	return json.Marshal(overrideJSON{plainOverride(c), Opt[string]{Value: c.Assignee, Given: true, Null: c.Assignee == ""}})
+	return json.Marshal(overrideJSON{plainOverride(c), Opt[string]{Value: c.Assignee, Given: c.Assignee != "" || c.Agent == "", Null: c.Assignee == ""}})
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -170,7 +173,7 @@ func (c *Override) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	}
 	*c = Override(read.plainOverride)
 	c.Assignee = read.Assignee.Value
-	return refuseIf(!read.Assignee.Null && Fold(c.Assignee) == "", "assignee", "is missing; name a person, or null to return the item to the queue")
+	return refuseIf(!read.Assignee.Null && Fold(c.Assignee+c.Agent) == "", "assignee", "is missing; name a person or an agent, or null to return the item to the queue")
 }
 
 // Transfer passes a held item on: to a colleague, to a group's queue, or with neither back to its own queue.

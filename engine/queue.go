@@ -25,7 +25,8 @@ type Totals struct {
 	Open     int `json:"open"`
 	Waiting  int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
 	Held     int `json:"held" doc:"Those with a person or an agent."`
-	Unrouted int `json:"unrouted" doc:"Those without a holder that no rule will assign."`
+	InStages int `json:"in_stages" doc:"Tickets that no rule will assign, and whose work is an open stage."`
+	Unrouted int `json:"unrouted" doc:"The others without a holder that no rule will assign."`
 	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that has warned, and none that is overdue."`
 	Overdue  int `json:"overdue" doc:"Those with a running SLA whose time is up."`
 }

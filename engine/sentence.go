@@ -91,6 +91,8 @@ func (e Event) assignment() string {
 	switch {
 	case e.How == HowFallback:
 		return fmt.Sprintf("Given to agent %s, since no person could take it", e.Agent)
+	case e.Agent != "" && e.How == HowOverride:
+		return fmt.Sprintf("Given to agent %s%s by %s", e.Agent, from, e.Actor)
 	case e.Agent != "":
 		return fmt.Sprintf("Given to agent %s by rule %s", e.Agent, e.Rule)
 	case e.How == HowOverride:

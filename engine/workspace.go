@@ -1,5 +1,7 @@
 package engine
 
+import "strings"
+
 // Workspace is a workspace file, or any part of one.
 type Workspace struct {
 	Groups      []string      `json:"groups,omitzero" doc:"Groups to add."`
@@ -15,13 +17,25 @@ type Workspace struct {
 
 // Type is a kind of ticket.
 type Type struct {
-	ID       string   `json:"id"`
-	Statuses []string `json:"statuses" doc:"The first is the default."`
-	Done     []string `json:"done,omitzero" doc:"The statuses that close a ticket."`
-	Parked   []string `json:"parked,omitzero" doc:"Tickets in these statuses do not count towards anyone's own max_active."`
-	Stages   []string `json:"stages,omitzero" doc:"The stages that can be activated on a ticket."`
-	Fields   []Field  `json:"fields,omitzero" doc:"The fields that rules can use."`
-	Triage   []Triage `json:"triage,omitzero" doc:"Fills in what a new ticket, or one without a group, leaves blank. The first entry to set a key wins."`
+	ID       string             `json:"id"`
+	Statuses []string           `json:"statuses" doc:"The first is the default."`
+	Done     []string           `json:"done,omitzero" doc:"The statuses that close a ticket."`
+	Parked   []string           `json:"parked,omitzero" doc:"Tickets in these statuses do not count towards anyone's own max_active."`
+	Stages   []string           `json:"stages,omitzero" doc:"The stages that can be activated on a ticket."`
+	Fields   []Field            `json:"fields,omitzero" doc:"The fields that rules can use."`
+	Outputs  map[string][]Field `json:"outputs,omitzero" doc:"By stage, the fields that it is completed with. A stage that is not listed takes any output."`
+	Triage   []Triage           `json:"triage,omitzero" doc:"Fills in what a new ticket, or one without a group, leaves blank. The first entry to set a key wins."`
+}
+
+// OutputsOf returns the declared output of a stage, which may carry a key, or nil if it takes any.
+func (t Type) OutputsOf(stage string) []Field {
+	name, _, _ := strings.Cut(FoldStage(stage), ":")
+	for declared, fields := range t.Outputs {
+		if Fold(declared) == name {
+			return fields
+		}
+	}
+	return nil
 }
 
 // Triage sets keys of the tickets that meet its conditions.

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -61,11 +62,32 @@ func fallsBack(f *engine.Fallback, reason engine.Reason) bool {
 	return reason != engine.ReasonAwaitingPreferred && (reason != engine.ReasonAwaitingPull || f.After > 0)
 }
 
+// assignToAgent is for a settle.
 func (b *Board) assignToAgent(it *item, a *agent, e engine.Event) {
+	b.startCall(it, a, e)
+	b.placeAssigned(it, nil)
+}
+
+func (b *Board) startCall(it *item, a *agent, e engine.Event) {
 	e.Agent = a.ID
 	call := b.changeHolder(it, e)
 	it.extra().Call, it.extra().CallUntil = call, b.now.add(cmp.Or(a.Timeout, defaultAgentTimeout))
-	b.placeAssigned(it, nil)
+}
+
+// overrideToAgent passes the agent's cap, and an earlier failure of it on this item.
+func (b *Board) overrideToAgent(it *item, id string, e engine.Event) (answer, error) {
+	a := b.agents[engine.Fold(id)]
+	if a == nil {
+		return nil, engine.Unknown("agent", "agent", id, maps.Keys(b.agents))
+	}
+	if it.Agent != a.ID {
+		if !a.fits(it.weight()) {
+			e.Overridden = []string{"cap"}
+		}
+		b.startCall(it, a, e)
+		b.review(it)
+	}
+	return b.answerWith(it), nil
 }
 
 // takeFromAgent returns the item to the queue, never to go to that agent again.
@@ -97,11 +119,15 @@ func (b *Board) takeAnswer(c engine.Answer) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	output, err := validate.Payload("output", c.Output)
-	if err != nil {
-		c.Failure, output = "its "+err.Error(), nil
+	late, declared := c.Call == 0 || c.Call != it.peek().Call, b.outputsOf(it)
+	if late || c.Failure != "" || c.HandBack != "" {
+		declared = nil
 	}
-	switch late := c.Call == 0 || c.Call != it.peek().Call; {
+	output, err := validate.Output(declared, c.Output)
+	if err != nil {
+		c.Failure = "its " + err.Error()
+	}
+	switch {
 	case late && c.Failure != "":
 		return b.answerWith(it), nil
 	case late:

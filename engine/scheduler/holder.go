@@ -45,6 +45,9 @@ func (b *Board) override(c engine.Override) (answer, error) {
 		return nil, err
 	}
 	event := engine.Event{How: engine.HowOverride, Note: c.Note}
+	if c.Agent != "" {
+		return b.overrideToAgent(it, c.Agent, event)
+	}
 	if c.Assignee == "" {
 		b.returnToQueue(it, event)
 		return b.answerWith(it), nil

@@ -77,8 +77,17 @@ func (b *Board) countOf(it *item) *int {
 		return &b.totals.Held
 	case it.WaitingSince != 0:
 		return &b.totals.Waiting
+	case it.hasOpenStage():
+		return &b.totals.InStages
 	}
 	return &b.totals.Unrouted
+}
+
+// recount moves a ticket between the totals after one of its stages has opened or ended.
+func (b *Board) recount(ticket *item) {
+	if ticket.count != nil && ticket.count != b.countOf(ticket) {
+		b.placeAgain([]*item{ticket})
+	}
 }
 
 func (b *Board) place(it *item) {
@@ -102,7 +111,7 @@ func (b *Board) place(it *item) {
 		b.addLoad(it, 1)
 	} else if it.WaitingSince != 0 {
 		next = min(next, b.enqueue(it))
-	} else {
+	} else if it.count == &b.totals.Unrouted {
 		b.unrouted.Set(it.Arrival, it)
 	}
 	b.joinDigests(it)

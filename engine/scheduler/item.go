@@ -54,6 +54,15 @@ func (it *item) instanceOf(stage string, instance int) *item {
 	return nil
 }
 
+func (it *item) hasOpenStage() bool {
+	for _, s := range slices.Backward(it.stages) {
+		if s.Open {
+			return true
+		}
+	}
+	return false
+}
+
 func (it *item) isStage() bool { return it.stage != "" }
 
 func (it *item) ref() engine.Ref {

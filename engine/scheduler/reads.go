@@ -60,7 +60,8 @@ func (b *Board) Waiting(rule string, offset, limit int) ([]engine.Ref, error) {
 	return page, nil
 }
 
-// Unrouted returns the open items without a holder that no rule will assign, oldest first.
+// Unrouted returns the open items without a holder that no rule will assign, oldest first. It leaves out a
+// ticket with an open stage, since that stage is its work.
 func (b *Board) Unrouted() []engine.Ref { return refs(b.unrouted.Values()) }
 
 func refs(items []*item) []engine.Ref {

@@ -52,6 +52,9 @@ func (b *Board) Restore(s Snapshot) error {
 		items = append(append(items, it), it.stages...)
 	}
 	b.placeAgain(items)
+	for _, it := range items {
+		b.recount(it.ticket)
+	}
 	b.assumeSettled()
 	return nil
 }

@@ -26,7 +26,13 @@ func (b *Board) activate(c engine.Activate) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := stageBody(t, c.Fields, c.Input)
+	fields := c.Fields
+	if open, _ := b.findOpen(engine.Ref{Ticket: d.id, Stage: stage}); open == nil {
+		if fields, err = b.withKeyField(t, stage, fields); err != nil {
+			return nil, err
+		}
+	}
+	body, err := stageBody(t, fields, c.Input)
 	if err = cmp.Or(err, b.checkRoom(d.opens()+1)); err != nil {
 		return nil, err
 	}
@@ -69,21 +75,32 @@ func (b *Board) openStage(ticket *item, stage string, body *Body) *item {
 	b.changed(it)
 	b.readValues(it)
 	b.review(it)
+	b.recount(ticket)
 	return it
 }
 
 func (b *Board) end(c engine.End) (answer, error) {
 	it, err := b.findOpen(c.Ref)
-	output, outputErr := validate.Payload("output", c.Output)
-	if err = cmp.Or(err, outputErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	event := engine.Event{Kind: engine.EventCompleted, Output: output}
+	event, declared := engine.Event{Kind: engine.EventCompleted}, b.outputsOf(it)
 	if c.Cancel {
-		event.Kind = engine.EventCancelled
+		event.Kind, declared = engine.EventCancelled, nil
+	}
+	if event.Output, err = validate.Output(declared, c.Output); err != nil {
+		return nil, err
 	}
 	b.endStage(it, event)
 	return b.answerWith(it), nil
+}
+
+// outputsOf returns the declared output of an open item, or nil if it takes any.
+func (b *Board) outputsOf(it *item) []engine.Field {
+	if !it.Open {
+		return nil
+	}
+	return b.types[engine.Fold(it.ticket.Type)].OutputsOf(it.stage)
 }
 
 // endStage closes a stage, whose status is then the kind of the event.
@@ -91,6 +108,7 @@ func (b *Board) endStage(it *item, e engine.Event) {
 	it.Status = string(e.Kind)
 	b.setOutput(it, e.Output)
 	b.close(it, e)
+	b.recount(it.ticket)
 }
 
 func (b *Board) setOutput(it *item, output json.RawMessage) {

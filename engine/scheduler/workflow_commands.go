@@ -41,7 +41,7 @@ func (b *Board) Work(ref engine.Ref) (Work, error) {
 func (b *Board) work(it *item) Work {
 	work := Work{Item: b.view(it), Mails: it.dueMails()}
 	if x := it.peek(); x.Call != 0 {
-		work.Call = &Call{ID: x.Call, Agent: b.agents[engine.Fold(it.Agent)].Agent, Until: x.CallUntil.Time()}
+		work.Call = &Call{ID: x.Call, Agent: b.agents[engine.Fold(it.Agent)].Agent, Until: x.CallUntil.Time(), Outputs: b.outputsOf(it)}
 	}
 	return work
 }
@@ -88,4 +88,6 @@ type Call struct {
 	ID    int64        `json:"id"`
 	Agent engine.Agent `json:"agent"`
 	Until time.Time    `json:"until"`
+	// Outputs are the fields that its answer must have, if the stage declares any.
+	Outputs []engine.Field `json:"outputs,omitzero"`
 }

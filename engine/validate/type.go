@@ -32,24 +32,31 @@ func CheckType(t, old engine.Type) (_ engine.Type, err error) {
 	if i := slices.IndexFunc(t.Stages, func(stage string) bool { return strings.ContainsAny(stage, ":/") }); i >= 0 {
 		return t, invalid(at("stages", i), "%q must not contain a colon or a slash", t.Stages[i])
 	}
+	if t.Fields, err = checkFields("fields", t.Fields, old.Fields); err != nil {
+		return t, err
+	}
+	if i := slices.IndexFunc(t.Fields, func(f engine.Field) bool { return engine.Fold(f.ID) == engine.ByPriority }); i >= 0 {
+		return t, invalid(at("fields", i)+".id", "every ticket has a priority already; give the field another id")
+	}
+	t.Outputs, err = checkOutputs(t)
+	return t, err
+}
+
+func checkFields(place string, fields, old []engine.Field) ([]engine.Field, error) {
 	oldFields, claimed := map[string]engine.Field{}, map[string]bool{}
-	for _, field := range old.Fields {
+	for _, field := range old {
 		oldFields[engine.Fold(field.ID)] = field
 	}
-	t.Fields, err = checkEach("fields", t.Fields, func(field engine.Field) (_ engine.Field, err error) {
+	return checkEach(place, fields, func(field engine.Field) (_ engine.Field, err error) {
 		if field.ID, err = claimID(field.ID, claimed); err != nil {
 			return field, err
 		}
 		return checkField(field, oldFields[engine.Fold(field.ID)])
 	})
-	return t, err
 }
 
 func checkField(f, old engine.Field) (_ engine.Field, err error) {
 	f.ID = cmp.Or(old.ID, f.ID)
-	if engine.Fold(f.ID) == engine.ByPriority {
-		return f, invalid("id", "every ticket has a priority already; give the field another id")
-	}
 	if f.Kind, err = OneOf("kind", "kind", engine.FieldKind(strings.ReplaceAll(string(f.Kind), "-", "")), engine.FieldKinds); err != nil {
 		return f, err
 	}

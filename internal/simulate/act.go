@@ -93,7 +93,7 @@ func (r *run) command(s *step, pb *playback) engine.Command {
 	case !pb.open:
 		return nil
 	case s.action == override:
-		return engine.Override{Ref: pb.ref, Assignee: s.assignee}
+		return engine.Override{Ref: pb.ref, Assignee: s.assignee, Agent: s.agent}
 	case s.action == answer || s.action == handBack:
 		return r.agentCommand(s, pb)
 	}

@@ -222,7 +222,7 @@ func (r *recorder) close(it *item, at micros) {
 func (r *recorder) readIntervention(e *engine.Event, s step, it *item) {
 	switch e.How {
 	case engine.HowOverride:
-		s.action, s.assignee = override, e.Assignee
+		s.action, s.assignee, s.agent = override, e.Assignee, e.Agent
 		it.add(s)
 	case engine.HowTransfer:
 		s.action, s.assignee = transfer, e.Assignee

@@ -65,9 +65,9 @@ type step struct {
 	// opens is the item that the step brings about.
 	opens *script
 	// changes may be shared between steps, so it has no id.
-	changes  *engine.Ticket
-	assignee string
-	command  engine.Command
+	changes         *engine.Ticket
+	assignee, agent string
+	command         engine.Command
 }
 
 // handled reports whether the step is a holder's work, which cannot happen before an assignment.

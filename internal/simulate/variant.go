@@ -120,13 +120,18 @@ func difference(from, to engine.Person) engine.Person {
 }
 
 // silent removes what would only pile up unsent: mail, warnings and webhooks. It also removes
-// presence_ttl, since heartbeats are not recorded and the lapses that it caused are.
+// presence_ttl, since heartbeats are not recorded and the lapses that it caused are, and declared outputs,
+// since a simulated stage ends without one.
 func silent(ws engine.Workspace) engine.Workspace {
 	ws.Webhooks, ws.PresenceTTL = nil, engine.Opt[engine.Duration]{}
 	ws.Rules, ws.SLAs, ws.People = slices.Clone(ws.Rules), slices.Clone(ws.SLAs), slices.Clone(ws.People)
 	for i := range ws.Rules {
 		rule := &ws.Rules[i]
 		rule.Notify, rule.NotifyAfter, rule.NotifyOn, rule.NotifyHolder = nil, 0, "", false
+	}
+	ws.Types = slices.Clone(ws.Types)
+	for i := range ws.Types {
+		ws.Types[i].Outputs = nil
 	}
 	for i := range ws.SLAs {
 		ws.SLAs[i].Notify, ws.SLAs[i].Warn = nil, 0
