@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
+	"math"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,13 +25,15 @@ import (
 type Form struct {
 	values   url.Values
 	problems map[string]string
+	// drawn holds the fields that have been drawn so far, each labelled and with its place as the value.
+	drawn []Option
 }
 
 // linesSuffix marks a text area that holds a list, one entry a line.
 const linesSuffix = ":lines"
 
 var (
-	controlName = regexp.MustCompile(`^[a-z_]+(?:\[(\d{1,4})\])?(?:\.[a-z_]+)?$`)
+	controlName = regexp.MustCompile(`^[a-z_]+(\[\d{1,4}\])?(\.[a-z_]+(\[\d{1,4}\])?){0,3}$`)
 	lastIndex   = regexp.MustCompile(`\[\d+\]$`)
 
 	encoder, decoder = codecs()
@@ -39,11 +44,11 @@ func codecs() (*form.Encoder, *form.Decoder) {
 	encoder.SetTagName("json")
 	decoder.SetTagName("json")
 	encoder.RegisterCustomTypeFunc(func(v any) ([]string, error) {
-		if text := fmt.Sprint(v); text != "0" && text != "0s" {
-			return []string{text}, nil
+		if reflect.ValueOf(v).IsZero() {
+			return nil, nil
 		}
-		return nil, nil
-	}, engine.Duration(0), 0)
+		return []string{fmt.Sprint(v)}, nil
+	}, engine.Duration(0), 0, false)
 	decoder.RegisterCustomTypeFunc(func(texts []string) (any, error) {
 		var d engine.Duration
 		err := d.UnmarshalText([]byte(texts[0]))
@@ -56,6 +61,13 @@ func codecs() (*form.Encoder, *form.Decoder) {
 		}
 		return n, nil
 	}, 0)
+	decoder.RegisterCustomTypeFunc(func(texts []string) (any, error) {
+		n, err := strconv.ParseFloat(texts[0], 64)
+		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+			return nil, fmt.Errorf("%q is not a number such as 0.5", texts[0])
+		}
+		return n, nil
+	}, 0.0)
 	return encoder, decoder
 }
 
@@ -85,7 +97,9 @@ func Posted(posted url.Values) *Form {
 				kept.Add(name, text)
 			}
 		}
-		if list, row, _, ok := rowOf(name); ok && kept.Has(name) {
+	}
+	for name := range kept {
+		for list, row := range rowsIn(name) {
 			rows[list] = append(rows[list], row)
 		}
 	}
@@ -95,13 +109,30 @@ func Posted(posted url.Values) *Form {
 	}
 	f := &Form{values: url.Values{}, problems: map[string]string{}}
 	for name, texts := range kept {
-		if list, row, rest, ok := rowOf(name); ok {
+		parts := strings.Split(name, "[")
+		depth := 0
+		for list, row := range rowsIn(name) {
+			depth++
 			row, _ = slices.BinarySearch(rows[list], row)
-			name = fmt.Sprintf("%s[%d]%s", list, row, rest)
+			parts[depth] = strconv.Itoa(row) + strings.TrimLeft(parts[depth], "0123456789")
 		}
-		f.values[name] = texts
+		f.values[strings.Join(parts, "[")] = texts
 	}
 	return f
+}
+
+// rowsIn yields each list that a control is in, from the outermost, with the control's row in it.
+// For triage[2].when[0].key those are triage with 2, and triage[2].when with 0.
+func rowsIn(name string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for rest := name; ; {
+			list, row, after, ok := rowOf(rest)
+			if !ok || !yield(name[:len(name)-len(rest)]+list, row) {
+				return
+			}
+			rest = after
+		}
+	}
 }
 
 // rowOf splits order[2].by into order, 2 and .by.
@@ -126,7 +157,7 @@ func (f *Form) Refuse(place, message string) { f.problems[place] = message }
 // Move shows what was refused at one place beside another, which is the control that stands for it.
 func (f *Form) Move(from, to string) {
 	for _, place := range f.places() {
-		if rest, ok := inside(place, from); ok {
+		if rest, ok := Inside(place, from); ok {
 			f.problems[to+rest] = f.problems[place]
 			delete(f.problems, place)
 		}
@@ -139,35 +170,41 @@ func (f *Form) Valid() bool { return len(f.problems) == 0 }
 // Get returns the value of a control.
 func (f *Form) Get(name string) string { return f.values.Get(name) }
 
-// rows returns the name of each row of a list, and of one blank row after them.
-func (f *Form) rows(list string) []string {
-	count := 0
+// All returns the values of a control that holds a list.
+func (f *Form) All(name string) []string { return f.values[name] }
+
+// RowNames returns the name of each row of a list.
+func (f *Form) RowNames(list string) (names []string) {
 	for name := range f.values {
-		if of, row, _, ok := rowOf(name); ok && of == list {
-			count = max(count, row+1)
+		if !strings.HasPrefix(name, list) {
+			continue
 		}
-	}
-	names := make([]string, count+1)
-	for i := range names {
-		names[i] = fmt.Sprintf("%s[%d]", list, i)
+		for of, row := range rowsIn(name) {
+			for of == list && len(names) <= row {
+				names = append(names, RowName(list, len(names)))
+			}
+		}
 	}
 	return names
 }
+
+// RowName returns the name of one row of a list, such as order[2].
+func RowName(list string, row int) string { return fmt.Sprintf("%s[%d]", list, row) }
 
 func (f *Form) places() []string { return slices.Sorted(maps.Keys(f.problems)) }
 
 // problem returns what is wrong at a place or inside it.
 func (f *Form) problem(name string) string {
 	for _, place := range f.places() {
-		if _, ok := inside(place, name); ok {
+		if _, ok := Inside(place, name); ok {
 			return f.problems[place]
 		}
 	}
 	return ""
 }
 
-// inside reports whether a place is name or lies within it, and returns the rest of the place.
-func inside(place, name string) (rest string, ok bool) {
+// Inside reports whether a place is name or lies within it, and returns the rest of the place.
+func Inside(place, name string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(place, name)
 	return rest, ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

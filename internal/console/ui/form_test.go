@@ -34,6 +34,12 @@ func TestBlanksAndStrayNamesAreDropped(t *testing.T) {
 	assert.Equal(t, engine.Rule{ID: "r", Order: []engine.Order{{By: "a"}, {By: "b"}}}, got)
 }
 
+func TestRowsWithinRowsAreRenumbered(t *testing.T) {
+	form := Posted(url.Values{"a[4].b[7].c": {"y"}, "a[4].b[2].c": {"x"}, "a[4].b[3].c": {""}, "a[9].b[7].c": {"z"}, "a[1].b[0].c": {" "}})
+	assert.Equal(t, url.Values{"a[0].b[0].c": {"x"}, "a[0].b[1].c": {"y"}, "a[1].b[0].c": {"z"}}, form.values)
+	assert.Equal(t, []string{"a[0].b[0]", "a[0].b[1]"}, form.RowNames("a[0].b"))
+}
+
 func TestBrief(t *testing.T) {
 	for d, want := range map[time.Duration]string{
 		-time.Second: "0s", 59 * time.Second: "59s", 61 * time.Second: "1m 1s", 631 * time.Second: "10m",

@@ -54,6 +54,9 @@ func Words[T ~string](name T) string {
 	if len(letters) > 0 {
 		letters[0] = unicode.ToUpper(letters[0])
 	}
+	if rest, ok := strings.CutPrefix(string(letters), "Sla "); ok {
+		return "SLA " + rest
+	}
 	return string(letters)
 }
 
