@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"testing"
@@ -29,6 +28,10 @@ func TestInChromium(t *testing.T) {
 	t.Parallel()
 	browser := startChromium(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
+		"a desk is set up through the forms":   setUpDesk,
+		"conditions and triage are edited":     editConditions,
+		"a fold opens on a refusal":            foldsOpen,
+		"the filled-in forms fit a phone":      formsFit,
 		"a new rule assigns a waiting ticket":  newRuleAssigns,
 		"the rule form follows its type":       formFollowsType,
 		"ready for work brings a ticket live":  readyBringsWork,
@@ -57,7 +60,9 @@ func newRuleAssigns(t *testing.T, browser context.Context) {
 	b.press("New rule")
 	b.fill("#f-id", "billing")
 	b.click(`[name=groups][value=billing]`)
+	b.unfold("Who may take it")
 	b.fill("#f-exclude", "laed"+kb.Enter)
+	b.unfold("What goes first")
 	b.click(`[data-rows=order] [data-add-row]`)
 	b.choose(`[name="order[0].by"]`, "amount")
 	b.press("Preview")
@@ -86,6 +91,7 @@ func formFollowsType(t *testing.T, browser context.Context) {
 	b.idle()
 	b.choose("#f-stage", "review")
 	b.until(`!document.querySelector("[name=statuses]")`)
+	b.unfold("Who may take it")
 	b.click(`[name=not_holder_of][value=script]`)
 	b.press("Save")
 	b.sees("#toast", "Saved")
@@ -208,37 +214,6 @@ func heartbeats(t *testing.T, browser context.Context) {
 	presenceBecomes(engine.Offline)
 }
 
-// saveUntouched also fails when Rule gains a setting that the form lacks.
-func saveUntouched(t *testing.T, browser context.Context) {
-	s := newSite(t)
-	rules := `
-- {id: a, space: x, type: episode, stage: review, groups: [studio], after: 10m, from_groups: [support], exclude: [ben], role: editor,
-   language: language, min_level: 2, not_holder_of: [script], roster: present, require_ready: true, require_online: true, max_active: 3,
-   pace: {count: 2, per: 1m}, pick: most-skilled, prefer: {same: stage, wait: 5m}, offer: 45s, reclaim: {unavailable: 5m, untouched: 30m},
-   fallback: {agent: drafter, after: 5m, only: [at_capacity]}, notify: [lead], notify_after: 1m, notify_on: each-attempt}
-- {id: b, type: request, groups: [billing], statuses: [new], skills: [language], agent: drafter, notify: [lead], notify_on: new-reason,
-   order: [{by: amount, direction: desc}, {by: language, direction: asc}]}
-- {id: c, types: [request, episode], groups: [billing], statuses: [new, open], order: [{by: priority, worth: 1h}]}`
-	for field := range reflect.TypeFor[engine.Rule]().Fields() {
-		assert.Regexp(t, `\b`+regexp.MustCompile(`\w+`).FindString(field.Tag.Get("json"))+":", rules)
-	}
-	s.apply("agents: [{id: model, kind: openai, url: 'http://127.0.0.1:9/v1', model: m, prompt: \"Draft\\n  {{.title}}\", secret_env: ALLOT_SECRET_M}]\nrules:" + rules)
-	before, b := s.export(), s.signIn(browser, access.Admin, "")
-	for _, path := range []string{
-		"/setup/rules/edit?id=a", "/setup/rules/edit?id=b", "/setup/rules/edit?id=c", "/setup/types/edit?id=request", "/setup/agents/edit?id=drafter",
-		"/setup/agents/edit?id=model", "/setup/webhooks/edit?id=tracker", "/people/edit?id=asha", "/roster/edit?id=asha",
-	} {
-		b.open(path)
-		b.press("Save")
-		b.sees("#toast", "Saved")
-		require.Equal(t, before, s.export(), path)
-	}
-	b.open("/setup/rules/edit?id=c")
-	b.until(`window.confirm = () => true`)
-	b.press("Remove rule")
-	b.sees("#toast", "Removed the rule c")
-}
-
 func checkThenImport(t *testing.T, browser context.Context) {
 	s := newSite(t)
 	file := filepath.Join(t.TempDir(), "people.csv")
@@ -303,7 +278,7 @@ func (b *tab) survey(state string, paths []string) {
 
 func (b *tab) photograph(name string) {
 	require.NoError(b.t, os.MkdirAll(*screenshots, 0o750))
-	for _, width := range []int64{375, 1440} {
+	for _, width := range []int64{375, 1280} {
 		for _, theme := range []string{"light", "dark"} {
 			b.until(`document.documentElement.dataset.theme = %q`, theme)
 			b.run(chromedp.EmulateViewport(width, 800), chromedp.Sleep(200*time.Millisecond))

@@ -1,9 +1,7 @@
 package console
 
 import (
-	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -28,6 +26,8 @@ type draft struct {
 	id      string
 	config  engine.Workspace
 	preview *preview
+	// controls holds the control for each place that the engine calls by another name.
+	controls map[string]string
 }
 
 // preview is what saving would do.
@@ -48,10 +48,11 @@ type editor[T any] struct {
 	out func(*engine.Removal) *[]string
 	id  func(*T) *string
 	// initial is what a new one starts as.
-	initial func(engine.Workspace) T
-	// toForm and fromForm, if set, convert a value to the shape that its form shows, and back.
-	toForm, fromForm func(T) T
-	page             func(*visit, *draft) templ.Component
+	initial func(*visit, engine.Workspace) T
+	// toForm and fromForm, if set, make the struct that the form shows, and read a value from the form.
+	toForm   func(T) any
+	fromForm func(*draft) T
+	page     func(*visit, *draft) templ.Component
 }
 
 func (e editor[T]) find(config engine.Workspace, id string) (none T, err error) {
@@ -61,6 +62,14 @@ func (e editor[T]) find(config engine.Workspace, id string) (none T, err error) 
 		}
 	}
 	return none, engine.Errorf(engine.NotFound, "", "there is no %s %.100q", e.noun, id)
+}
+
+// options returns a choice for each of them.
+func (e editor[T]) options(config engine.Workspace) (options []ui.Option) {
+	for _, thing := range *e.in(&config) {
+		options = append(options, ui.Option{Value: *e.id(&thing), Label: *e.id(&thing)})
+	}
+	return options
 }
 
 // index returns the handler of the page that lists them.
@@ -80,17 +89,18 @@ func (e editor[T]) serve(v *visit) error {
 		return err
 	}
 	d := &draft{id: v.r.URL.Query().Get("id"), config: config}
-	thing := e.initial(config)
+	thing := e.initial(v, config)
 	if d.id != "" {
 		if thing, err = e.find(config, d.id); err != nil {
 			return err
 		}
 	}
 	if !v.posted() {
+		var shown any = thing
 		if e.toForm != nil {
-			thing = e.toForm(thing)
+			shown = e.toForm(thing)
 		}
-		d.Form = ui.FormOf(thing)
+		d.Form = ui.FormOf(shown)
 		return v.render(e.page(v, d))
 	}
 	d.Form = ui.Posted(v.r.PostForm)
@@ -104,14 +114,15 @@ func (e editor[T]) command(v *visit, d *draft) (engine.Command, string) {
 		return cmd, "Removed the " + e.noun + " " + d.id + "."
 	}
 	var thing T
-	d.Decode(&thing)
+	if e.fromForm != nil {
+		thing = e.fromForm(d)
+	} else {
+		d.Decode(&thing)
+	}
 	if d.id != "" {
 		*e.id(&thing) = d.id
 	} else if _, err := e.find(d.config, *e.id(&thing)); err == nil {
 		d.Refuse("id", "another "+e.noun+" has this name")
-	}
-	if e.fromForm != nil {
-		thing = e.fromForm(thing)
 	}
 	*e.in(&cmd.File) = []T{thing}
 	return cmd, "Saved the " + e.noun + " " + *e.id(&thing) + "."
@@ -141,19 +152,6 @@ func (v *visit) submit(d *draft, page templ.Component, next string, build func()
 		return err
 	}
 	return v.renderAs(http.StatusUnprocessableEntity, page)
-}
-
-// entryOfFile is the part of a refusal's place that names the one entry which an editor sent.
-var entryOfFile = regexp.MustCompile(`^(rules|types|agents|webhooks|people)\[0\]\.?`)
-
-// note puts a refusal of the input beside its field, and returns any other error.
-func (d *draft) note(err error) error {
-	refusal, ok := errors.AsType[*engine.Error](err)
-	if !ok || refusal.Code == engine.Unavailable || refusal.Code == engine.Forbidden {
-		return err
-	}
-	d.Refuse(entryOfFile.ReplaceAllString(refusal.Field, ""), refusal.Message)
-	return nil
 }
 
 func assignedNote(result scheduler.Result) string {

@@ -10,7 +10,7 @@ var agentEditor = editor[engine.Agent]{
 	in:      func(w *engine.Workspace) *[]engine.Agent { return &w.Agents },
 	out:     func(r *engine.Removal) *[]string { return &r.Agents },
 	id:      func(a *engine.Agent) *string { return &a.ID },
-	initial: func(engine.Workspace) engine.Agent { return engine.Agent{Kind: engine.AgentWebhook} },
+	initial: func(*visit, engine.Workspace) engine.Agent { return engine.Agent{Kind: engine.AgentWebhook} },
 }
 
 var webhookEditor = editor[engine.Webhook]{
@@ -18,7 +18,7 @@ var webhookEditor = editor[engine.Webhook]{
 	in:      func(w *engine.Workspace) *[]engine.Webhook { return &w.Webhooks },
 	out:     func(r *engine.Removal) *[]string { return &r.Webhooks },
 	id:      func(w *engine.Webhook) *string { return &w.ID },
-	initial: func(engine.Workspace) (blank engine.Webhook) { return blank },
+	initial: func(*visit, engine.Workspace) (blank engine.Webhook) { return blank },
 }
 
 func (v *visit) webhooks() error {

@@ -83,7 +83,7 @@ func TestErrorsStandBesideTheirFields(t *testing.T) {
 	for _, c := range []struct{ path, form, field, says string }{
 		{"/setup/rules/edit", rule + "&exclude=ahsa", "exclude", `did you mean "asha"`},
 		{"/setup/rules/edit", rule + "&offer=soon", "offer", "not a duration"},
-		{"/setup/rules/edit", rule + "&max_active=0", "max_active", "0"},
+		{"/setup/rules/edit", rule + "&max_active=0", "max_active", "1 or more"},
 		{"/setup/rules/edit", rule + "&pace.count=two", "pace", "not a whole number"},
 		{"/setup/rules/edit", rule + "&order[3].by=amount&order[7].by=amount", "order", ""},
 		{"/setup/rules/edit", rule + "&notify=chen", "notify", "mail"},

@@ -22,7 +22,16 @@ type personForm struct {
 	Skills    []valuesRow `json:"skills"`
 	Levels    []levelRow  `json:"levels"`
 	MaxActive *int        `json:"max_active"`
+	Caps      []capRow    `json:"caps"`
+	Share     *float64    `json:"share"`
+	Deputy    string      `json:"deputy"`
+	Calendar  string      `json:"calendar"`
 	Active    bool        `json:"active"`
+}
+
+type capRow struct {
+	Rule string `json:"rule"`
+	Cap  int    `json:"cap"`
 }
 
 // valuesRow is the values that a person or a ticket has in one field.
@@ -41,7 +50,16 @@ var levelOptions = ui.Options([]string{"1", "2", "3", "4", "5"})
 
 // formOfPerson has a row of skills for each field that can be one, and a level for each skill held.
 func formOfPerson(p engine.Profile, config engine.Workspace) personForm {
-	form := personForm{ID: p.ID, Name: p.Name, Email: p.Email, Timezone: p.Timezone, Groups: p.Groups, Roles: p.Roles, Active: p.Active}
+	form := personForm{
+		ID: p.ID, Name: p.Name, Email: p.Email, Timezone: p.Timezone, Groups: p.Groups, Roles: p.Roles, Active: p.Active,
+		Deputy: p.Deputy, Calendar: p.Calendar,
+	}
+	if p.Share > 0 {
+		form.Share = &p.Share
+	}
+	for _, rule := range slices.Sorted(maps.Keys(p.Caps)) {
+		form.Caps = append(form.Caps, capRow{rule, p.Caps[rule]})
+	}
 	if p.MaxActive > 0 {
 		form.MaxActive = &p.MaxActive
 	}
@@ -82,17 +100,36 @@ func (f personForm) profile() engine.Profile {
 	return p
 }
 
-func (f personForm) update() engine.Person {
+func (f personForm) update(d *draft) engine.Person {
 	p := f.profile()
 	update := engine.Person{
 		ID: p.ID, Name: setOrClear(p.Name), Email: setOrClear(p.Email), Timezone: setOrClear(p.Timezone),
 		Groups: engine.Set(p.Groups), Roles: engine.Set(p.Roles), Skills: engine.Set(p.Skills), Levels: engine.Set(p.Levels),
 		MaxActive: engine.Null[int](), Active: engine.Set(p.Active),
+		Caps: engine.Set(f.caps(d)), Share: engine.Null[float64](), Deputy: setOrClear(f.Deputy), Calendar: setOrClear(f.Calendar),
+	}
+	if f.Share != nil {
+		update.Share = engine.Set(*f.Share)
 	}
 	if f.MaxActive != nil {
 		update.MaxActive = engine.Set(*f.MaxActive)
 	}
 	return update
+}
+
+func (f personForm) caps(d *draft) map[string]int {
+	caps := map[string]int{}
+	for i, row := range f.Caps {
+		name := ui.RowName("caps", i)
+		if row.Rule == "" {
+			d.Refuse(name+".rule", "choose a rule, or remove the row")
+		} else if _, twice := caps[row.Rule]; twice {
+			d.Refuse(name+".rule", "this rule is listed twice")
+		}
+		caps[row.Rule] = row.Cap
+		d.shows("caps."+row.Rule, name+".cap")
+	}
+	return caps
 }
 
 // lookUp returns a person, and the workspace that they are in.
@@ -125,7 +162,8 @@ func (v *visit) editPerson() error {
 	d.Form = ui.Posted(v.r.PostForm)
 	var form personForm
 	if d.Decode(&form); d.Valid() && v.param("do") == doRedraw { // the levels follow the skills
-		form = formOfPerson(form.profile(), config)
+		fresh := formOfPerson(form.profile(), config)
+		form.Skills, form.Levels = fresh.Skills, fresh.Levels
 		d.Form = ui.FormOf(form)
 	}
 	if v.param("do") == doRemove {
@@ -138,7 +176,7 @@ func (v *visit) editPerson() error {
 		if form.ID = cmp.Or(d.id, form.ID); d.id == "" && taken {
 			d.Refuse("id", "another person has this id")
 		}
-		return engine.Apply{File: engine.Workspace{People: []engine.Person{form.update()}}}, "Saved " + cmp.Or(form.Name, form.ID) + "."
+		return engine.Apply{File: engine.Workspace{People: []engine.Person{form.update(d)}}}, "Saved " + cmp.Or(form.Name, form.ID) + "."
 	})
 }
 

@@ -11,80 +11,10 @@ import (
 	"github.com/allot/allot/internal/console/ui"
 )
 
-var ruleEditor = editor[engine.Rule]{
-	noun: "rule", list: "/setup/rules", page: (*visit).rulePage,
-	in:  func(w *engine.Workspace) *[]engine.Rule { return &w.Rules },
-	out: func(r *engine.Removal) *[]string { return &r.Rules },
-	id:  func(r *engine.Rule) *string { return &r.ID },
-	initial: func(config engine.Workspace) (rule engine.Rule) {
-		if len(config.Types) > 0 {
-			rule.Type, rule.Statuses = config.Types[0].ID, openStatuses(config.Types[0])
-		}
-		if len(config.Groups) == 1 {
-			rule.Groups = config.Groups
-		}
-		return rule
-	},
-	// The form has one control for type and types.
-	toForm: func(rule engine.Rule) engine.Rule {
-		rule.Type, rule.Types = "", rule.TypeIDs()
-		return rule
-	},
-	fromForm: func(rule engine.Rule) engine.Rule {
-		if len(rule.Types) == 1 {
-			rule.Type, rule.Types = rule.Types[0], nil
-		}
-		return rule
-	},
-}
-
 func spaceOf(rule engine.Rule) string { return cmp.Or(rule.Space, engine.DefaultSpace) }
 
 func openStatuses(t engine.Type) []string {
 	return slices.DeleteFunc(slices.Clone(t.Statuses), func(status string) bool { return hasName(t.Done, status) })
-}
-
-// ruleChoices is what the menus of a rule's form offer, given the types that it covers.
-type ruleChoices struct {
-	types, spaces, agents, stages, statuses []string
-	// skills lists the fields that can be skills, and single the fields that hold one value.
-	skills, single []string
-}
-
-func choicesFor(d *draft) (c ruleChoices) {
-	add := func(list *[]string, names ...string) {
-		for _, name := range names {
-			if !slices.Contains(*list, name) {
-				*list = append(*list, name)
-			}
-		}
-	}
-	for _, rule := range d.config.Rules {
-		add(&c.spaces, spaceOf(rule))
-	}
-	for _, agent := range d.config.Agents {
-		c.agents = append(c.agents, agent.ID)
-	}
-	for _, t := range d.config.Types {
-		if c.types = append(c.types, t.ID); !d.Has("types", t.ID) {
-			continue
-		}
-		add(&c.stages, t.Stages...)
-		add(&c.statuses, openStatuses(t)...)
-		for _, field := range t.Fields {
-			if canBeSkill(field) {
-				add(&c.skills, field.ID)
-			}
-			if field.Kind != engine.FieldMultiselect {
-				add(&c.single, field.ID)
-			}
-		}
-	}
-	return c
-}
-
-func canBeSkill(field engine.Field) bool {
-	return field.Kind.HasOptions() || field.Kind == engine.FieldText
 }
 
 func (v *visit) rules() error {
@@ -161,6 +91,7 @@ func covers(rule engine.Rule) string {
 	if len(rule.Statuses) > 0 {
 		text += " that are " + strings.Join(rule.Statuses, " or ")
 	}
+	text += conditionsInWords(rule.When, rule.Unless)
 	if rule.After > 0 {
 		text += ", after " + rule.After.String()
 	}
@@ -174,6 +105,9 @@ func ordering(rule engine.Rule) string {
 	}
 	text := "Served by "
 	for _, order := range rule.Order {
+		if order.By == engine.ByDueAt {
+			order.By = "due time"
+		}
 		text += order.By + ", then "
 	}
 	return text + "age"
@@ -189,18 +123,23 @@ func traits(rule engine.Rule) (names []string) {
 	if rule.MaxActive != nil {
 		add(true, fmt.Sprint("Cap ", *rule.MaxActive))
 	}
+	add(rule.Pull, "On request")
+	add(slices.ContainsFunc(rule.Order, func(o engine.Order) bool { return o.By == engine.ByDueAt }), "By due time")
+	add(rule.Calendar != "", "Calendar "+rule.Calendar)
 	add(rule.Agent != "", "Agent first")
 	add(len(rule.FromGroups) > 0, "Overflow")
 	add(rule.Offer > 0, "Offers")
-	add(len(rule.NotHolderOf) > 0, "Four eyes")
+	add(len(rule.NotHolderOf)+len(rule.ExcludeFields) > 0, "Four eyes")
 	add(rule.Fallback != nil, "Fallback")
 	add(rule.Reclaim != nil, "Reclaim")
 	add(rule.Prefer != nil, "Sticky")
 	add(rule.Pace != nil, "Paced")
+	add(rule.WrapUp > 0, "Wrap-up")
 	add(rule.Roster != "", ui.Words(rule.Roster))
 	add(len(rule.Skills) > 0 || rule.Language != "", "Skills")
 	add(rule.RequireReady, "Ready")
 	add(rule.RequireOnline, "Online")
 	add(len(rule.Notify) > 0, "Mails")
+	add(rule.NotifyHolder, "Mails holder")
 	return names
 }

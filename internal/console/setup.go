@@ -14,16 +14,6 @@ import (
 	"github.com/allot/allot/internal/workspacefile"
 )
 
-var typeEditor = editor[engine.Type]{
-	noun: "type", list: "/setup/types", page: (*visit).typePage,
-	in:  func(w *engine.Workspace) *[]engine.Type { return &w.Types },
-	out: func(r *engine.Removal) *[]string { return &r.Types },
-	id:  func(t *engine.Type) *string { return &t.ID },
-	initial: func(engine.Workspace) engine.Type {
-		return engine.Type{Statuses: []string{"new", "in-progress", "resolved"}, Done: []string{"resolved"}}
-	},
-}
-
 // elementID makes a name that a user chose safe to use in an element's id.
 func elementID(name string) string { return fmt.Sprintf("%x", name) }
 

@@ -204,6 +204,7 @@ var (
 		"/floor", "/floor/stranded", "/floor/unrouted", "/work", "/tickets", "/new-ticket", "/people", "/people/edit", "/roster",
 		"/import", "/simulate", "/setup/rules", "/setup/rules/edit", "/setup/types", "/setup/types/edit", "/setup/groups",
 		"/setup/skills", "/setup/agents", "/setup/agents/edit", "/setup/webhooks", "/setup/webhooks/edit", "/setup/access", "/setup/workspace",
+		"/setup/calendars", "/setup/calendars/edit", "/setup/slas", "/setup/slas/edit",
 	}
 	itemPages = []string{
 		"/floor/queue?rule=support", "/tickets/t1", "/tickets/t4", "/tickets/e1", "/work?person=chen", "/people/edit?id=asha",

@@ -3,7 +3,7 @@
 // What the console does in the browser beyond htmx: stay live, keep what is being typed, edit lists
 // and answer the keyboard. Every decision is the server's.
 
-/** @type {{trigger(target: Element, name: string): void}} */
+/** @type {{trigger(target: Element, name: string): void, process(element: Element): void}} */
 const hx = Reflect.get(window, "htmx");
 /** @type {{defaults: {callbacks: Record<string, Function>}}} */
 // @ts-expect-error The vendored script declares it.
@@ -80,32 +80,66 @@ morph.defaults.callbacks.beforeAttributeUpdated = (/** @type {string} */ name, /
 
 // Editors.
 
+// What was chosen for one key means nothing for another, so the controls after it start afresh.
+on("change", "[data-leads]", (select) => {
+  while (select.nextElementSibling) select.nextElementSibling.remove();
+});
+
 on("change", "[data-redraw]", (element) => element.closest("form").querySelector("button[value=redraw]").click());
 
 on("htmx:afterSettle", "#main", (main, { detail }) => {
   if (detail.requestConfig.verb !== "post") return;
+  for (const fold of main.querySelectorAll("details:has(.wrong, [aria-invalid])")) fold.open = true;
   const wrong = main.querySelector(".wrong [aria-invalid]") ?? main.querySelector(".wrong :is(input, select, textarea)");
   const news = wrong ?? main.querySelector("[role=alert], [data-result]");
   news?.scrollIntoView({ block: wrong ? "center" : news.dataset.result || "nearest" });
   wrong?.focus({ preventScroll: true });
 });
 
+const NAMING = ["name", "id", "for", "list", "aria-labelledby", "data-row", "data-rows", "hx-get", "hx-params"];
+
+/**
+ * Gives a row another name, such as order[2], and so too its controls and the lists within it.
+ * @param {HTMLElement} row
+ * @param {string} to
+ */
+function rename(row, to) {
+  const from = row.dataset.row ?? "";
+  /** @param {Element} element */
+  const visit = (element) => {
+    for (const attribute of NAMING.flatMap((name) => element.getAttributeNode(name) ?? [])) {
+      attribute.value = attribute.value.replace(from, to).replace(encodeURIComponent(from), encodeURIComponent(to));
+    }
+    for (const child of (element instanceof HTMLTemplateElement ? element.content : element).children) visit(child);
+  };
+  visit(row);
+  hx.process(row);
+}
+
 on("click", "[data-add-row]", (button) => {
-  const list = button.parentElement.dataset.rows;
   const template = button.previousElementSibling;
-  const index = template.dataset.next++;
   const row = template.content.firstElementChild.cloneNode(true);
-  for (const control of row.querySelectorAll("[name]")) {
-    control.name = control.name.replace(/^\w+\[\d+\]/, `${list}[${index}]`);
-    control.removeAttribute("id");
-  }
   template.before(row);
-  row.querySelector("[name]").focus();
+  rename(row, `${button.parentElement.dataset.rows}[${template.dataset.next++}]`);
+  row.querySelector("[name]:not([type=hidden], .join), button").focus();
+});
+
+on("click", "[data-raise-row]", (button) => {
+  const row = button.closest(".row");
+  const above = row.previousElementSibling;
+  const name = row.dataset.row;
+  row.after(above);
+  rename(row, above.dataset.row);
+  rename(above, name);
 });
 
 on("click", "[data-remove-row]", (button) => {
-  button.closest(".rows").querySelector("[data-add-row]").focus();
-  button.closest(".row").remove();
+  const row = button.closest(".row");
+  // When the first test of an alternative goes, the next one starts it.
+  const [join, nextJoin] = [row, row.nextElementSibling].map((each) => each.querySelector(":scope > * > .join"));
+  if (join && nextJoin) nextJoin.value ||= join.value;
+  row.parentElement.lastElementChild.focus();
+  row.remove();
 });
 
 /** Turns what was typed into a ticked chip. @param {HTMLInputElement} input */
@@ -121,7 +155,8 @@ function addToken(input) {
   input.value = "";
 }
 on("keydown", "[data-token]", (input, event) => {
-  if (event.key !== "Enter" && event.key !== ",") return;
+  const inQuotes = /^"[^"]*$/.test(input.value);
+  if (event.key !== "Enter" && (event.key !== "," || inQuotes)) return;
   event.preventDefault();
   addToken(input);
 });
