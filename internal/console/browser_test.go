@@ -61,7 +61,7 @@ func newRuleAssigns(t *testing.T, browser context.Context) {
 	b.fill("#f-id", "billing")
 	b.click(`[name=groups][value=billing]`)
 	b.unfold("Who may take it")
-	b.fill("#f-exclude", "laed"+kb.Enter)
+	b.addTokens("exclude", "laed,")
 	b.unfold("What goes first")
 	b.click(`[data-rows=order] [data-add-row]`)
 	b.choose(`[name="order[0].by"]`, "amount")

@@ -26,9 +26,8 @@ func (s *site) withEveryKey() *site {
 // unfold opens or closes the fold with that title.
 func (b *tab) unfold(title string) {
 	b.t.Helper()
-	b.until(`[...document.querySelectorAll(".fold > summary")].find(e => e.innerText.startsWith(%q)).id = "fold"`, title)
-	b.click("#fold")
-	b.until(`!(document.getElementById("fold").id = "")`)
+	b.idle()
+	b.until(`([...document.querySelectorAll(".fold > summary")].find(e => e.innerText.startsWith(%q)).click(), true)`, title)
 }
 
 func (b *tab) addRow(list string) {
