@@ -194,7 +194,7 @@ func saveUntouched(t *testing.T, browser context.Context) {
 			paths = append(paths, list+"/edit?id="+entry.FieldByName("ID").String())
 		}
 	}
-	for _, path := range append(paths, "/roster/edit?id=asha") {
+	for _, path := range append(paths, "/roster/edit?id=asha", "/roster/edit?id=eli") {
 		b.open(path)
 		b.saves()
 		require.Equal(t, before, s.export(), path)
