@@ -89,7 +89,8 @@ func TestANewcomerWatchesTheDemoAndKeepsItsData(t *testing.T) {
 	assert.Equal(t, first.Key, second.Key)
 	timeline, err := client.New(second.URL, second.Key).Timeline(t.Context(), ticket)
 	require.NoError(t, err)
-	assert.Equal(t, "assigned", string(timeline[1].Kind))
+	assert.Equal(t, "triage", string(timeline[1].How))
+	assert.Equal(t, "assigned", string(timeline[2].Kind))
 }
 
 // asOrdinaryUser makes root's run of the tests cover the other way of starting PostgreSQL too.

@@ -20,7 +20,7 @@ var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ `)
 	// changing matches what differs from run to run: times, and waits such as 3s.
-	changing = regexp.MustCompile(`\d{4}-\d\d-\d\d[ T][\d:.]+Z?|\b(\d+m)?[\d.]+[mµ]?s\b`)
+	changing = regexp.MustCompile(`\d{4}-\d\d-\d\d[ T][\d:.]+Z?|\b(\d+[dhm]|[\d.]+[mµ]?s)+\b`)
 )
 
 // TestWalkthroughs runs each `$ allot` and `$ temporal` line but `allot dev` from the root of the

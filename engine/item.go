@@ -63,7 +63,7 @@ type Item struct {
 	Subscribers  []string  `json:"subscribers"`
 
 	DueAt    time.Time `json:"due_at,omitzero" doc:"The earliest time at which a running SLA is or was up."`
-	AtRisk   bool      `json:"at_risk,omitzero" doc:"A running SLA has warned, and none is overdue."`
+	AtRisk   bool      `json:"at_risk,omitzero" doc:"A running SLA is within its warn, and none is overdue."`
 	Breached []string  `json:"breached,omitzero" doc:"The SLAs that it has missed."`
 
 	Input  json.RawMessage `json:"input,omitzero" doc:"What whoever does the stage is given."`

@@ -26,6 +26,6 @@ type Totals struct {
 	Waiting  int `json:"waiting" doc:"Those that stand in a queue or are on offer."`
 	Held     int `json:"held" doc:"Those with a person or an agent."`
 	Unrouted int `json:"unrouted" doc:"Those without a holder that no rule will assign."`
-	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that has warned, and none that is overdue."`
+	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that is within its warn, and none that is overdue."`
 	Overdue  int `json:"overdue" doc:"Those with a running SLA whose time is up."`
 }

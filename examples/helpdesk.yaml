@@ -16,7 +16,7 @@ types:
       - {id: language, kind: dropdown, options: [english, hindi]}
     triage:
       - {when: {title: {contains: [refund, invoice]}}, set: {group: billing}}
-      - {set: {group: support}}
+      - {when: {title: {contains: [password, outage]}}, set: {group: support, priority: high}}
 
 people:
   - id: asha

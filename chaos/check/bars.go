@@ -24,14 +24,22 @@ func (r *rotation) ignore(id string, rest time.Duration) {
 }
 
 func (w *workspace) barred(it *item, p *person) bool {
+	w.endRest(it)
 	return slices.Contains(it.released, p.ID) || slices.Contains(it.ignored, p.ID) || it.takenFrom == p.ID && w.now.Before(it.takenUntil)
 }
 
 // endRests is called when time has passed.
 func (w *workspace) endRests() {
 	for _, it := range w.open {
-		if !it.since.IsZero() && w.now.Sub(it.since) >= it.rest {
-			it.ignored = nil
-		}
+		w.endRest(it)
+	}
+}
+
+// endRest is also called before an item's bars are read, since a change to what covers it can end its rest.
+func (w *workspace) endRest(it *item) {
+	if len(it.ignored) > 0 && !it.since.IsZero() && w.now.Sub(it.since) >= it.rest && !slices.ContainsFunc(it.rules, func(r *rule) bool {
+		return r.After.Duration > 0 && w.now.Sub(w.calendar(r.Calendar).add(it.since, r.After.Duration)) < time.Second
+	}) {
+		it.ignored = nil
 	}
 }

@@ -2,15 +2,11 @@ package check
 
 import (
 	"cmp"
-	"slices"
 )
 
 // checkTransfer judges the passing of an item to a colleague by the state just before it.
 func (w *workspace) checkTransfer(it *item, e *Event, p *person) {
-	rules := slices.DeleteFunc(slices.Clone(it.rules), func(r *rule) bool { return !r.hasSay(it) })
-	if len(rules) == 0 {
-		rules = it.rules
-	}
+	rules := it.withASay()
 	var filters []string
 	for _, r := range rules {
 		filter := w.unfit(r, it, p)

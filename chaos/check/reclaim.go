@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -49,12 +50,17 @@ func (w *workspace) holderUnavailable(it *item, p *person) bool {
 
 func (it *item) reclaimable() bool { return it.person != nil && !it.exempt() }
 
-// hasSay reports whether a rule that covers a held item has a say about it.
-func (r *rule) hasSay(it *item) bool { return r.After.Duration == 0 || r.ID == it.rule }
+// withASay returns the rules that count for a held item.
+func (it *item) withASay() []*rule {
+	if rules := slices.DeleteFunc(slices.Clone(it.rules), func(r *rule) bool { return r.After.Duration > 0 && r.ID != it.rule }); len(rules) > 0 {
+		return rules
+	}
+	return it.rules
+}
 
 // reclaimer returns the rule whose reclaim applies to the item, or nil.
 func (it *item) reclaimer() *rule {
-	return first(it.rules, func(r *rule) bool { return r.Reclaim != nil && r.hasSay(it) && it.reclaimable() })
+	return first(it.withASay(), func(r *rule) bool { return r.Reclaim != nil && it.reclaimable() })
 }
 
 func (w *workspace) untouched(r *rule, it *item) bool {

@@ -27,7 +27,7 @@ func (w *workspace) expectTriage(it *item, e *Event) {
 		fill(&set.Group, entry.Set.Group, t.Group == "")
 		fill(&set.Priority, entry.Set.Priority, cmp.Or(t.Priority, "none") == "none")
 		fill(&set.Weight, entry.Set.Weight, it.weight() == 1)
-		if id := entry.Set.Assignee; id != "" && w.person(id).Active && !slices.Contains(w.typeOf(t).Done, t.Status) {
+		if id := entry.Set.Assignee; id != "" && w.person(id).Active && !w.barred(it, w.person(id)) && !slices.Contains(w.typeOf(t).Done, t.Status) {
 			fill(&set.Assignee, id, after.Assignee == "")
 		}
 		for id, value := range entry.Set.Fields {

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/allot/allot/engine"
 )
@@ -32,12 +33,19 @@ func (b *Board) passRound(it *item, e engine.Event, rest engine.Duration) {
 	it.Extra.Ignored, it.Extra.Rest = append(it.Extra.Ignored, holder), rest
 }
 
-// restDue is when an item that none of the others could take may go to anyone again.
-func restDue(_ *Board, it *item) Instant {
+// restDue is when an item that none of the others could take may go to anyone again. Those whom a rule's after
+// brings in are among the others, so the rest lasts until they have had their chance.
+func restDue(b *Board, it *item) Instant {
 	if len(it.peek().Ignored) == 0 || it.WaitingSince == 0 {
 		return 0
 	}
-	return it.WaitingSince.add(it.Extra.Rest)
+	due := it.WaitingSince.add(it.Extra.Rest)
+	for _, r := range b.covering(it) {
+		if joins := it.WaitingSince.addOpen(r.hours, r.After); r.After > 0 && joins != never {
+			due = max(due, joins.add(engine.Duration(time.Second)))
+		}
+	}
+	return due
 }
 
 func endRest(_ *Board, it *item) { it.Extra.rotation = rotation{} }

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/allot/allot/engine"
@@ -83,19 +85,28 @@ func (s *fieldSet) test(key string, stored any) test {
 			case value == nil:
 				t.blank = true
 			case t.ofText():
-				t.names[engine.Fold(show.Text(value))] = true
+				t.names[caseless(engine.Fold(show.Text(value)))] = true
 			default:
 				t.values = append(t.values, used(value))
 			}
 		}
 	case keys["contains"] != nil:
 		for _, text := range asList(keys["contains"]) {
-			t.contains = append(t.contains, norm.NFC.String(strings.ToLower(show.Text(text))))
+			t.contains = append(t.contains, caseless(norm.NFC.String(show.Text(text))))
 		}
 	case (keys["min"] == nil || validate.Accepts(t.field, keys["min"])) && (keys["max"] == nil || validate.Accepts(t.field, keys["max"])):
 		t.min, t.max = used(keys["min"]), used(keys["max"])
 	}
 	return t
+}
+
+// caseless also makes equal what lower case alone does not, such as ΟΔΟΣ and οδος.
+func caseless(text string) string {
+	text = strings.ToLower(text)
+	if utf8.RuneCountInString(text) == len(text) {
+		return text
+	}
+	return cases.Fold().String(text)
 }
 
 func asList(value any) []any {
@@ -146,7 +157,7 @@ func (t *test) holds(it *item) bool {
 		return slices.ContainsFunc(t.values, func(wanted any) bool { return validate.Compare(t.field, wanted, value) == 0 })
 	default:
 		return slices.ContainsFunc(validate.ValueNames(value), func(name string) bool {
-			name = engine.Fold(name)
+			name = caseless(engine.Fold(name))
 			return t.names[name] || slices.ContainsFunc(t.contains, func(part string) bool { return strings.Contains(name, part) })
 		})
 	}

@@ -112,6 +112,9 @@ func TestRemovalsReachCapsAndDeputies(t *testing.T) {
 		"rules": [{` + supportRule + `}]}`)
 	assert.Contains(t, applied.Warnings, "ana has max_active 8, but their rules give them at most 6 at a time; raise that with caps")
 
+	b.apply(`{"calendars": [{"id": "office", "holidays": [{"from": "2027-12-25"}, {"from": "2028-01-01"}]}]}`)
+	assert.Contains(t, b.apply(`{"calendars": [{"id": "office"}]}`).Warnings, `calendar "office" is listed without holidays, so it loses the 2 that it has, imported ones too`)
+
 	_, err := b.try(engine.Apply{Remove: engine.Removal{Calendars: []string{"office"}}})
 	require.EqualError(t, err, `calendars: cannot remove calendar "office", since ana has it`)
 	applied = b.do(engine.Apply{Remove: engine.Removal{Rules: []string{"r"}, People: []string{"bo"}}}).Applied

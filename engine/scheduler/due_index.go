@@ -18,23 +18,29 @@ func newDueIndex() *btree.BTreeG[dueEntry] {
 	}, btree.Options{NoLocks: true})
 }
 
-func (b *Board) indexDue(it *item) {
+// indexDue returns when the item will next become at risk or overdue. That can be after its warning and its breach
+// were logged, if its due field has moved since.
+func (b *Board) indexDue(it *item) (next Instant) {
 	due := b.dueAt(it)
 	if due == never {
-		return
+		return never
 	}
 	it.due = due
 	b.byDue.Set(dueEntry{due, it})
+	warns := never
 	for _, c := range it.Clocks {
-		if c.Since != 0 && c.Breached != 0 && b.dueOf(c, it) <= c.Breached {
-			it.risk = &b.totals.Overdue
-		} else if c.Since != 0 && c.Breached == 0 && c.Warned && it.risk == nil {
-			it.risk = &b.totals.AtRisk
-		}
+		warns = min(warns, b.warningOf(c, it))
 	}
-	if it.risk != nil {
-		*it.risk++
+	switch {
+	case due <= b.now:
+		it.risk, next = &b.totals.Overdue, never
+	case warns <= b.now:
+		it.risk, next = &b.totals.AtRisk, due
+	default:
+		return min(warns, due)
 	}
+	*it.risk++
+	return next
 }
 
 func (b *Board) unindexDue(it *item) {

@@ -38,7 +38,7 @@ type holdClocks struct {
 	Call        int64   `json:"call,omitzero"` // the agent's open call
 	CallUntil   Instant `json:"call_until,omitzero"`
 	Unavailable Instant `json:"unavailable,omitzero"` // when its holder became unavailable
-	MailAt      Instant `json:"mail_at,omitzero"`     // when its holder is to be told of it
+	MailRule    string  `json:"mail_rule,omitzero"`   // the rule that tells its holder of it once its calendar opens
 }
 
 // lastHolder is cleared when the holder changes. A close keeps it, in case the ticket is reopened.
@@ -50,7 +50,7 @@ type lastHolder struct {
 	TakenFromUntil Instant `json:"taken_from_until,omitzero"`
 	DeputyOf       string  `json:"deputy_of,omitzero"` // whose deputy goes first
 	TouchedAt      Instant `json:"touched_at,omitzero"`
-	GuestIn        string  `json:"guest_in,omitzero"` // the group that its holder was not in, when they were given it on purpose
+	GuestIn        string  `json:"guest_in,omitzero"` // the group that its holder was not in, when an override gave it to them
 }
 
 // rotation lasts while an item goes round people who do not deal with it. It is cleared when the item closes,

@@ -89,8 +89,7 @@ func (b *Board) place(it *item) {
 	*it.count++
 	b.totals.Open++
 
-	b.indexDue(it)
-	next := b.nextItemDeadline(it)
+	next := min(b.indexDue(it), b.nextItemDeadline(it))
 	if personID := cmp.Or(it.Assignee, it.peek().Offered); personID != "" || it.Agent != "" {
 		it.charge = &charge{person: b.people[engine.Fold(personID)], agent: b.agents[engine.Fold(it.Agent)], rules: b.covering(it)}
 		if !it.ticket.Test {

@@ -71,17 +71,27 @@ func (b *Board) tellHolder(it *item, r *rule) {
 	case it.Assignee == "":
 		b.mailIfReachable(it, it.Extra.Offered, Mail{About: engine.EventOffered})
 	case b.now.opens(r.hours) > b.now:
-		it.extra().MailAt = b.now.opens(r.hours)
+		it.extra().MailRule = r.ID
 	default:
 		b.mailIfReachable(it, it.Assignee, Mail{About: engine.EventAssigned})
 	}
 }
 
-func holderMailDue(_ *Board, it *item) Instant { return it.peek().MailAt }
+func holderMailDue(b *Board, it *item) Instant {
+	if it.peek().MailRule == "" {
+		return 0
+	}
+	if r := b.ruleOf[engine.Fold(it.Extra.MailRule)]; r != nil && r.NotifyHolder {
+		return b.now.opens(r.hours)
+	}
+	return b.now
+}
 
 func mailHolder(b *Board, it *item) {
-	it.Extra.MailAt = 0
-	b.mailIfReachable(it, it.Assignee, Mail{About: engine.EventAssigned})
+	r := b.ruleOf[engine.Fold(it.Extra.MailRule)]
+	if it.Extra.MailRule = ""; r != nil {
+		b.tellHolder(it, r)
+	}
 }
 
 // addMail adds a due mail to the item. Past mailsPerPeriod, the mail goes into the person's digest instead.

@@ -105,6 +105,7 @@ func update(m *reference, d dice) engine.Command {
 		return nil
 	}
 	wrapUp, assignee, agent := m.startWrapUp(it), it.assignee, it.agent
+	barred := slices.Concat(it.released, it.ignored, []string{it.takenFrom})
 	patch := d.ticket(it.refTicket, m.now, 0.15)
 	it.status = oneOf(d, it.status, "open", "done", "done")
 	switch patch.Status = engine.Set(it.status); {
@@ -123,7 +124,7 @@ func update(m *reference, d dice) engine.Command {
 		}
 	}
 	if it.group == "" {
-		m.triage(it, patch, assignee+agent != "")
+		m.triage(it, patch, assignee+agent != "", barred...)
 	}
 	m.touch(it.refTicket)
 	return engine.Update{Ticket: patch}

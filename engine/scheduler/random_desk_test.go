@@ -110,9 +110,10 @@ func transfer(m *reference, d dice) engine.Command {
 	command := engine.Transfer{Ref: it.ref(), Person: it.assignee}
 	if p := oneOf(d, m.people...); d.chance(0.6) {
 		command.To = p.id
-		if m.refuses = p.id == it.assignee || !m.mayReceive(it, p); !m.refuses {
+		rule, allowed := m.mayReceive(it, p)
+		if m.refuses = p.id == it.assignee || !allowed; !m.refuses {
 			it.failed = append(it.failed, it.agent)
-			m.give(it, p.id, "")
+			m.give(it, p.id, rule)
 		}
 		return command
 	}
@@ -130,15 +131,14 @@ func transfer(m *reference, d dice) engine.Command {
 	return command
 }
 
-// mayReceive reports whether a transfer to the person is allowed.
-func (m *reference) mayReceive(it *refItem, p *refPerson) bool {
-	covering := slices.DeleteFunc(slices.Clone(m.rules), func(r engine.Rule) bool { return !covers(r, it) })
-	if withASay := slices.DeleteFunc(slices.Clone(covering), func(r engine.Rule) bool { return r.After > 0 && r.ID != it.rule }); len(withASay) > 0 {
-		covering = withASay
+// mayReceive reports whether a transfer to the person is allowed, and by which rule.
+func (m *reference) mayReceive(it *refItem, p *refPerson) (rule string, allowed bool) {
+	for _, r := range m.withASay(it) {
+		if passesAll(m.judge(r, it, p, ownGroups(r, it), m.keptBefore(r, it))[:reservedFilter+1]) {
+			return r.ID, true
+		}
 	}
-	return p.active && len(covering) == 0 || slices.ContainsFunc(covering, func(r engine.Rule) bool {
-		return passesAll(m.judge(r, it, p, ownGroups(r, it), m.keptBefore(r, it))[:reservedFilter+1])
-	})
+	return "", p.active && len(m.withASay(it)) == 0
 }
 
 func next(m *reference, d dice) engine.Command {

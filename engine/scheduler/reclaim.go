@@ -8,17 +8,25 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// coversHeld reports whether a covering rule has a say about an item that someone holds. One with an after
-// covers only what has waited, so it has a say only about what it assigned.
-func (r *rule) coversHeld(it *item) bool { return r.After == 0 || r.ID == it.Rule }
+// rulesOverHeld returns the rules that have a say about an item that someone holds. One with an after covers only
+// what has waited, so it has a say about what it assigned, and about what no other rule covers.
+func (b *Board) rulesOverHeld(it *item) []*rule {
+	rules, waits := b.covering(it), func(r *rule) bool { return r.After > 0 && r.ID != it.Rule }
+	if slices.ContainsFunc(rules, waits) {
+		if others := slices.DeleteFunc(slices.Clone(rules), waits); len(others) > 0 {
+			return others
+		}
+	}
+	return rules
+}
 
 // reclaiming returns the rule that would take the item back from its holder, or nil.
 func (b *Board) reclaiming(it *item) *rule {
 	if !b.reclaims || it.Assignee == "" || b.exempt(it) != "" {
 		return nil
 	}
-	for _, r := range b.covering(it) {
-		if r.Reclaim != nil && r.coversHeld(it) {
+	for _, r := range b.rulesOverHeld(it) {
+		if r.Reclaim != nil {
 			return r
 		}
 	}

@@ -53,8 +53,9 @@ func (d dice) conditions(chance float64, more ...string) (when, unless engine.Co
 		maybe(d, chance, oneOf(d, engine.Conditions{of(keys[3])}, engine.Conditions{of(keys[3], keys[4])}))
 }
 
-// triage fills in a ticket. held says whether it had a holder as the patch left it.
-func (m *reference) triage(it *refItem, patch engine.Ticket, held bool) {
+// triage fills in a ticket. held says whether it had a holder as the patch left it, and barred who
+// could not have it before the patch.
+func (m *reference) triage(it *refItem, patch engine.Ticket, held bool, barred ...string) {
 	before := refItem{refTicket: new(*it.refTicket)}
 	weighed := patch.Weight.Given || it.weight > 1
 	for _, entry := range m.jobs.Triage {
@@ -67,7 +68,7 @@ func (m *reference) triage(it *refItem, patch engine.Ticket, held bool) {
 		if !weighed && entry.Set.Weight > 0 {
 			it.weight, weighed = entry.Set.Weight, true
 		}
-		if p := m.person(entry.Set.Assignee); !held && it.open && p != nil && p.active {
+		if p := m.person(entry.Set.Assignee); !held && it.open && p != nil && p.active && !slices.Contains(barred, p.id) {
 			m.giveByHand(it, p.id)
 			held = true
 		}

@@ -56,7 +56,9 @@ func (m *reference) lapse(it *refItem) {
 		it.ignored, it.rest = append(it.ignored, holder), slices.Min(rests)
 	}
 	m.reclaim(it)
-	if !it.waitingSince.IsZero() && m.waited(it, "", it.rest) {
+	if !it.waitingSince.IsZero() && m.waited(it, "", it.rest) && !slices.ContainsFunc(m.rules, func(r engine.Rule) bool {
+		return r.After > 0 && covers(r, it) && !m.due(m.after(r.Calendar, it.waitingSince, r.After).Add(time.Second))
+	}) {
 		it.ignored = nil
 	}
 	if m.due(it.takenUntil) {
@@ -64,10 +66,19 @@ func (m *reference) lapse(it *refItem) {
 	}
 }
 
+// withASay returns the rules that count for a held item.
+func (m *reference) withASay(it *refItem) []engine.Rule {
+	covering := slices.DeleteFunc(slices.Clone(m.rules), func(r engine.Rule) bool { return !covers(r, it) })
+	if now := slices.DeleteFunc(slices.Clone(covering), func(r engine.Rule) bool { return r.After > 0 && r.ID != it.rule }); len(now) > 0 {
+		return now
+	}
+	return covering
+}
+
 // reclaiming returns a rule without Reclaim if none would take the item back.
 func (m *reference) reclaiming(it *refItem) engine.Rule {
-	for _, r := range m.rules {
-		if it.assignee != "" && r.Reclaim != nil && covers(r, it) && (r.After == 0 || r.ID == it.rule) && m.exempt(it) == "" {
+	for _, r := range m.withASay(it) {
+		if it.assignee != "" && r.Reclaim != nil && m.exempt(it) == "" {
 			return r
 		}
 	}

@@ -166,6 +166,9 @@ func (b *Board) assign(it *item, place place) bool {
 	turn := b.pick(l, it, left)
 	p := turn.person
 	event.Pick, event.Funnel = r.pick, funnel.String()
+	if from := it.peek().DeputyOf; b.deputyOf(from) == p {
+		event.Note = "the deputy of " + from
+	}
 	b.pace(r, p)
 	if r.Offer > 0 {
 		b.offer(it, p, r, event)

@@ -93,18 +93,27 @@ func (b *Board) dueOf(c SLAState, it *item) Instant {
 	}
 }
 
-// nextOf returns when a clock next warns or breaches.
-func (b *Board) nextOf(c SLAState, it *item) Instant {
+// warningOf returns when a running clock comes within its SLA's warn of the time being up.
+func (b *Board) warningOf(c SLAState, it *item) Instant {
 	switch s := b.slaOf[c.SLA]; {
-	case c.Since == 0 || s == nil || c.Breached != 0:
+	case c.Since == 0 || s == nil || s.Warn == 0:
 		return never
-	case c.Warned || s.Warn == 0:
-		return b.dueOf(c, it)
 	case s.Due != "":
-		return min(b.fieldDue(s, it), b.fieldDue(s, it).addOpen(s.hours, -s.Warn))
+		return b.fieldDue(s, it).addOpen(s.hours, -s.Warn)
 	default:
 		return c.Since.addOpen(s.hours, s.Within-s.Warn-c.Used)
 	}
+}
+
+// nextOf returns when a clock next logs its warning or its breach.
+func (b *Board) nextOf(c SLAState, it *item) Instant {
+	switch {
+	case c.Breached != 0:
+		return never
+	case c.Warned:
+		return b.dueOf(c, it)
+	}
+	return min(b.warningOf(c, it), b.dueOf(c, it))
 }
 
 // dueAt returns the earliest time of an item's running clocks.
@@ -169,9 +178,10 @@ func (s *State) slaIDs(breached bool) (ids []string) {
 func (b *Board) explainClocks(it *item) (clocks []engine.SLAClock) {
 	for _, c := range it.Clocks {
 		s, due := b.slaOf[c.SLA], b.dueOf(c, it)
-		clock := engine.SLAClock{SLA: c.SLA, Running: it.Open && c.Since != 0, DueAt: due.Time(), Warned: c.Warned, Breached: c.Breached != 0}
+		clock := engine.SLAClock{SLA: c.SLA, Running: it.Open && c.Since != 0, DueAt: due.Time(), Warned: c.Warned && (due == never || b.warningOf(c, it) <= b.now),
+			Breached: c.Breached != 0}
 		switch {
-		case clock.Breached:
+		case clock.Breached && due == never:
 			clock.DueAt = c.Breached.Time()
 		case due != never:
 			clock.Left = engine.Duration(s.hours.Between(b.now.Time(), due.Time()).Truncate(time.Second))

@@ -52,7 +52,7 @@ func (b *Board) isOutsider(it *item, p *person) bool {
 		!b.broughtIn(it, p) && !slices.ContainsFunc(it.charge.rules, func(r *rule) bool { return b.drawsOn(r, it, p) })
 }
 
-// noteGuest is called when someone has chosen to give an item to a person, who may not be in its group.
+// noteGuest is called when an override has given an item to a person, who may not be in its group.
 func (b *Board) noteGuest(it *item, p *person) {
 	if !it.isStage() && !slices.Contains(p.Groups, it.Group) {
 		it.extra().GuestIn = it.Group

@@ -72,9 +72,10 @@ func (b *Board) transferTo(it *item, id string, e engine.Event) error {
 	if it.Agent != "" {
 		it.extra().Failed = append(it.extra().Failed, it.Agent)
 	}
-	b.assignTo(it, p, e)
 	if r != nil {
-		b.noteGuest(it, p)
+		e.Rule = r.ID // it then counts as that rule's assignment, so passing an item on is no way round reclaim
+	}
+	if b.assignTo(it, p, e); r != nil {
 		b.tellHolder(it, r)
 	}
 	b.review(it)
@@ -84,16 +85,12 @@ func (b *Board) transferTo(it *item, id string, e engine.Event) error {
 // ruleForTransfer returns the first rule that could give the item to the person now, or nil if none covers it.
 // A refusal names the filter of the rule under which they come nearest. It says no more, since members read it too.
 func (b *Board) ruleForTransfer(it *item, p *person) (*rule, error) {
-	rules := filtered(b.covering(it), func(r *rule) bool { return r.coversHeld(it) })
-	if len(rules) == 0 {
-		rules = b.covering(it)
-	}
 	var refusal error
 	if !p.Active {
 		refusal = invalid("to", "%s is not active", p.ID)
 	}
 	furthest := -1
-	for _, r := range rules {
+	for _, r := range b.rulesOverHeld(it) {
 		place := b.trialPlace(r, it)
 		failed := place.lane.failed(p, place.key, anyClass&^(restraint|asking))
 		if failed == nil {

@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"slices"
+
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/validate"
 )
@@ -32,7 +34,8 @@ func (b *Board) triagePatch(t *ticketType, d *draft, patch engine.Ticket) engine
 		fill(&set.Priority, entry.Set.Priority, d.Priority == 0)
 		fill(&set.Weight, entry.Set.Weight, d.Weight == 0 && !patch.Weight.Has())
 		// The holder of a done ticket is the record of who did it, so none is made up.
-		fill(&set.Assignee, entry.Set.Assignee, d.Open && d.Assignee == "" && d.Agent == "" && b.isActive(entry.Set.Assignee))
+		fill(&set.Assignee, entry.Set.Assignee, d.Open && d.Assignee == "" && d.Agent == "" && b.isActive(entry.Set.Assignee) &&
+			!slices.Contains(lines(d.peek().barred()), entry.Set.Assignee))
 		for id, value := range entry.Set.Fields {
 			if _, taken := set.Fields.Value[id]; !taken && !hasValue(t, d.body, id) {
 				if !set.Fields.Given {

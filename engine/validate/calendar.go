@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,7 @@ const maxHours, maxHolidays = 1000, 10_000 // entries of one calendar
 
 // checkCalendar refuses one that closes for good, since every clock that counts its time would stop. It does not
 // look at the present date, so that a calendar which was once accepted can always be exported and loaded.
-func checkCalendar(c, _ engine.Calendar) (_ engine.Calendar, err error) {
+func (p *Proposal) checkCalendar(c, old engine.Calendar) (_ engine.Calendar, err error) {
 	switch {
 	case len(c.Hours) > maxHours:
 		return c, engine.Errorf(engine.TooLarge, "hours", "has %d entries; the limit is %d", len(c.Hours), maxHours)
@@ -32,6 +33,9 @@ func checkCalendar(c, _ engine.Calendar) (_ engine.Calendar, err error) {
 	}
 	if c.Hours != nil && !slices.ContainsFunc(c.Hours, func(s engine.Shift) bool { return s.Date == "" && s.Until == "" }) {
 		return c, invalid("hours", "all end on some date, after which the calendar would never be open; add weekly hours without until")
+	}
+	if c.Holidays == nil && len(old.Holidays) > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("calendar %q is listed without holidays, so it loses the %d that it has, imported ones too", c.ID, len(old.Holidays)))
 	}
 	c.Holidays, err = checkEach("holidays", c.Holidays, checkHoliday)
 	return c, err

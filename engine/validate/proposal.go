@@ -46,7 +46,7 @@ func Propose(current *Config, people map[string]*engine.Profile, c engine.Apply)
 	p.Config = NewConfig(spec) // triage names groups
 	types := section[engine.Type]{"types", "type", func(t *engine.Type) *string { return &t.ID }, p.checkTypeAndTriage}
 	spec.Types, errs[1] = types.merge(p, old.Types, file.Types, c.Remove.Types, c.Prune)
-	spec.Calendars, errs[2] = section[engine.Calendar]{"calendars", "calendar", func(c *engine.Calendar) *string { return &c.ID }, checkCalendar}.
+	spec.Calendars, errs[2] = section[engine.Calendar]{"calendars", "calendar", func(c *engine.Calendar) *string { return &c.ID }, p.checkCalendar}.
 		merge(p, old.Calendars, file.Calendars, c.Remove.Calendars, c.Prune)
 	spec.Agents, errs[3] = section[engine.Agent]{"agents", "agent", func(a *engine.Agent) *string { return &a.ID }, checkAgent}.
 		merge(p, old.Agents, file.Agents, c.Remove.Agents, c.Prune)

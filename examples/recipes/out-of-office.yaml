@@ -10,7 +10,8 @@ setup:
     - {id: support, type: request, groups: [support], statuses: [new], prefer: {same: customer}, reclaim: {absent: 1h}}
 steps:
   - create: {id: t1, type: request, group: support, assignee: asha}
-  - create: {id: t2, type: request, group: support, assignee: asha, status: resolved, fields: {customer: acme}}
+  - create: {id: t2, type: request, group: support, assignee: asha, fields: {customer: acme}}
+  - update: {id: t2, status: resolved}
   - at: 2027-03-01T14:00:00Z
   - create: {id: t3, type: request, group: support, fields: {customer: acme}}
   - expect: {t1: cleo, t3: cleo}

@@ -170,7 +170,7 @@ func TestCompletionAsksTheServer(t *testing.T) {
 
 func TestTestReportsEveryScenario(t *testing.T) {
 	sh := newShell(t)
-	require.Contains(t, sh.ok("test", recipes(t)...), "5 passed, 0 failed.")
+	require.Contains(t, sh.ok("test", recipes(t)...), "10 passed, 0 failed.")
 
 	stdout, _, code := sh.fed("name: bad\nsteps: [{delete: t1}]\n---\nsteps: []").run("test - nowhere.yaml")
 	require.Equal(t, 1, code)

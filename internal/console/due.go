@@ -57,7 +57,7 @@ func (v *visit) clockState(clock engine.SLAClock, open bool) (state, tone, detai
 		left = ui.Number(int(hours)) + "h left" // a day of open time is not a day
 	}
 	switch {
-	case clock.Breached && clock.Running:
+	case clock.Breached && clock.Running && clock.Left == 0:
 		return "Overdue", "bad", "was due " + v.when(clock.DueAt)
 	case clock.Breached:
 		return "Missed", "bad", "was due " + v.when(clock.DueAt)

@@ -19,7 +19,7 @@ steps:
             - {plan: {min: team}}
             - {size: {max: 2}}
             - {tags: vpn, topic: null}
-            - {title: {contains: [Refund, ÜBER]}, priority: {min: high}}
+            - {title: {contains: [Refund, ÜBER, ΟΔΟΣ]}, priority: {min: high}}
   - create:
       - &t {id: number, type: request, group: support, fields: {amount: 5.0}}
       - {<<: *t, id: long, fields: {amount: 9007199254740993}}
@@ -36,8 +36,9 @@ steps:
       - {<<: *t, id: tagged, fields: {tags: [mac, vpn]}}
       - {<<: *t, id: topical, fields: {tags: [vpn], topic: network}}
       - {<<: *t, id: urgent, title: Frage über Geld, priority: urgent, fields: {}}
+      - {<<: *t, id: greek, title: Λάθος οδος, priority: high, fields: {}}
       - {<<: *t, id: calm, title: refunds, fields: {}}
-  - expect: {number: ana, long: ana, last-day: ana, early: ana, on-time: ana, vip: ana, acme: ana, business: ana, tagged: ana, urgent: ana}
+  - expect: {number: ana, long: ana, last-day: ana, early: ana, on-time: ana, vip: ana, acme: ana, business: ana, tagged: ana, urgent: ana, greek: ana}
   - expect: {nearly: &no {reason: no_rule}, april: *no, late: *no, plain: *no, topical: *no, calm: *no}
 ---
 name: load follows cover, and a condition that is added later reads the titles that are there

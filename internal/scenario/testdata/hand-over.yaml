@@ -132,7 +132,7 @@ steps:
   - create: {<<: *t, id: busy, assignee: cy}
   - override: {ticket: t1, assignee: ana}
   - release: ana
-  - expect: {t1: cy}
+  - expect: {t1: {assignee: cy, timeline: [{kind: assigned, note: the deputy of ana}]}}
   - person: {id: ana, active: false}
   - create: {<<: *t, id: t3, fields: {customer: acme}}
   - expect: {t3: cy}
@@ -151,4 +151,40 @@ steps:
   - expect: {t1: ana}
   - person: {id: ana, groups: []}
   - wait: 1m
+  - expect: {t1: null}
+---
+name: an ignored ticket reaches those whom a later rule brings in, however short its rest
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [support]}, {id: bo, groups: [tier-2]}]
+      rules:
+        - {id: own, type: request, groups: [support], statuses: [new], reclaim: {untouched: 10m}}
+        - {id: overflow, type: request, groups: [support], statuses: [new], after: 15m, from_groups: [tier-2]}
+  - create: {id: t1, type: request, group: support}
+  - wait: 25m
+  - expect: {t1: bo}
+---
+name: a transferred ticket is still reclaimed, also by a rule with after if no other covers it
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      people: [{id: ana, groups: [support]}, {id: bo, groups: [support]}, {id: cy, groups: [billing]}]
+      rules:
+        - {id: support, type: request, groups: [support], statuses: [new]}
+        - {id: billing, type: request, groups: [billing], statuses: [new], after: 5m, reclaim: {unavailable: 1m}}
+  - create: {id: t1, type: request, group: support}
+  - transfer: {ticket: t1, person: ana, to: bo}
+  - update: {id: t1, group: billing}
+  - wait: 6m
+  - expect: {t1: cy}
+---
+name: triage does not undo a hand-back
+setup:
+  types: [{id: request, statuses: [new], triage: [{set: {assignee: ana}}]}]
+  people: [{id: ana}]
+steps:
+  - create: {id: t1, type: request}
+  - transfer: {ticket: t1, person: ana}
+  - update: {id: t1, title: Hello}
   - expect: {t1: null}

@@ -113,3 +113,32 @@ steps:
   - expect: {t1: ana, t2: {reason: off_roster}}
   - wait: 1m
   - expect: {t2: ana}
+---
+name: a due field that moves takes the risk with it, and warns only once
+start: 2027-03-01T09:00:00Z
+setup: workspaces/support.yaml
+steps:
+  - apply: {slas: [{id: by, type: request, due: due, warn: 1h, notify: [lead]}]}
+  - create: {id: t1, type: request, fields: {due: "2027-03-01T09:30:00Z"}}
+  - expect: {t1: {at_risk: true}}
+  - update: {id: t1, fields: {due: "2027-03-02T09:00:00Z"}}
+  - expect: {t1: {at_risk: null}}
+  - at: 2027-03-02T08:00:00Z
+  - expect: {t1: {at_risk: true, mailed: [lead]}}
+---
+name: a holder's mail that waits for the opening follows edits of the calendar and the rule
+start: 2027-03-06T12:00:00Z
+setup: workspaces/support.yaml
+steps:
+  - apply:
+      calendars: [&office {id: office, hours: [{days: [mon, tue], from: "09:00", to: "17:00"}]}]
+      people: [{id: ana, email: ana@example.com, groups: [support]}]
+      rules:
+        - {id: r, type: request, groups: [support], statuses: [new], calendar: office, notify_holder: true}
+        - &incidents {id: incidents, type: incident, groups: [support], statuses: [new], calendar: office, notify_holder: true}
+  - create: [{id: t1, type: request, group: support}, {id: i1, type: incident, group: support}]
+  - apply: {calendars: [{<<: *office, holidays: [{from: 2027-03-08}]}], rules: [{<<: *incidents, notify_holder: false}]}
+  - at: 2027-03-09T08:59:00Z
+  - expect: {t1: {mailed: []}}
+  - wait: 1m
+  - expect: {t1: {mailed: [ana]}, i1: {mailed: []}}
