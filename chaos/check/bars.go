@@ -24,7 +24,6 @@ func (r *rotation) ignore(id string, rest time.Duration) {
 }
 
 func (w *workspace) barred(it *item, p *person) bool {
-	w.endRest(it)
 	return slices.Contains(it.released, p.ID) || slices.Contains(it.ignored, p.ID) || it.takenFrom == p.ID && w.now.Before(it.takenUntil)
 }
 
@@ -35,7 +34,7 @@ func (w *workspace) endRests() {
 	}
 }
 
-// endRest is also called before an item's bars are read, since a change to what covers it can end its rest.
+// endRest is also called on each review, since a change to what covers an item can end its rest.
 func (w *workspace) endRest(it *item) {
 	if len(it.ignored) > 0 && !it.since.IsZero() && w.now.Sub(it.since) >= it.rest && !slices.ContainsFunc(it.rules, func(r *rule) bool {
 		return r.After.Duration > 0 && w.now.Sub(w.calendar(r.Calendar).add(it.since, r.After.Duration)) < time.Second

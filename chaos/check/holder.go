@@ -21,7 +21,6 @@ type hold struct {
 func (w *workspace) changeHolder(it *item, e *Event) {
 	holder, automatic := cmp.Or(e.Assignee, e.Agent), e.Kind == "assigned" && (e.How == "auto" || e.How == "fallback" || e.How == "pull")
 	it.owed = slices.DeleteFunc(it.owed, func(m owedMail) bool { return m.asHolder })
-	w.endRest(it)
 	next := bars{}
 	switch {
 	case e.Assignee != "" && e.Agent != "", it.holder != "" && (automatic || e.Previous == ""):

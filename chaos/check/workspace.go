@@ -158,6 +158,7 @@ func (w *workspace) review(items []*item) {
 	for _, it := range items {
 		it.rules = slices.DeleteFunc(slices.Clone(w.Rules), func(r *rule) bool { return !it.open || !r.covers(it) })
 		it.parked = it.Stage == "" && slices.Contains(w.typeOf(it.ticket).Parked, it.ticket.Status)
+		w.endRest(it)
 		if w.updateClocks(it); it.holder != "" || it.exempt() {
 			it.since, it.told = time.Time{}, nil
 		} else if it.since.IsZero() {
