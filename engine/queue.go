@@ -27,6 +27,6 @@ type Totals struct {
 	Held     int `json:"held" doc:"Those with a person or an agent."`
 	InStages int `json:"in_stages" doc:"Tickets that no rule will assign, and whose work is an open stage."`
 	Unrouted int `json:"unrouted" doc:"The others without a holder that no rule will assign."`
-	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that has warned, and none that is overdue."`
+	AtRisk   int `json:"at_risk" doc:"Those with a running SLA that is within its warn, and none that is overdue."`
 	Overdue  int `json:"overdue" doc:"Those with a running SLA whose time is up."`
 }

@@ -30,8 +30,15 @@ func (w *workspace) barred(it *item, p *person) bool {
 // endRests is called when time has passed.
 func (w *workspace) endRests() {
 	for _, it := range w.open {
-		if !it.since.IsZero() && w.now.Sub(it.since) >= it.rest {
-			it.ignored = nil
-		}
+		w.endRest(it)
+	}
+}
+
+// endRest is also called on each review, since a change to what covers an item can end its rest.
+func (w *workspace) endRest(it *item) {
+	if len(it.ignored) > 0 && !it.since.IsZero() && w.now.Sub(it.since) >= it.rest && !slices.ContainsFunc(it.rules, func(r *rule) bool {
+		return r.After.Duration > 0 && w.now.Sub(w.calendar(r.Calendar).add(it.since, r.After.Duration)) < time.Second
+	}) {
+		it.ignored = nil
 	}
 }
