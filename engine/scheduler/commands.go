@@ -61,6 +61,10 @@ func (b *Board) run(command engine.Command) (answer, error) {
 		return b.asHolder(c)
 	case Look:
 		return b.look(c)
+	case Leave:
+		return b.leave(c)
+	case Close:
+		return b.markDone(c)
 	case Mailed:
 		return b.mailed(c)
 	case Refuse:

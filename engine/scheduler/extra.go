@@ -17,6 +17,8 @@ type Extra struct {
 	OfferUntil Instant `json:"offer_until,omitzero"`
 
 	Mails []Mail `json:"mails,omitzero"`
+	// Waiters are the pipelines that wait for an open stage.
+	Waiters []Waiter `json:"waiters,omitzero"`
 
 	waitState
 	holdClocks
@@ -91,7 +93,7 @@ func (s *State) endHold(closing bool) {
 		return
 	}
 	if s.Extra.holdClocks = (holdClocks{}); closing {
-		s.Extra.Mails, s.Extra.rotation = nil, rotation{}
+		s.Extra.Mails, s.Extra.Waiters, s.Extra.rotation = nil, nil, rotation{}
 	} else {
 		s.Extra.lastHolder = lastHolder{}
 		s.Extra.dropMails(engine.EventAssigned)

@@ -22,6 +22,7 @@ func (b *Board) look(c Look) (answer, error) {
 		it.Attached = true
 		b.save(it)
 	}
+	b.addWaiter(it, c.Waiter)
 	// The run for an old instance is about to end, and may have consumed the wake meant for the latest one.
 	if latest := it.ticket.instanceOf(it.stage, 0); latest != nil && latest != it && latest.Open {
 		b.markPending(latest).wake = true
@@ -39,7 +40,7 @@ func (b *Board) Work(ref engine.Ref) (Work, error) {
 }
 
 func (b *Board) work(it *item) Work {
-	work := Work{Item: b.view(it), Mails: it.dueMails()}
+	work := Work{Item: b.view(it), Mails: it.dueMails(), Joins: it.joins()}
 	if x := it.peek(); x.Call != 0 {
 		work.Call = &Call{ID: x.Call, Agent: b.agents[engine.Fold(it.Agent)].Agent, Until: x.CallUntil.Time(), Outputs: b.outputsOf(it)}
 	}
@@ -70,6 +71,8 @@ type Look struct {
 	// Attach records that the item has a workflow which the relay did not start, so that its
 	// closing is always signalled.
 	Attach bool
+	// Waiter is the pipeline for which the workflow waits, if there is one.
+	Waiter Waiter `json:",omitzero"`
 }
 
 func (Look) Name() string { return "look" }
@@ -80,6 +83,8 @@ type Work struct {
 	Item  engine.Item `json:"item"`
 	Mails []Mail      `json:"mails,omitzero"`
 	Call  *Call       `json:"call,omitzero"`
+	// Joins are the workflows that wait for the stage beside its own.
+	Joins []string `json:"joins,omitzero"`
 }
 
 // Call is a due call of an agent.

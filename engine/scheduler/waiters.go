@@ -1,0 +1,84 @@
+package scheduler
+
+import (
+	"slices"
+
+	"github.com/allot/allot/engine"
+)
+
+// maxWaiters bounds a stage's record. Past it the list gets one entry that never leaves, which stands for all the
+// pipelines that found no room, so that none of them loses the stage to another's leaving.
+const maxWaiters = 100
+
+// Waiter is a pipeline that waits for a stage instance. Its JSON is a stored format.
+type Waiter struct {
+	// ID is the run id of the pipeline's workflow.
+	ID string `json:"id"`
+	// Join is the id of the workflow through which it waits, unless that is the stage's own.
+	Join string `json:"join,omitzero"`
+}
+
+// Leave says that a pipeline no longer waits for a stage instance, which is cancelled unless another still does.
+// A repeat changes nothing.
+type Leave struct {
+	engine.Ref
+	Waiter string `json:"waiter"`
+	// IfListed leaves the stage alone unless the pipeline is known to wait for it.
+	IfListed bool `json:"if_listed,omitzero"`
+	// Spare keeps the stage open even if no pipeline is left.
+	Spare bool `json:"spare,omitzero"`
+}
+
+func (Leave) Name() string   { return "leave" }
+func (c Leave) Check() error { return engine.End{Ref: c.Ref}.Check() }
+
+func (b *Board) leave(c Leave) (answer, error) {
+	it, err := b.findOpen(c.Ref)
+	if err != nil {
+		return nil, err
+	}
+	listed := it.peek().Waiters
+	others := filtered(listed, func(w Waiter) bool { return w.ID != c.Waiter })
+	switch known := len(others) < len(listed); {
+	case len(others) == 0 && (known || !c.IfListed) && !c.Spare:
+		b.endStage(it, engine.Event{Kind: engine.EventCancelled})
+	case known:
+		it.Extra.Waiters = others
+		b.save(it)
+	}
+	return noAnswer, nil
+}
+
+// addWaiter lists a pipeline on an open stage, or notes the workflow through which it now waits.
+func (b *Board) addWaiter(it *item, waiter Waiter) {
+	if waiter.ID == "" || !it.Open || !it.isStage() {
+		return
+	}
+	listed := it.peek().Waiters
+	at := slices.IndexFunc(listed, func(w Waiter) bool { return w.ID == waiter.ID })
+	if at < 0 && len(listed) >= maxWaiters {
+		waiter = Waiter{ID: "more"}
+		at = slices.Index(listed, waiter)
+	}
+	switch {
+	case at < 0:
+		it.extra().Waiters = append(slices.Clip(listed), waiter)
+		b.save(it)
+		if len(listed) == 0 {
+			b.changed(it) // its workflow may have a parent from before waiters were kept, which a look then lists
+		}
+	case waiter.Join != "" && waiter != listed[at]:
+		it.Extra.Waiters = slices.Replace(slices.Clone(listed), at, at+1, waiter)
+		b.save(it)
+	}
+}
+
+// joins returns the ids of the workflows that have to hear when the stage's own ends.
+func (it *item) joins() (ids []string) {
+	for _, waiter := range it.peek().Waiters {
+		if waiter.Join != "" {
+			ids = append(ids, waiter.Join)
+		}
+	}
+	return ids
+}
