@@ -26,7 +26,7 @@ type Boards interface {
 	Read(ctx context.Context, workspace string, tickets []string, view func(*scheduler.Board) error) error
 }
 
-// Outside is the mail server, the agents and the webhooks' receivers. Each method makes one attempt.
+// Outside is the mail server, the agents, the webhooks' receivers and Temporal. Each method makes one attempt.
 type Outside interface {
 	Mail(ctx context.Context, workspace string, notice mail.Notice) error
 	Digest(ctx context.Context, workspace string, digest mail.Digest) error
@@ -34,6 +34,8 @@ type Outside interface {
 	Call(ctx context.Context, workspace string, call scheduler.Call, item, ticket engine.Item) (*engine.Answer, error)
 	// Deliver sends the next of the events that a webhook has not had.
 	Deliver(ctx context.Context, workspace string, hook engine.Webhook) (more bool, err error)
+	// CancelledByParent reports whether it was its parent that cancelled the activity's workflow.
+	CancelledByParent(ctx context.Context) (bool, error)
 }
 
 // Registry is a worker or a test environment.
@@ -46,6 +48,7 @@ func Register(r Registry, boards Boards, outside Outside) {
 	a := &activities{boards: boards, outside: outside}
 	for name, run := range map[string]any{
 		protocol.AssignActivity:  a.assign,
+		protocol.CloseActivity:   a.closeTicket,
 		protocol.TickActivity:    a.tick,
 		protocol.HooksActivity:   a.hooks,
 		protocol.NotifyActivity:  a.notify,

@@ -22,7 +22,7 @@ import (
 // is a [protocol.Seen].
 func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error) {
 	info := activity.GetInfo(ctx)
-	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref}
+	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref, parent: step.Waiter}
 	var (
 		seen protocol.Seen
 		err  error
@@ -48,7 +48,7 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 		return protocol.Seen{}, err
 	}
 	r.workspace, r.ref = protocol.Workspace(start.Workspace), start.Ref()
-	look := scheduler.Look{Ref: r.ref, Attach: !start.Resumed}
+	look := scheduler.Look{Ref: r.ref, Attach: !start.Resumed, Waiter: r.waiter()}
 	if start.Join {
 		seen, _, err := a.runAndLook(ctx, r, nil, look)
 		return seen, err
@@ -66,8 +66,10 @@ func (a *activities) begin(ctx context.Context, r reader, input protocol.Message
 		return protocol.Seen{}, refusal
 	case opened != nil && (engine.CodeOf(err) == engine.NotFound || err == nil && opened.Instance != seen.Item.Instance):
 		// The start is a repeat, and since then the stage has been activated again or its ticket made again.
+		// The pipeline does not wait for the later instance, on which the first look has listed it.
+		undo := dispatch.Request{Command: scheduler.Leave{Ref: seen.Item.Ref(), Waiter: r.parent, Spare: true}, Sender: r.sender("")}
 		look.Ref = opened.Ref()
-		seen, _, err = a.runAndLook(ctx, r, nil, look)
+		seen, _, err = a.runAndLook(ctx, r, []dispatch.Request{undo}, look)
 	}
 	return seen, err
 }
@@ -76,8 +78,17 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 	var requests []dispatch.Request
 	refusals := make([]*engine.Error, len(step.Messages))
 	places := make([]int, len(step.Messages)) // of each message among the requests, or -1
+	look := scheduler.Look{Ref: r.ref, Attach: step.Awaited, Waiter: r.waiter()}
 	for i, message := range step.Messages {
 		places[i] = -1
+		if leaves, err := a.leaves(ctx, r, message); err != nil {
+			return protocol.Seen{}, err
+		} else if leaves {
+			// It has no key, so that it also undoes a look that a retried workflow task makes again.
+			leave := dispatch.Request{Command: scheduler.Leave{Ref: r.ref, Waiter: r.parent}, Sender: r.sender("")}
+			requests, look.Waiter = append(requests, leave), scheduler.Waiter{}
+			continue
+		}
 		read, err := r.read(message)
 		if err != nil {
 			refusals[i], _ = errors.AsType[*engine.Error](err)
@@ -85,7 +96,6 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 			places[i], requests = len(requests), append(requests, r.request(message, read))
 		}
 	}
-	look := scheduler.Look{Ref: r.ref, Attach: step.Awaited}
 	seen, outcomes, err := a.runAndLook(ctx, r, requests, look)
 	if err != nil {
 		return seen, err
@@ -113,8 +123,22 @@ func (a *activities) pass(ctx context.Context, r reader, step protocol.Step) (pr
 	for i := range replies {
 		replies[i].Shrink(seen.Item)
 	}
-	seen.Replies = replies
+	seen.Replies, seen.Joins = replies, nil
 	return seen, err
+}
+
+// leaves reports whether a message only means that one pipeline no longer waits for the stage. Anyone else who
+// cancels a stage's own workflow cancels the stage.
+func (a *activities) leaves(ctx context.Context, r reader, message protocol.Message) (bool, error) {
+	switch {
+	case !message.Cancelled || r.ref.Stage == "":
+		return false, nil
+	case r.workflowType == protocol.JoinWorkflow:
+		return true, nil
+	case r.parent == "":
+		return false, nil
+	}
+	return a.outside.CancelledByParent(ctx)
 }
 
 // runAndLook runs the requests and then the look. It returns their outcomes even if the look is refused.
@@ -127,7 +151,7 @@ func (a *activities) runAndLook(ctx context.Context, r reader, requests []dispat
 	if looked.Err != nil {
 		return protocol.Seen{}, outcomes, looked.Err
 	}
-	seen := protocol.Seen{Workspace: r.workspace, Item: looked.Work.Item}
+	seen := protocol.Seen{Workspace: r.workspace, Item: looked.Work.Item, Joins: looked.Work.Joins}
 	for _, mail := range looked.Work.Mails {
 		seen.Mails = append(seen.Mails, mail.ID)
 	}

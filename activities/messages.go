@@ -17,6 +17,7 @@ const pipeline = "pipeline"
 // reader turns the messages of one run into commands.
 type reader struct {
 	workflowID, workflowType string
+	parent                   string // its run id
 
 	workspace string
 	ref       engine.Ref
@@ -67,6 +68,14 @@ func (r reader) sender(actor string) scheduler.Sender {
 		sender.Workflow = engine.Ref{Ticket: r.ref.Ticket, Stage: r.ref.Stage}
 	}
 	return sender
+}
+
+// waiter returns the pipeline for which the run waits, or the zero waiter.
+func (r reader) waiter() scheduler.Waiter {
+	if r.workflowType == protocol.JoinWorkflow {
+		return scheduler.Waiter{ID: r.parent, Join: r.workflowID}
+	}
+	return scheduler.Waiter{ID: r.parent}
 }
 
 // start reads a workflow's input.

@@ -44,4 +44,7 @@ func (o outside) Call(_ context.Context, _ string, call scheduler.Call, item, _ 
 	return answer, nil
 }
 
+// CancelledByParent is always so, since the suite has no other way to cancel a child.
+func (outside) CancelledByParent(context.Context) (bool, error) { return true, nil }
+
 func (outside) Deliver(context.Context, string, engine.Webhook) (bool, error) { return false, nil }

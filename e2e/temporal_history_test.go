@@ -98,6 +98,48 @@ var recordings = map[string]func(d doors) (id, run string){
 		require.NoError(d.t, pipeline.Get(d.ctx, nil))
 		return described.GetPendingChildren()[0].GetWorkflowId(), ""
 	},
+	"run-stage": func(d doors) (string, string) {
+		start := d.stage("e1", "edit")
+		run := d.startAllot(protocol.RunStageWorkflow, start)
+		d.running(start.Ref())
+		d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref()}))
+		require.NoError(d.t, run.Get(d.ctx, nil))
+		return run.GetID(), ""
+	},
+	"run-stage-joined": func(d doors) (string, string) {
+		start := d.stage("e1", "edit")
+		run := d.startAllot(protocol.RunStageWorkflow, start)
+		d.running(start.Ref())
+		require.NoError(d.t, d.temporal.TerminateWorkflow(d.ctx, d.id(start.Ref()), "", "by mistake"))
+		d.waitingThrough(run.GetID(), protocol.JoinWorkflow)
+		d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref(), Cancel: true}))
+		require.True(d.t, protocol.Is(run.Get(d.ctx, nil), protocol.StageCancelled))
+		return run.GetID(), ""
+	},
+	"two-waiters-opener-left": func(d doors) (string, string) {
+		opener, _ := d.twoWaiters(workflows.RunStage, workflows.RunStage)
+		d.cancel(opener.WorkflowRun)
+		return opener.through.GetWorkflowId(), opener.through.GetRunId()
+	},
+	"two-waiters-join-left": func(d doors) (string, string) {
+		_, joiner := d.twoWaiters(workflows.RunStage, workflows.RunStage)
+		d.cancel(joiner.WorkflowRun)
+		return joiner.through.GetWorkflowId(), joiner.through.GetRunId()
+	},
+	"two-waiters-restarted": func(d doors) (string, string) {
+		opener, _ := d.twoWaiters(workflows.RunStage, workflows.RunStage)
+		d.cancel(opener.WorkflowRun)
+		d.running(editOfE1)
+		d.must(d.http.Send(d.ctx, engine.End{Ref: editOfE1}))
+		return d.ended(editOfE1)
+	},
+	"close-ticket": func(d doors) (string, string) {
+		ref := d.begin(protocol.Start{Ticket: d.request("t1")})
+		run := d.startAllot(protocol.CloseTicketWorkflow, protocol.Close{Workspace: d.workspace, Ticket: "t1"})
+		require.NoError(d.t, run.Get(d.ctx, nil))
+		require.Equal(d.t, "resolved", d.result(ref).Status)
+		return run.GetID(), ""
+	},
 	"clock": func(d doors) (string, string) {
 		d.apply(engine.Workspace{Rules: []engine.Rule{{ID: "late", Type: "episode", Stage: "script", After: engine.Duration(2 * time.Second)}}})
 		d.await(d.activate(d.stage("e1", "script")).Ref(), engine.Item.Held)

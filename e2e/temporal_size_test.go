@@ -56,6 +56,20 @@ func (d doors) requireNoRunWasCutShort(ref engine.Ref) {
 	}
 }
 
+func TestAStageOfMarkupAtEveryLimitPassesThroughTheRunStageWorkflow(t *testing.T) {
+	d := openDoors(t)
+	start := d.largestStage("edit")
+	input, err := protocol.Unescaped(start)
+	require.NoError(t, err)
+	run := d.startAllot(protocol.RunStageWorkflow, input)
+	d.running(start.Ref())
+	d.must(d.http.Send(d.ctx, engine.End{Ref: start.Ref(), Output: quoted(largest(">"))}))
+	var item engine.Item
+	require.NoError(t, run.Get(d.ctx, &item))
+	require.Len(t, item.Input, 256<<10)
+	require.Len(t, item.Output, 256<<10)
+}
+
 func TestAStageOfMarkupAtEveryLimitReachesItsParent(t *testing.T) {
 	for _, joined := range []bool{false, true} {
 		t.Run("joined "+strconv.FormatBool(joined), func(t *testing.T) {

@@ -27,6 +27,11 @@ func carelessly(ctx workflow.Context, start protocol.Start) (item engine.Item, e
 	return item, err
 }
 
+func joinCarelessly(ctx workflow.Context, start protocol.Start) (item engine.Item, err error) {
+	err = workflow.ExecuteChildWorkflow(workflow.WithWorkflowTaskQueue(ctx, protocol.TaskQueue), protocol.JoinWorkflow, start).Get(ctx, &item)
+	return item, err
+}
+
 func TestAParentThatEndsFreesItsStagesSlot(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -37,6 +42,7 @@ func TestAParentThatEndsFreesItsStagesSlot(t *testing.T) {
 		"terminated":                {workflows.RunStage, true, false},
 		"terminated with its child": {carelessly, true, false},
 		"terminated after joining":  {workflows.RunStage, true, true},
+		"terminated with its join":  {joinCarelessly, true, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := openDoors(t)
@@ -159,4 +165,5 @@ func TestTheStudioExampleProducesAnEpisode(t *testing.T) {
 	require.Contains(t, string(printed), "review:tamil #2 by ravi\n")
 	require.Equal(t, 21, strings.Count(string(printed), " by "))
 	require.Equal(t, "delivered", d.must(d.http.Item(d.ctx, engine.Ref{Ticket: "ep-1"})).Status)
+	d.awaitRun(d.id(engine.Ref{Ticket: "ep-1"}), enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED)
 }

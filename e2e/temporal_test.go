@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"slices"
 	"testing"
@@ -157,7 +158,7 @@ func startWorker(t *testing.T, c temporal.Client, queue, name string, run any) {
 
 // pipeline starts a workflow of a user's own, on a worker that has none of Allot's.
 func (d doors) pipeline(run func(workflow.Context, protocol.Start) (engine.Item, error), start protocol.Start) temporal.WorkflowRun {
-	queue := d.id(start.Ref()) + "/pipeline"
+	queue := d.workspace + "/pipeline/" + rand.Text()
 	startWorker(d.t, d.temporal, queue, "Pipeline", run)
 	started, err := d.temporal.ExecuteWorkflow(d.ctx, temporal.StartWorkflowOptions{TaskQueue: queue}, "Pipeline", start)
 	require.NoError(d.t, err)

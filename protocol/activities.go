@@ -20,6 +20,8 @@ type Step struct {
 	Messages  []Message  `json:"messages,omitzero"`
 	// Awaited is whether a caller waits for the item to get a holder.
 	Awaited bool `json:"awaited,omitzero"`
+	// Waiter is the run id of the workflow's parent, which waits for the item.
+	Waiter string `json:"waiter,omitzero"`
 }
 
 // Message is a start, signal or update as it arrived. The activity decodes it, so that what counts
@@ -31,6 +33,8 @@ type Message struct {
 	ID string `json:"id"`
 	// Answered is whether its sender gets a Reply, so that a refusal needs no timeline entry.
 	Answered bool `json:"answered,omitzero"`
+	// Cancelled marks the Cancel that stands for a cancellation of the workflow.
+	Cancelled bool `json:"cancelled,omitzero"`
 }
 
 // Seen is an item after a Step, and what is due for it.
@@ -42,6 +46,8 @@ type Seen struct {
 	// Mails and Call are the ids of the mails and the agent call that are due.
 	Mails []string `json:"mails,omitzero"`
 	Call  string   `json:"call,omitzero"`
+	// Joins are the ids of the joins that wait for the stage. Only a run's first step has them.
+	Joins []string `json:"joins,omitzero"`
 	// Replies has one entry for each message that is Answered, in order.
 	Replies []Reply `json:"replies,omitzero"`
 }

@@ -14,6 +14,10 @@ const (
 
 // The workflow types.
 const (
+	// RunStageWorkflow takes a [Start] under any id, and does for any SDK what workflows.RunStage does for Go.
+	RunStageWorkflow = "allot.RunStage"
+	// CloseTicketWorkflow takes a [Close] under any id, and ends with the ticket.
+	CloseTicketWorkflow = "allot.CloseTicket"
 	// TicketWorkflow takes a [Start], and ends with the item when the ticket is done or deleted.
 	TicketWorkflow = "allot.Ticket"
 	// StageWorkflow takes a [Start], and ends with the item when its instance is completed or cancelled.
@@ -58,6 +62,8 @@ const (
 	AwaitAssignment = "await-assignment"
 	// State is the query that answers with the item as its workflow last saw it.
 	State = "state"
+	// Joined is the query that answers with the [Start] that names what a JoinWorkflow waits for.
+	Joined = "joined"
 	// Watch is the signal by which a JoinWorkflow, whose id it carries, asks to hear when a run ends.
 	Watch = "watch"
 	// Wake is the signal that Allot sends, without a payload, to make any of its workflows look again.
@@ -67,6 +73,7 @@ const (
 // The activities. Workflows call them by name, so that they link no database driver.
 const (
 	AssignActivity  = "allot.Assign"  // local: [Step] to [Seen]
+	CloseActivity   = "allot.Close"   // local: a [Message] with a [Close] to the ticket
 	NotifyActivity  = "allot.Notify"  // [Outgoing]
 	AgentActivity   = "allot.Agent"   // [Outgoing] to [Delegation]
 	AnswerActivity  = "allot.Answer"  // [Outgoing]

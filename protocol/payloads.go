@@ -48,6 +48,16 @@ func (s Start) Ref() engine.Ref {
 	return engine.Ref{Ticket: s.Ticket.ID, Stage: s.Stage, Instance: s.Instance}
 }
 
+// Close is the input of a CloseTicketWorkflow.
+type Close struct {
+	// Workspace is default unless set.
+	Workspace string `json:"workspace,omitzero"`
+	// Ticket is the ticket's id.
+	Ticket string `json:"ticket"`
+	// Status is one of the type's done statuses. It is the first unless set.
+	Status string `json:"status,omitzero"`
+}
+
 // Job is the input of a temporal agent's workflow, whose result is the output.
 type Job struct {
 	Workspace string `json:"workspace"`

@@ -20,8 +20,12 @@ func ExampleRunStage() {
 			return "", err
 		}
 		translation, err := workflows.RunStage(ctx, protocol.Start{
-			Ticket: engine.Ticket{ID: episode}, Stage: "translate:hindi", Fields: engine.Fields{"language": "hindi"}, Input: script.Output,
+			Ticket: engine.Ticket{ID: episode}, Stage: "translate:hindi", Input: script.Output,
 		})
+		if err != nil {
+			return "", err
+		}
+		_, err = workflows.CloseTicket(ctx, protocol.Close{Ticket: episode})
 		return translation.Assignee, err
 	}
 	_ = pipeline // register it on a worker of your own

@@ -73,10 +73,10 @@ func (in *inbox) collect(ctx workflow.Context) {
 	}
 }
 
-// cancellation returns the message that cancels the item. Answered keeps it off the timeline if the item has
-// closed.
+// cancellation returns the message that stands for the workflow's cancellation. Answered keeps it off the timeline
+// if the item has closed.
 func cancellation(ctx workflow.Context) protocol.Message {
-	return protocol.Message{Name: protocol.Cancel, Payload: []byte("{}"), ID: runID(ctx) + "/cancelled", Answered: true}
+	return protocol.Message{Name: protocol.Cancel, Payload: []byte("{}"), ID: runID(ctx) + "/cancelled", Answered: true, Cancelled: true}
 }
 
 func otherSignals(ctx workflow.Context) []string {
@@ -103,14 +103,20 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 	case payload == nil && name != protocol.Cancel && slices.Contains(protocol.Messages, name):
 		in.stale = true
 	case watcher != "":
-		if !slices.Contains(in.watchers, watcher) {
-			in.watchers = append(in.watchers, watcher)
-		}
+		in.addWatchers(watcher)
 	default:
 		id := fmt.Sprintf("%s/signal/%s/%d", runID(ctx), name, in.counts[name])
 		in.pending = append(in.pending, &message{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
 	}
 	return true
+}
+
+func (in *inbox) addWatchers(ids ...string) {
+	for _, id := range ids {
+		if !slices.Contains(in.watchers, id) {
+			in.watchers = append(in.watchers, id)
+		}
+	}
 }
 
 // watcherIn returns the workflow id in a Watch signal, or "" for any other signal.

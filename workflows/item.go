@@ -29,6 +29,7 @@ type itemRun struct {
 	seen      protocol.Seen
 	passed    int   // how many messages it has passed on
 	floodOver bool  // no signal arrived during the last pause, so later steps need none
+	left      bool  // it has passed on its cancellation, so its parent no longer waits
 	steps     int   // how many steps have ended
 	endErr    error // set when the run is ending: what an update that is left unanswered fails with
 }
@@ -53,7 +54,7 @@ func runItem(ctx workflow.Context, input converter.RawValue) (any, error) {
 	return w.result(w.cancelled)
 }
 
-// result returns the run's result once its item has closed.
+// result returns the run's result once its item has closed, or its parent has left the stage to other pipelines.
 func (w *itemRun) result(cancelled bool) (any, error) {
 	item, err := encoded(w.seen.Item)
 	if err == nil && cancelled {
@@ -69,6 +70,7 @@ func (w *itemRun) run(ctx workflow.Context, input converter.RawValue) error {
 	if err != nil {
 		w.passOrphanedSignals(ctx)
 	}
+	w.addWatchers(w.seen.Joins...) // those of an earlier run, which may have been terminated
 	for err == nil {
 		w.collect(ctx)
 		ending := !w.seen.Item.Open || w.cancelled || w.passed >= maxRun || workflow.GetInfo(ctx).GetContinueAsNewSuggested()
@@ -80,6 +82,8 @@ func (w *itemRun) run(ctx workflow.Context, input converter.RawValue) error {
 			w.wait(ctx)
 		case len(w.watchers) > 0:
 			w.tellWatchers(ctx)
+		case w.cancelled && w.seen.Item.Stage != "":
+			return nil // if other pipelines keep the stage open, the relay starts its next run
 		case w.seen.Item.Open:
 			ref := w.seen.Item.Ref()
 			return workflow.NewContinueAsNewError(ctx, protocol.WorkflowType(ref), protocol.Resuming(w.seen.Workspace, ref))
@@ -137,6 +141,10 @@ func endTask(ctx workflow.Context) (flooded bool) {
 
 func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
 	w.stale = false
+	if parent := workflow.GetInfo(ctx).ParentWorkflowExecution; parent != nil && !w.left {
+		step.Waiter = parent.RunID
+	}
+	w.left = w.left || slices.ContainsFunc(step.Messages, func(m protocol.Message) bool { return m.Cancelled })
 	var seen protocol.Seen
 	if err := runLocal(ctx, protocol.AssignActivity, step, &seen); err != nil {
 		return err

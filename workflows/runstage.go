@@ -19,9 +19,9 @@ import (
 // Running a stage that has ended is rework, and makes a new instance.
 //
 // The stage is cancelled, and its slot freed, when ctx is cancelled or the calling run ends in any
-// way, continue-as-new included. A stage that someone else cancels is returned with an error of
-// the type [protocol.StageCancelled]. Bad input fails at once with an application error whose type
-// is the refusal's code.
+// way, continue-as-new included, unless another pipeline still waits for it. A stage that someone
+// else cancels is returned with an error of the type [protocol.StageCancelled]. Bad input fails at
+// once with an application error whose type is the refusal's code.
 //
 // The caller's worker needs none of Allot's workflows or activities.
 func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {

@@ -94,3 +94,21 @@ func TestAPipelineLearnsWhyItsStageWasRefused(t *testing.T) {
 	require.Equal(t, engine.Invalid, refusal.Code)
 	require.Contains(t, refusal.Message, `did you mean "edit"`)
 }
+
+func TestAStageOutlivesOneOfItsTwoPipelines(t *testing.T) {
+	s := newSuite(t)
+	s.People(inAnHour)
+	s.env.ExecuteWorkflow(func(ctx workflow.Context) (item engine.Item, err error) {
+		ctx = workflow.WithWorkflowTaskQueue(ctx, protocol.TaskQueue)
+		leaving, leave := workflow.WithCancel(ctx)
+		workflow.ExecuteChildWorkflow(leaving, protocol.RunStageWorkflow, stageOf("e1", "edit"))
+		_ = workflow.Sleep(ctx, time.Minute)
+		staying := workflow.ExecuteChildWorkflow(ctx, protocol.RunStageWorkflow, stageOf("e1", "edit"))
+		_ = workflow.Sleep(ctx, time.Minute)
+		leave()
+		err = staying.Get(ctx, &item)
+		return item, err
+	})
+	require.NoError(t, s.env.GetWorkflowError())
+	require.Empty(t, s.Events(engine.EventCancelled))
+}

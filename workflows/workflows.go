@@ -1,4 +1,4 @@
-// Package workflows holds Allot's Temporal workflows, and [RunStage] for pipelines of your own.
+// Package workflows holds Allot's Temporal workflows, and [RunStage] and [CloseTicket] for pipelines of your own.
 //
 // A workflow decides nothing. It passes its messages to the board, looks at how its item stands,
 // and runs what is due. It calls activities by name, so importing this package links no database driver.
@@ -25,6 +25,8 @@ func Register(r Registry) {
 	r.RegisterWorkflowWithOptions(runItem, workflow.RegisterOptions{Name: protocol.TicketWorkflow})
 	r.RegisterWorkflowWithOptions(runItem, workflow.RegisterOptions{Name: protocol.StageWorkflow})
 	r.RegisterWorkflowWithOptions(runJoin, workflow.RegisterOptions{Name: protocol.JoinWorkflow})
+	r.RegisterWorkflowWithOptions(runStageForAnySDK, workflow.RegisterOptions{Name: protocol.RunStageWorkflow})
+	r.RegisterWorkflowWithOptions(runCloseTicket, workflow.RegisterOptions{Name: protocol.CloseTicketWorkflow})
 	r.RegisterWorkflowWithOptions(runClock, workflow.RegisterOptions{Name: protocol.ClockWorkflow})
 	r.RegisterWorkflowWithOptions(runWebhooks, workflow.RegisterOptions{Name: protocol.WebhooksWorkflow})
 }

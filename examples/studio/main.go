@@ -21,7 +21,6 @@ import (
 	sdklog "go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/worker"
 
-	"github.com/allot/allot/engine"
 	"github.com/allot/allot/starter"
 )
 
@@ -63,17 +62,15 @@ func produce(ctx context.Context, episode Episode, byHand bool) error {
 		return err
 	}
 	fmt.Printf("Producing %s. Follow it with: allot timeline %[1]s\n", episode.ID)
-	allot := starter.New(temporal, episode.Workspace)
 	ctx, stopCrew := context.WithCancel(ctx)
 	defer stopCrew()
 	if !byHand {
-		go playCrew(ctx, temporal, allot, run.GetID())
+		go playCrew(ctx, temporal, starter.New(temporal, episode.Workspace), run.GetID())
 	}
 	var credits []string
 	if err := run.Get(ctx, &credits); err != nil {
 		return err
 	}
 	fmt.Println(strings.Join(credits, "\n"))
-	_, err = allot.Update(ctx, engine.Ticket{ID: episode.ID, Status: engine.Set("delivered")})
-	return err
+	return nil
 }

@@ -17,14 +17,14 @@ var languages = []string{"hindi", "tamil", "telugu", "bengali", "marathi", "kann
 // Episode is the pipeline's input.
 type Episode struct{ Workspace, ID, Title, Genre string }
 
-// Verdict is the output of a review.
+// Verdict is the output of a review, as studio.yaml declares it.
 type Verdict struct {
 	Approved bool   `json:"approved"`
 	Note     string `json:"note,omitzero"`
 }
 
 // Produce takes an episode through its script, and then through every language side by side.
-// It returns who did what.
+// It closes the ticket, and returns who did what.
 func Produce(ctx workflow.Context, episode Episode) ([]string, error) {
 	p := &production{Episode: episode}
 	script, err := p.run(ctx, protocol.Start{Stage: "script", Ticket: engine.Ticket{
@@ -43,7 +43,8 @@ func Produce(ctx workflow.Context, episode Episode) ([]string, error) {
 			return nil, err
 		}
 	}
-	return p.credits, nil
+	_, err = workflows.CloseTicket(ctx, protocol.Close{Workspace: episode.Workspace, Ticket: episode.ID})
+	return p.credits, err
 }
 
 type production struct {
@@ -54,7 +55,8 @@ type production struct {
 // localise translates the script, and dubs it until a review approves.
 func (p *production) localise(ctx workflow.Context, language string, script json.RawMessage) error {
 	run := func(stage string, input json.RawMessage) (json.RawMessage, error) {
-		return p.run(ctx, protocol.Start{Stage: stage + ":" + language, Fields: engine.Fields{"language": language}, Input: input})
+		// The key says what skill is needed: dub:hindi goes to someone who has Hindi.
+		return p.run(ctx, protocol.Start{Stage: stage + ":" + language, Input: input})
 	}
 	translation, err := run("translate", script)
 	if err != nil {
@@ -76,7 +78,7 @@ func (p *production) localise(ctx workflow.Context, language string, script json
 		}
 		//workflowcheck:ignore package json is deterministic
 		if err := json.Unmarshal(review, &verdict); err != nil {
-			return fmt.Errorf(`a review's output must look like {"approved": true}: %w`, err)
+			return err
 		}
 	}
 	return nil

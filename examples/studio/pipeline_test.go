@@ -30,6 +30,8 @@ func TestAnEpisodeIsProducedAcrossTheChangeOfShift(t *testing.T) {
 	require.Contains(t, credits, "dub:tamil #2 by nila")
 	require.Equal(t, 2, strings.Count(strings.Join(credits, "\n"), "by dev"), "the day shift has time to begin two")
 
+	require.Equal(t, "delivered", studio.Item(engine.Ref{Ticket: "ep-1"}).Status)
+
 	rework := studio.Item(engine.Ref{Ticket: "ep-1", Stage: "dub:tamil"})
 	require.Contains(t, string(rework.Input), "out of sync")
 	require.NotEmpty(t, studio.Mails(), "six languages wait for one voice artist")

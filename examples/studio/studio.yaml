@@ -7,6 +7,10 @@ types:
     fields:
       - {id: genre, kind: dropdown, options: [drama, comedy]}
       - {id: language, kind: dropdown, options: [hindi, tamil, telugu, bengali, marathi, kannada]}
+    outputs:
+      review:
+        - {id: approved, kind: boolean, required: true}
+        - {id: note, kind: text}
 
 people:
   - {id: studio-lead, email: studio-lead@example.com}

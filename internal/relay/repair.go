@@ -10,7 +10,6 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
-	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/protocol"
 )
@@ -18,13 +17,15 @@ import (
 // byParent is the reason that Temporal gives when it terminates a child along with its parent.
 const byParent = "by parent close policy"
 
-// repair handles a run that ended before its item did. A stage that was terminated with its parent is cancelled,
-// and anything else gets a new run. Repairing a run twice does no harm.
+// repair handles a run that ended before its item did. A pipeline that has ended too leaves its stage, and
+// whatever is still open gets a new run. Repairing a run twice does no harm.
 func (r *Relay) repair(ctx context.Context, run *workflowpb.WorkflowExecutionInfo) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	workspace, ref := protocol.ParseID(run.GetExecution().GetWorkflowId())
 	switch run.GetType().GetName() {
+	case protocol.JoinWorkflow:
+		return r.leaveJoin(ctx, run)
 	case protocol.ClockWorkflow:
 		return r.revive(ctx, workspace, ownWorkflows[0])
 	case protocol.WebhooksWorkflow:
@@ -40,23 +41,15 @@ func (r *Relay) repair(ctx context.Context, run *workflowpb.WorkflowExecutionInf
 	if err != nil || !item.Open {
 		return err
 	}
-	if orphan, err := r.orphaned(ctx, run, item); err != nil {
+	if err := r.leaveStage(ctx, run, workspace, item); err != nil {
 		return err
-	} else if orphan {
-		_, err := r.boards.Do(ctx, workspace, dispatch.Request{
-			Command: engine.End{Ref: item.Ref(), Cancel: true}, Sender: scheduler.Sender{Actor: engine.System},
-		})
-		return unlessRefused(err)
 	}
 	return r.revive(ctx, workspace, item.Ref())
 }
 
-// orphaned reports whether the run served this instance of a stage until its parent closed, and no
+// orphaned reports whether the terminated run served this instance of a stage until its parent closed, and no
 // other parent has taken the stage over.
 func (r *Relay) orphaned(ctx context.Context, run *workflowpb.WorkflowExecutionInfo, item engine.Item) (bool, error) {
-	if item.Stage == "" || run.GetStatus() != enumspb.WORKFLOW_EXECUTION_STATUS_TERMINATED {
-		return false, nil
-	}
 	id, runID := run.GetExecution().GetWorkflowId(), run.GetExecution().GetRunId()
 	end, err := r.temporal.GetWorkflowHistory(ctx, id, runID, false, enumspb.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT).Next()
 	if err != nil || end.GetWorkflowExecutionTerminatedEventAttributes().GetReason() != byParent {
@@ -76,14 +69,20 @@ func (r *Relay) orphaned(ctx context.Context, run *workflowpb.WorkflowExecutionI
 
 // lastSeen returns the item as a run last saw it, or the zero item if it never did.
 func (r *Relay) lastSeen(ctx context.Context, run *workflowpb.WorkflowExecutionInfo) (item engine.Item, err error) {
-	answer, err := r.temporal.QueryWorkflow(ctx, run.GetExecution().GetWorkflowId(), run.GetExecution().GetRunId(), protocol.State)
-	if is[*serviceerror.QueryFailed](err) || is[*serviceerror.WorkflowNotReady](err) || is[*serviceerror.NotFound](err) {
-		return item, nil
-	}
-	if err == nil {
-		err = answer.Get(&item)
-	}
+	err = r.query(ctx, run, protocol.State, &item)
 	return item, err
+}
+
+// query leaves the result as it is if the run has no answer.
+func (r *Relay) query(ctx context.Context, run *workflowpb.WorkflowExecutionInfo, name string, result any) error {
+	answer, err := r.temporal.QueryWorkflow(ctx, run.GetExecution().GetWorkflowId(), run.GetExecution().GetRunId(), name)
+	if is[*serviceerror.QueryFailed](err) || is[*serviceerror.WorkflowNotReady](err) || is[*serviceerror.NotFound](err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return answer.Get(result)
 }
 
 // openItem returns the zero item for one that does not exist, as after a start that was refused.

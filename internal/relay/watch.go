@@ -102,8 +102,8 @@ func (r *Relay) queueOwn(ctx context.Context, ws store.Workspace) error {
 // repairEnded repairs each run that has ended since then without finishing its work.
 func (r *Relay) repairEnded(ctx context.Context, since time.Time, repaired map[string]time.Time) (failed error) {
 	request := &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf(
-		`ExecutionStatus IN ("Terminated", "Failed", "TimedOut", "Canceled") AND WorkflowType IN (%q, %q, %q, %q)`,
-		protocol.TicketWorkflow, protocol.StageWorkflow, protocol.ClockWorkflow, protocol.WebhooksWorkflow)}
+		`ExecutionStatus IN ("Terminated", "Failed", "TimedOut", "Canceled") AND WorkflowType IN (%q, %q, %q, %q, %q)`,
+		protocol.TicketWorkflow, protocol.StageWorkflow, protocol.JoinWorkflow, protocol.ClockWorkflow, protocol.WebhooksWorkflow)}
 	if !since.IsZero() {
 		request.Query += fmt.Sprintf(" AND CloseTime > %q", since.UTC().Format(time.RFC3339))
 	}
