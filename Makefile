@@ -21,20 +21,21 @@ demo: build ## Run Allot with an example team, and watch tickets being assigned
 	bin/allot dev --demo $(ARGS)
 
 test: build ## Run every test, on real PostgreSQL, PgBouncer, Temporal and Chromium
-	@scripts/need postgres pgbouncer temporal chromium
+	@scripts/need postgres pgbouncer temporal chromium node studio-ts
 	go test -count=1 -vet=off -timeout=30m $(ARGS) ./...
 
-lint: ## Check style, import directions and workflow determinism
-	@scripts/need golangci-lint workflowcheck
+lint: ## Check style, import directions, workflow determinism and the TypeScript example
+	@scripts/need golangci-lint workflowcheck node studio-ts
 	go vet ./...
 	golangci-lint run ./...
 	workflowcheck ./workflows/... ./examples/...
+	npm --prefix examples/studio-ts run --silent lint
 
 generate: ## Make the generated files again
 	go generate ./...
 
 tools: ## Install whatever the tests and the linters need
-	@scripts/need postgres pgbouncer temporal chromium golangci-lint workflowcheck
+	@scripts/need postgres pgbouncer temporal chromium golangci-lint workflowcheck node studio-ts
 
 bench: build ## Measure against the peer, the textbook design and Temporal's floor
 	@scripts/need postgres node redis-server
@@ -48,4 +49,4 @@ dist: ## Build release archives in dist/, one for each of TARGETS
 	scripts/dist $(VERSION) $(TARGETS)
 
 clean: ## Remove what was built or installed here
-	rm -rf bin dist .tools
+	rm -rf bin dist .tools examples/studio-ts/node_modules
