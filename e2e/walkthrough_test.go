@@ -14,7 +14,7 @@ import (
 )
 
 // walkthroughs lists the pages whose console blocks are run, each on a new `allot dev`.
-var walkthroughs = []string{"README.md", "docs/walkthrough.md", "docs/pipelines.md"}
+var walkthroughs = []string{"README.md", "docs/walkthrough.md", "docs/workflows.md"}
 
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
