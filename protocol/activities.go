@@ -44,6 +44,10 @@ type Seen struct {
 	Call  string   `json:"call,omitzero"`
 	// Replies has one entry for each message that is Answered, in order.
 	Replies []Reply `json:"replies,omitzero"`
+	// Link is the ticket's page in the console.
+	Link string `json:"link,omitzero"`
+	// Searchable is whether the run is to set the [SearchAttributes].
+	Searchable bool `json:"searchable,omitzero"`
 }
 
 // Reply is what came of a message.
