@@ -43,7 +43,12 @@ type Registry interface {
 
 // Register adds Allot's activities.
 func Register(r Registry, boards Boards, outside Outside) {
-	a := &activities{boards: boards, outside: outside}
+	RegisterWith(r, boards, outside, Display{})
+}
+
+// RegisterWith adds Allot's activities, for workflows that show more in Temporal's tools.
+func RegisterWith(r Registry, boards Boards, outside Outside, display Display) {
+	a := &activities{boards: boards, outside: outside, display: display}
 	for name, run := range map[string]any{
 		protocol.AssignActivity:  a.assign,
 		protocol.TickActivity:    a.tick,
@@ -53,6 +58,7 @@ func Register(r Registry, boards Boards, outside Outside) {
 		protocol.AgentActivity:   a.callAgent,
 		protocol.AnswerActivity:  a.answerForAgent,
 		protocol.DeliverActivity: a.deliver,
+		protocol.ReadActivity:    a.readItem,
 	} {
 		r.RegisterActivityWithOptions(run, activity.RegisterOptions{Name: name})
 	}
@@ -61,6 +67,7 @@ func Register(r Registry, boards Boards, outside Outside) {
 type activities struct {
 	boards  Boards
 	outside Outside
+	display Display
 }
 
 func (a *activities) tick(ctx context.Context, workspace string) (protocol.Alarm, error) {

@@ -37,6 +37,7 @@ func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error
 	}
 	item, _ := json.Marshal(seen.Item) // an item that cannot be written fails below
 	seen.Size = len(item)
+	a.display.addTo(&seen, r.workflowType)
 	result, err := protocol.Unescaped(seen)
 	return result, protocol.Failure(err)
 }

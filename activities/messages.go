@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
@@ -13,6 +14,8 @@ import (
 
 // pipeline is the actor of a message that names none.
 const pipeline = "pipeline"
+
+var errNotText = invalid("", "the payload is not JSON; if it is encrypted, Allot's workers need TEMPORAL_CODEC_ENDPOINT")
 
 // reader turns the messages of one run into commands.
 type reader struct {
@@ -32,6 +35,9 @@ func (r reader) read(message protocol.Message) (read decoded, err error) {
 	payload := message.Payload
 	if payload == nil {
 		payload = []byte("{}")
+	}
+	if !utf8.Valid(payload) {
+		return read, errNotText
 	}
 	switch message.Name {
 	case protocol.Open:
@@ -73,6 +79,9 @@ func (r reader) sender(actor string) scheduler.Sender {
 func (r reader) start(payload []byte) (start protocol.Start, err error) {
 	if payload == nil {
 		return start, invalid("", `the input is missing; it looks like {"ticket": {"id": "t1"}}`)
+	}
+	if !utf8.Valid(payload) {
+		return start, errNotText
 	}
 	if err := engine.Decode(payload, &start); err != nil {
 		return start, err

@@ -13,20 +13,20 @@ import (
 )
 
 // State returns an item as it stands now. Unlike the query of that name, it never lags a change
-// made over HTTP.
+// made over HTTP. It starts no workflow for the item: one without is read by the workspace's reader.
 func (c *Client) State(ctx context.Context, ref engine.Ref) (engine.Item, error) {
-	return c.about(ctx, ref, protocol.Wake)
+	return c.about(ctx, ref, protocol.Wake, func(engine.Item) bool { return true })
 }
 
 // AwaitAssignment returns the item once it has a holder or closes.
 func (c *Client) AwaitAssignment(ctx context.Context, ref engine.Ref) (engine.Item, error) {
-	return c.about(ctx, ref, protocol.AwaitAssignment)
+	return c.about(ctx, ref, protocol.AwaitAssignment, func(item engine.Item) bool { return item.Held() || !item.Open })
 }
 
 // Result returns the item once it closes, however many runs its workflow takes.
 func (c *Client) Result(ctx context.Context, ref engine.Ref) (engine.Item, error) {
 	for {
-		item, err := c.State(ctx, ref)
+		item, err := c.follow(ctx, ref)
 		if err != nil || !item.Open {
 			return item, err
 		}
@@ -43,11 +43,16 @@ func (c *Client) Result(ctx context.Context, ref engine.Ref) (engine.Item, error
 	}
 }
 
+// follow returns an item, and sees to it that an open one has a workflow.
+func (c *Client) follow(ctx context.Context, ref engine.Ref) (engine.Item, error) {
+	return c.about(ctx, ref, protocol.Wake, func(item engine.Item) bool { return !item.Open })
+}
+
 // about sends an update without a payload to the run that serves ref's instance. The run of an
 // earlier instance may still have the id; the update makes it notice, and end.
-func (c *Client) about(ctx context.Context, ref engine.Ref, update string) (engine.Item, error) {
+func (c *Client) about(ctx context.Context, ref engine.Ref, update string, final func(engine.Item) bool) (engine.Item, error) {
 	for attempt := 0; ; attempt++ {
-		item, err := c.update(ctx, protocol.Joining(c.workspace, ref), update)
+		item, err := c.ask(ctx, ref, update, final)
 		switch {
 		case err != nil || ref.Instance == 0 || item.Instance == ref.Instance:
 			return item, err
@@ -62,7 +67,7 @@ func (c *Client) about(ctx context.Context, ref engine.Ref, update string) (engi
 
 // runOf returns the run that serves an item, starting it if need be.
 func (c *Client) runOf(ctx context.Context, ref engine.Ref) (client.WorkflowRun, error) {
-	if _, err := c.State(ctx, ref); err != nil {
+	if _, err := c.follow(ctx, ref); err != nil {
 		return nil, err
 	}
 	ctx, options := c.options(ctx, ref)

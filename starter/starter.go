@@ -2,7 +2,7 @@
 //
 // A call that returns an item has been committed and settled. A refusal is an [*engine.Error].
 // Every message goes with a start that changes nothing, so it also reaches an item that was made
-// over HTTP a moment ago and has no workflow yet.
+// over HTTP a moment ago and has no workflow yet. Reading never starts a closed item's workflow.
 package starter
 
 import (
@@ -94,10 +94,12 @@ func (c *Client) own(start *protocol.Start) error {
 
 func (c *Client) options(ctx context.Context, ref engine.Ref) (context.Context, client.StartWorkflowOptions) {
 	id := protocol.WorkflowID(c.workspace, ref)
-	return protocol.Reaching(ctx, id), client.StartWorkflowOptions{ID: id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(c.workspace)}
+	return protocol.Reaching(ctx, id), client.StartWorkflowOptions{
+		ID: id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(c.workspace), StaticSummary: protocol.Summary(c.workspace, ref),
+	}
 }
 
-// update sends an update with a start, and again for as long as it meets a run that is ending.
+// update sends an update to an item's workflow, with a start.
 func (c *Client) update(ctx context.Context, start protocol.Start, name string, args ...any) (engine.Item, error) {
 	input, err := protocol.Unescaped(start)
 	for i := 0; err == nil && i < len(args); i++ {
@@ -107,11 +109,16 @@ func (c *Client) update(ctx context.Context, start protocol.Start, name string, 
 		return engine.Item{}, err
 	}
 	ctx, options := c.options(ctx, start.Ref())
+	return c.updateWithStart(ctx, options, protocol.WorkflowType(start.Ref()), input, name, args)
+}
+
+// updateWithStart sends the update again for as long as it meets a run that is ending.
+func (c *Client) updateWithStart(ctx context.Context, options client.StartWorkflowOptions, workflowType string, input any, name string, args []any) (engine.Item, error) {
 	options.WorkflowIDConflictPolicy = enumspb.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING
 	for attempt := 0; ; attempt++ {
 		var item engine.Item
 		handle, err := c.temporal.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{
-			StartWorkflowOperation: c.temporal.NewWithStartWorkflowOperation(options, protocol.WorkflowType(start.Ref()), input),
+			StartWorkflowOperation: c.temporal.NewWithStartWorkflowOperation(options, workflowType, input),
 			UpdateOptions: client.UpdateWorkflowOptions{
 				UpdateName: name, Args: args, WaitForStage: client.WorkflowUpdateStageCompleted,
 			},
@@ -130,9 +137,8 @@ func (c *Client) update(ctx context.Context, start protocol.Start, name string, 
 
 // missedRun reports whether an update failed only because its run ended, or asked for it again.
 func missedRun(err error) bool {
-	_, gone := errors.AsType[*serviceerror.NotFound](err)
 	_, unready := errors.AsType[*serviceerror.WorkflowNotReady](err) // a signal arrived as the run was ending
-	return gone || unready || protocol.Is(err, protocol.AskAgain) || protocol.Is(err, "AcceptedUpdateCompletedWorkflow")
+	return notRunning(err) || unready || protocol.Is(err, protocol.AskAgain) || protocol.Is(err, "AcceptedUpdateCompletedWorkflow")
 }
 
 func pause(ctx context.Context, attempt int) error {

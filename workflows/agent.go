@@ -66,6 +66,7 @@ func runAgentWorkflow(ctx workflow.Context, out protocol.Outgoing, child protoco
 		TaskQueue:           child.TaskQueue,
 		ParentClosePolicy:   enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
 		WaitForCancellation: true,
+		StaticSummary:       protocol.Summary(out.Workspace, out.Ref) + ", by an agent",
 	})
 	input, err := encoded(child.Input)
 	if err != nil {

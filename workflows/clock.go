@@ -19,6 +19,7 @@ func runClock(ctx workflow.Context, workspace string) error {
 		if err := runLocal(ctx, protocol.TickActivity, workspace, &alarm); err != nil {
 			return err
 		}
+		describeClock(ctx, workspace, alarm)
 		digests.sync(ctx, alarm.Digests, func(ctx workflow.Context, id string) {
 			_ = runActivity(ctx, protocol.DigestActivity, protocol.Outgoing{Workspace: workspace, ID: id}, nil)
 		})

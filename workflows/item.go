@@ -143,6 +143,8 @@ func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*mes
 	}
 	w.seen = seen
 	w.steps++
+	describeItem(ctx, seen)
+	upsertAttributes(ctx, seen)
 	var awaiting []*message
 	if seen.Item.Held() || !seen.Item.Open {
 		awaiting, w.awaiting = w.awaiting, nil

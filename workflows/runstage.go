@@ -55,6 +55,7 @@ func runChild(ctx workflow.Context, workflowType, id string, start *protocol.Sta
 		ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_REQUEST_CANCEL,
 		WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 		WaitForCancellation:   true,
+		StaticSummary:         protocol.Summary(start.Workspace, start.Ref()),
 		Priority:              protocol.Priority(start.Workspace),
 	})
 	input, err := encoded(*start)

@@ -29,6 +29,7 @@ func runWebhooks(ctx workflow.Context, workspace string) error {
 		if err := runLocal(ctx, protocol.HooksActivity, workspace, &hooks); err != nil {
 			return err
 		}
+		describeWebhooks(ctx, workspace, hooks)
 		woken := workflow.GetSignalChannel(ctx, protocol.Wake)
 		if len(hooks) == 0 && woken.Len() == 0 {
 			return nil

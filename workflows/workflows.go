@@ -27,6 +27,7 @@ func Register(r Registry) {
 	r.RegisterWorkflowWithOptions(runJoin, workflow.RegisterOptions{Name: protocol.JoinWorkflow})
 	r.RegisterWorkflowWithOptions(runClock, workflow.RegisterOptions{Name: protocol.ClockWorkflow})
 	r.RegisterWorkflowWithOptions(runWebhooks, workflow.RegisterOptions{Name: protocol.WebhooksWorkflow})
+	r.RegisterWorkflowWithOptions(runReader, workflow.RegisterOptions{Name: protocol.ReaderWorkflow})
 }
 
 const forever = 100 * 365 * 24 * time.Hour

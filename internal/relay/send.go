@@ -22,16 +22,17 @@ import (
 type target struct {
 	id, workflowType string
 	input            any
+	summary          string
 }
 
 func targetOf(workspace string, ref engine.Ref) target {
 	switch {
 	case ref.Ticket != "":
-		return target{protocol.WorkflowID(workspace, ref), protocol.WorkflowType(ref), protocol.Resuming(workspace, ref)}
+		return target{protocol.WorkflowID(workspace, ref), protocol.WorkflowType(ref), protocol.Resuming(workspace, ref), protocol.Summary(workspace, ref)}
 	case ref.Stage == store.ClockStage:
-		return target{protocol.ClockID(workspace), protocol.ClockWorkflow, workspace}
+		return target{protocol.ClockID(workspace), protocol.ClockWorkflow, workspace, protocol.SummaryOf(protocol.ClockSubject, workspace)}
 	}
-	return target{protocol.WebhooksID(workspace), protocol.WebhooksWorkflow, workspace}
+	return target{protocol.WebhooksID(workspace), protocol.WebhooksWorkflow, workspace, protocol.SummaryOf(protocol.WebhooksSubject, workspace)}
 }
 
 func targetOfWake(wake store.Wake) target {
@@ -40,7 +41,7 @@ func targetOfWake(wake store.Wake) target {
 
 func (t target) options() client.StartWorkflowOptions {
 	workspace, _ := protocol.ParseID(t.id)
-	options := client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(workspace)}
+	options := client.StartWorkflowOptions{ID: t.id, TaskQueue: protocol.TaskQueue, Priority: protocol.Priority(workspace), StaticSummary: t.summary}
 	if t.workflowType == protocol.ClockWorkflow {
 		options.Priority.PriorityKey = 1 // the first of Temporal's five, where the default is the third
 	}
