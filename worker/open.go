@@ -9,6 +9,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/internal/attributes"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/mail"
 	"github.com/allot/allot/internal/outbound"
@@ -30,6 +31,8 @@ type Config struct {
 	// AllowNetworks lists where agents and webhooks may be besides the public internet: addresses,
 	// CIDR ranges and the words loopback and private, between commas.
 	AllowNetworks string
+	// SearchAttributes makes workflows set protocol.SearchAttributes. Open fails if the namespace lacks them.
+	SearchAttributes bool
 
 	Log     *zap.Logger
 	Metrics prometheus.Registerer
@@ -44,7 +47,7 @@ type SMTPOAuth struct {
 }
 
 // Open connects to the database and returns a worker, to be closed after use. Dial the Temporal
-// client with protocol.AnyID.
+// client with protocol.AnyID. For encrypted payloads, add protocol.WithDataConverter or protocol.WithCodec.
 func Open(ctx context.Context, temporal client.Client, config Config) (*Worker, error) {
 	mailer, err := mail.New(mail.Config{SMTPURL: config.SMTPURL, OAuth: mail.OAuth(config.SMTPOAuth), From: config.MailFrom, PublicURL: config.PublicURL})
 	if err != nil {
@@ -54,6 +57,11 @@ func Open(ctx context.Context, temporal client.Client, config Config) (*Worker, 
 	if err != nil {
 		return nil, fmt.Errorf("AllowNetworks: %w", err)
 	}
+	if config.SearchAttributes {
+		if err := attributes.Check(ctx, temporal); err != nil {
+			return nil, err
+		}
+	}
 	st, err := store.Open(ctx, config.DatabaseURL)
 	if err != nil {
 		return nil, err
@@ -62,7 +70,7 @@ func Open(ctx context.Context, temporal client.Client, config Config) (*Worker, 
 	boards := dispatch.New(st, log, config.Metrics)
 	w := New(temporal, Parts{
 		Store: st, Dispatcher: boards, Mailer: mailer, Outbound: outbound.New(allowed),
-		PublicURL: config.PublicURL, Log: log, Metrics: config.Metrics,
+		PublicURL: config.PublicURL, Log: log, Metrics: config.Metrics, SearchAttributes: config.SearchAttributes,
 	})
 	w.close = func() {
 		boards.Close()

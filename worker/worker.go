@@ -28,6 +28,7 @@ type Worker struct {
 	boards   *dispatch.Dispatcher
 	outside  *outside
 	relay    *relay.Relay
+	display  activities.Display
 	close    func()
 }
 
@@ -39,6 +40,8 @@ type Parts struct {
 	Outbound   *outbound.Client
 	PublicURL  string
 	Log        *zap.Logger
+	// SearchAttributes needs them to be registered, which the caller checks.
+	SearchAttributes bool
 	// Metrics may be nil.
 	Metrics prometheus.Registerer
 }
@@ -50,6 +53,7 @@ func New(temporal client.Client, parts Parts) *Worker {
 		boards:   parts.Dispatcher,
 		outside:  newOutside(parts),
 		relay:    relay.New(parts.Store, parts.Dispatcher, temporal, parts.Log, parts.Metrics),
+		display:  activities.Display{PublicURL: parts.PublicURL, SearchAttributes: parts.SearchAttributes},
 		close:    func() {},
 	}
 }
@@ -103,7 +107,7 @@ func Options() sdkworker.Options {
 // [protocol.TaskQueue]. Run [Worker.Relay] beside it.
 func (w *Worker) Register(r sdkworker.Registry) {
 	workflows.Register(r)
-	activities.Register(r, w.boards, w.outside)
+	activities.RegisterWith(r, w.boards, w.outside, w.display)
 }
 
 // Relay starts and wakes the workflows of items that change in the database, until ctx ends.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"go.temporal.io/sdk/contrib/envconfig"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
@@ -58,6 +59,11 @@ func (d *devRun) run(ctx context.Context) error {
 	d.mail.Dir = dir.Path("mail")
 	log, err := d.open(d.app)
 	if err != nil {
+		return err
+	}
+	// A profile is about some other Temporal, so only the variables count.
+	codec := envconfig.ClientConfigCodec{Endpoint: os.Getenv("TEMPORAL_CODEC_ENDPOINT"), Auth: os.Getenv("TEMPORAL_CODEC_AUTH")}
+	if d.config.Codec, err = server.NewCodec(&codec, ""); err != nil {
 		return err
 	}
 	opts := dev.Options{Dir: dir, TemporalListen: d.temporalListen, StartTemporal: d.StartTemporal}

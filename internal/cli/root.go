@@ -66,7 +66,7 @@ Client commands find a local 'allot dev' by themselves, or use ALLOT_URL and ALL
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().BoolVar(&a.asJSON, "json", false, "print JSON in place of tables")
 
-	addGroup(root, "Run Allot:", a.devCommand(), a.serveCommand(), a.workerCommand(), a.migrateCommand(), a.versionCommand())
+	addGroup(root, "Run Allot:", a.devCommand(), a.serveCommand(), a.workerCommand(), a.migrateCommand(), a.searchAttributesCommand(), a.versionCommand())
 
 	addGroup(root, "Set up a workspace:", a.clients(
 		a.applyCommand(),

@@ -12,7 +12,8 @@ import (
 )
 
 const temporalHelp = `PostgreSQL is at DATABASE_URL. Temporal is found as the temporal command finds it: by
-TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY, TEMPORAL_TLS_* or TEMPORAL_PROFILE.`
+TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY, TEMPORAL_TLS_* or TEMPORAL_PROFILE.
+TEMPORAL_CODEC_ENDPOINT and TEMPORAL_CODEC_AUTH name a codec server for its payloads.`
 
 func (a *app) serveCommand() *cobra.Command {
 	s := &settings{listen: defaultListen, logLevel: "info", logFormat: "json", config: server.Config{Doors: true}}
@@ -42,11 +43,9 @@ func (a *app) serve(ctx context.Context, s *settings, withWorker bool) (err erro
 		return err
 	}
 	if withWorker {
-		options, err := envconfig.LoadDefaultClientOptions()
-		if err != nil {
+		if err := s.loadTemporal(); err != nil {
 			return fmt.Errorf("the TEMPORAL_ settings: %w", err)
 		}
-		s.config.Temporal = &options
 	}
 	log, err := s.open(a)
 	if err != nil {
@@ -73,6 +72,20 @@ func (a *app) serve(ctx context.Context, s *settings, withWorker bool) (err erro
 		return nil
 	})
 	return unlessInterrupted(ctx, err)
+}
+
+func (s *settings) loadTemporal() error {
+	profile, err := envconfig.LoadClientConfigProfile(envconfig.LoadClientConfigProfileOptions{})
+	if err != nil {
+		return err
+	}
+	options, err := profile.ToClientOptions(envconfig.ToClientOptionsRequest{})
+	if err != nil {
+		return err
+	}
+	s.config.Temporal = &options
+	s.config.Codec, err = server.NewCodec(profile.Codec, options.Namespace)
+	return err
 }
 
 func (a *app) workerCommand() *cobra.Command {

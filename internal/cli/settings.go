@@ -45,6 +45,7 @@ func (s *settings) define(cmd *cobra.Command) {
 	set.StringVar(&s.networks, "allow-networks", "", "private `networks` that agents and webhooks may be in: loopback, private, or ranges")
 	set.DurationVar(&s.config.Retention.Events, "keep-events", 0, "remove events older than this, such as 2160h, unless their ticket is open (default: keep all)")
 	set.DurationVar(&s.config.Retention.Requests, "keep-requests", 72*time.Hour, "how long an idempotency key is remembered")
+	set.BoolVar(&s.config.SearchAttributes, "search-attributes", false, "let Temporal list workflows by workspace, type, stage, holder and reason")
 	set.StringVar(&s.logLevel, "log-level", s.logLevel, "debug, info, warn or error")
 	set.StringVar(&s.logFormat, "log-format", s.logFormat, "json or text")
 	set.StringVar(&s.pprof, "pprof", "", "an `address` for Go's profiler, which asks for no key")

@@ -10,8 +10,10 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/internal/attributes"
 	"github.com/allot/allot/internal/devdir"
 	"github.com/allot/allot/internal/embedded/postgres"
+	"github.com/allot/allot/internal/logging"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/server"
 )
@@ -32,6 +34,9 @@ type Options struct {
 func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logger, use func(context.Context, devdir.Info) error) (err error) {
 	address, err := temporalAddress(opts.TemporalListen)
 	if err != nil {
+		return err
+	}
+	if err := config.Codec.Check(); err != nil {
 		return err
 	}
 
@@ -62,6 +67,11 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 		}
 	}
 	config.Temporal = &client.Options{HostPort: address.String()}
+	if config.SearchAttributes {
+		if err := registerAttributes(ctx, address, log); err != nil {
+			return err
+		}
+	}
 	config.Networks = slices.Concat(config.Networks, outbound.Loopback)
 	// Whoever sees /readyz answer may count on all of it: the worker, and the published file.
 	config.AwaitWorker = true
@@ -80,6 +90,16 @@ func Run(ctx context.Context, opts Options, config server.Config, log *zap.Logge
 		stop()
 	}()
 	return server.Run(ctx, config, log, func(ctx context.Context) error { return use(ctx, info) })
+}
+
+func registerAttributes(ctx context.Context, address *net.TCPAddr, log *zap.Logger) error {
+	temporal, err := client.NewLazyClient(client.Options{HostPort: address.String(), Logger: logging.Temporal(log)})
+	if err != nil {
+		return err
+	}
+	defer temporal.Close()
+	_, err = attributes.Register(ctx, temporal, client.DefaultNamespace)
+	return err
 }
 
 // temporalAddress checks that the address is free before anything slow is started, and picks the port if it is 0.

@@ -25,6 +25,10 @@ type Config struct {
 	DatabaseURL string
 	// Temporal is where the worker connects. Without it the process has no worker and no relay.
 	Temporal *client.Options
+	// Codec, if set, encodes and decodes the worker's payloads.
+	Codec *Codec
+	// SearchAttributes makes workflows set them. The worker does not start until the namespace has them.
+	SearchAttributes bool
 	// AwaitWorker keeps requests waiting until the worker has started.
 	AwaitWorker bool
 

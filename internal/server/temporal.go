@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -18,6 +19,7 @@ import (
 	sdkworker "go.temporal.io/sdk/worker"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/internal/attributes"
 	"github.com/allot/allot/internal/logging"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/protocol"
@@ -56,13 +58,16 @@ func (s *process) linkTemporal() (_ *temporalLink, err error) {
 	if host, _, _ := net.SplitHostPort(l.options.HostPort); host == "localhost" || net.ParseIP(host).IsLoopback() {
 		l.options.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // it would only cost CPU at both ends
 	}
+	if s.config.Codec != nil {
+		l.options = protocol.WithCodec(l.options, s.config.Codec)
+	}
 	if l.client, err = client.NewLazyClient(protocol.AnyID(l.options)); err != nil {
 		_ = l.metrics.Close()
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
 	}
 	l.worker = worker.New(l.client, worker.Parts{
 		Store: s.store, Dispatcher: s.dispatcher, Mailer: s.config.Mailer, Outbound: outbound.New(s.config.Networks),
-		PublicURL: s.config.PublicURL, Log: s.log, Metrics: s.registry,
+		PublicURL: s.config.PublicURL, Log: s.log, Metrics: s.registry, SearchAttributes: s.config.SearchAttributes,
 	})
 	return l, nil
 }
@@ -88,11 +93,17 @@ func (l *temporalLink) run(ctx context.Context) error {
 	var working sync.WaitGroup
 	defer working.Wait()
 
+	var wasMissing bool // news even if Temporal was down until then
 	for first := true; ctx.Err() == nil; first = false {
 		err := l.check(ctx)
-		if was := l.answers.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil)) {
+		missing := errors.Is(err, attributes.ErrMissing)
+		if first && missing {
+			return err
+		}
+		if was := l.answers.Swap(err == nil); ctx.Err() == nil && (first || was != (err == nil) || missing != wasMissing) {
 			l.report(err)
 		}
+		wasMissing = missing
 		// Once started, the worker survives an outage by itself. It ends only if it could not
 		// start, or lost its namespace.
 		if err == nil && !l.working.Swap(true) {
@@ -121,7 +132,13 @@ func (l *temporalLink) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	_, err := l.client.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: l.options.Namespace})
-	return err
+	if err == nil && l.config.SearchAttributes && !l.working.Load() {
+		err = attributes.Check(ctx, l.client)
+	}
+	if err != nil {
+		return err
+	}
+	return l.config.Codec.Check()
 }
 
 func (l *temporalLink) report(err error) {
