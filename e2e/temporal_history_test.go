@@ -104,6 +104,15 @@ var recordings = map[string]func(d doors) (id, run string){
 		d.awaitRun(protocol.ClockID(d.workspace), enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING)
 		return protocol.ClockID(d.workspace), ""
 	},
+	"reader": func(d doors) (string, string) {
+		d.must(d.http.Create(d.ctx, d.request("t1")))
+		d.must(d.starter.Cancel(d.ctx, engine.Ref{Ticket: "t1"}))
+		d.ended(engine.Ref{Ticket: "t1"})
+		d.must(d.starter.State(d.ctx, engine.Ref{Ticket: "t1"}))
+		_, err := d.starter.State(d.ctx, engine.Ref{Ticket: "t2"})
+		require.Error(d.t, err)
+		return protocol.ReaderID(d.workspace), ""
+	},
 	"webhooks": func(d doors) (string, string) {
 		d.apply(engine.Workspace{Webhooks: []engine.Webhook{{ID: "tracker", URL: d.answering(`{}`)}}})
 		d.awaitRun(protocol.WebhooksID(d.workspace), enumspb.WORKFLOW_EXECUTION_STATUS_RUNNING)
