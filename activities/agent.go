@@ -42,6 +42,7 @@ func (a *activities) callAgent(ctx context.Context, out protocol.Outgoing) (any,
 	if agent := work.Call.Agent; agent.Kind == engine.AgentTemporal {
 		input, err := json.Marshal(protocol.Job{
 			Workspace: out.Workspace, Agent: agent.ID, Item: work.Item, Ticket: ticket, Input: work.Item.Input, Deadline: work.Call.Until,
+			Outputs: work.Call.Outputs,
 		})
 		if err != nil {
 			return nil, err

@@ -57,4 +57,6 @@ type Job struct {
 	Ticket   engine.Item     `json:"ticket"`
 	Input    json.RawMessage `json:"input,omitzero"`
 	Deadline time.Time       `json:"deadline"`
+	// Outputs are the fields that the result must have, if the stage declares any.
+	Outputs []engine.Field `json:"outputs,omitzero"`
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/engine/validate"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
 	"github.com/allot/allot/internal/store"
@@ -84,7 +86,7 @@ func (c callbacks) take(w http.ResponseWriter, r *http.Request) error {
 	}
 	switch outcome := outcomes[0]; {
 	case outcome.Err == nil:
-		return nil
+		return c.misfit(r.Context(), t.Workspace, outcome.Result.Item, answer.Output)
 	case outcome.Repeated:
 		return refusal{http.StatusConflict, "this callback address has been used for another answer"}
 	case engine.CodeOf(outcome.Err) == engine.NotFound:
@@ -92,6 +94,27 @@ func (c callbacks) take(w http.ResponseWriter, r *http.Request) error {
 	default:
 		return refusal{http.StatusUnprocessableEntity, outcome.Err.Error()}
 	}
+}
+
+// misfit tells an agent why its output did not complete a stage, if that was for not fitting the declared fields.
+// The engine records such an answer as a failure, and so does not refuse it.
+func (c callbacks) misfit(ctx context.Context, workspace string, item *engine.Item, output []byte) error {
+	if output == nil || item == nil || item.Stage == "" || item.Status == engine.StageCompleted {
+		return nil
+	}
+	var declared []engine.Field
+	err := c.dispatcher.Read(ctx, workspace, nil, func(b *scheduler.Board) error {
+		for _, t := range b.Config().Types {
+			if engine.Fold(t.ID) == engine.Fold(item.Type) {
+				declared = t.OutputsOf(item.Stage)
+			}
+		}
+		return nil
+	})
+	if _, cause := validate.Output(declared, output); cause != nil {
+		return refusal{http.StatusUnprocessableEntity, cause.Error() + "; the call is over, and this address takes no other answer"}
+	}
+	return err
 }
 
 func (c callbacks) verify(r *http.Request) (token, error) {

@@ -15,13 +15,23 @@ import (
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/outbound"
+	"github.com/allot/allot/internal/store"
 	"github.com/allot/allot/internal/store/storetest"
 )
 
-func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
+// studio is a workspace in which an agent holds a script.
+type studio struct {
+	store *store.Store
+	job   Job
+	do    func(engine.Command) scheduler.Result
+	post  func(token, body string) *httptest.ResponseRecorder
+}
+
+// newStudio adds typeKeys to the JSON of the script's type.
+func newStudio(t *testing.T, typeKeys string) studio {
 	st, log := storetest.Open(t), zaptest.NewLogger(t)
 	d := dispatch.New(st, log, nil)
-	defer d.Close()
+	t.Cleanup(d.Close)
 	do := func(cmd engine.Command) scheduler.Result {
 		result, err := d.Do(t.Context(), "default", dispatch.Request{Command: cmd})
 		require.NoError(t, err)
@@ -29,7 +39,7 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	}
 	var file engine.Workspace
 	require.NoError(t, engine.Decode([]byte(`{
-		"types": [{"id": "episode", "statuses": ["new"], "stages": ["script"]}],
+		"types": [{"id": "episode", "statuses": ["new"], "stages": ["script"]`+typeKeys+`}],
 		"agents": [{"id": "drafter", "kind": "webhook", "url": "https://drafter.example.com"}],
 		"rules": [{"id": "script", "type": "episode", "stage": "script", "fallback": {"agent": "drafter"}}]}`), &file))
 	do(engine.Apply{File: file})
@@ -41,11 +51,17 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 
 	mux := http.NewServeMux()
 	mux.Handle(CallbackPattern, Callbacks(st, d, log))
-	post := func(token, body string) int {
+	return studio{st, job, do, func(token, body string) *httptest.ResponseRecorder {
 		w := httptest.NewRecorder()
 		mux.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/v1/callbacks/"+token, strings.NewReader(body)))
-		return w.Code
-	}
+		return w
+	}}
+}
+
+func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
+	s := newStudio(t, "")
+	st, job, do, ref := s.store, s.job, s.do, s.job.Item.Ref()
+	post := func(token, body string) int { return s.post(token, body).Code }
 
 	const draft = `{"output":"FADE IN"}`
 	otherSecret, otherWorkspace, otherCall, expired := job, job, job, job
@@ -74,4 +90,20 @@ func TestACallbackAddressTakesOneAnswerFromItsOwnAgent(t *testing.T) {
 	after, err := st.LastSeq(t.Context(), "default")
 	require.NoError(t, err)
 	assert.Equal(t, seq, after)
+}
+
+func TestACallbackIsToldWhyItsOutputDoesNotFit(t *testing.T) {
+	s := newStudio(t, `, "outputs": {"script": [{"id": "pages", "kind": "number", "required": true}]}`)
+	for range 2 {
+		w := s.post(newToken(s.job), `{"output":{"pages":"many"}}`)
+		assert.Equal(t, http.StatusUnprocessableEntity, w.Code)
+		assert.Contains(t, w.Body.String(), "output.pages: must be a number")
+	}
+	assert.Equal(t, http.StatusConflict, s.post(newToken(s.job), `{"output":{"pages":3}}`).Code)
+	ref := s.job.Item.Ref()
+	require.False(t, s.do(scheduler.Look{Ref: ref}).Work.Item.Held())
+
+	s.do(engine.Override{Ref: ref, Agent: "drafter"})
+	s.job.Call = *s.do(scheduler.Look{Ref: ref}).Work.Call
+	assert.Equal(t, http.StatusOK, s.post(newToken(s.job), `{"output":{"pages":3}}`).Code)
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/outbound"
 )
 
-func readCompletion(body []byte) (*engine.Answer, error) {
+// readCompletion returns the text of a whole completion.
+func readCompletion(body []byte) (string, error) {
 	var completion struct {
 		Choices []struct {
 			Message struct {
@@ -22,27 +22,23 @@ func readCompletion(body []byte) (*engine.Answer, error) {
 		} `json:"choices"`
 	}
 	if err := json.Unmarshal(body, &completion); err != nil || len(completion.Choices) == 0 {
-		return nil, outbound.Permanent("its answer holds no chat completion")
+		return "", outbound.Permanent("its answer holds no chat completion")
 	}
 	choice := completion.Choices[0]
 	text, refusal, err := readContent(choice.Message.Content)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	text, refusal = withoutReasoning(text), choice.Message.Refusal+refusal
 	switch {
 	case refusal != "":
-		return nil, outbound.Permanent("the model refused: %s", outbound.Excerpt(refusal))
+		return "", outbound.Permanent("the model refused: %s", outbound.Excerpt(refusal))
 	case !complete[choice.FinishReason]:
-		return nil, outbound.Permanent("the completion was cut off (finish_reason %s)", outbound.Excerpt(choice.FinishReason))
+		return "", outbound.Permanent("the completion was cut off (finish_reason %s)", outbound.Excerpt(choice.FinishReason))
 	case strings.TrimSpace(text) == "":
-		return nil, outbound.Permanent("the completion is empty")
+		return "", outbound.Permanent("the completion is empty")
 	}
-	output, err := json.Marshal(text)
-	if err != nil {
-		return nil, outbound.Permanent("the completion is not text: %v", err)
-	}
-	return finished(output)
+	return text, nil
 }
 
 // complete holds the finish reasons with which servers say that the model ended by itself.

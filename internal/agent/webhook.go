@@ -22,6 +22,7 @@ type Request struct {
 	Item        engine.Item        `json:"item"`
 	Ticket      engine.Item        `json:"ticket"`
 	Input       stdjson.RawMessage `json:"input"`
+	Outputs     []engine.Field     `json:"outputs,omitzero"`
 	CallbackURL string             `json:"callback_url"`
 	Deadline    time.Time          `json:"deadline"`
 }
@@ -35,6 +36,7 @@ func (c *Caller) webhook(ctx context.Context, job Job) (*engine.Answer, error) {
 		Item:        job.Item,
 		Ticket:      job.Ticket,
 		Input:       job.Item.Input,
+		Outputs:     job.Call.Outputs,
 		CallbackURL: c.publicURL + "/v1/callbacks/" + newToken(job),
 		Deadline:    job.Call.Until,
 	})

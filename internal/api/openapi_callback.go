@@ -18,7 +18,7 @@ func callbackOperation(registry huma.Registry) *huma.Operation {
 	answer := &huma.Schema{
 		Type: huma.TypeObject,
 		Properties: map[string]*huma.Schema{
-			"output":    {Description: "The finished work: any JSON value but null or blank text, of up to 256 KiB."},
+			"output":    {Description: "The finished work: any JSON value but null or blank text, of up to 256 KiB. If the call had outputs, an object of those fields."},
 			"hand_back": {Type: huma.TypeString, Nullable: true, Description: "Why the item should go to a person."},
 		},
 		Description: "Either output or hand_back.",
@@ -43,7 +43,7 @@ func callbackOperation(registry huma.Registry) *huma.Operation {
 		http.StatusConflict:              "The address was used for another answer.",
 		http.StatusGone:                  "The address has expired, or its item is gone.",
 		http.StatusRequestEntityTooLarge: "The body is too long. The address still works.",
-		http.StatusUnprocessableEntity:   "The body does not hold exactly one of output and hand_back. The address still works.",
+		http.StatusUnprocessableEntity:   "The body does not hold exactly one of output and hand_back, and the address still works. Or the output does not fit the call's outputs, which fails the call.",
 		http.StatusServiceUnavailable:    "Send it again.",
 	} {
 		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content(registry, problemType, reflect.TypeFor[client.Problem]())}
