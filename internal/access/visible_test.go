@@ -50,3 +50,11 @@ func TestAnEventKeepsAPersonsDetailsFromTheirColleagues(t *testing.T) {
 		assert.Equal(t, c.whole, pipeline.Event(c.whole))
 	}
 }
+
+func TestASupervisorKnowsAgentsButNotTheirAddresses(t *testing.T) {
+	t.Parallel()
+	config := engine.Workspace{Agents: []engine.Agent{{ID: "drafter", Kind: engine.AgentOpenAI, URL: "https://example.com/token", Prompt: "Draft"}}}
+	assert.Equal(t, []engine.Agent{{ID: "drafter", Kind: engine.AgentOpenAI}}, access.Principal{Role: access.Supervisor}.Config(config).Agents)
+	assert.Empty(t, pipeline.Config(config).Agents)
+	assert.Equal(t, config, access.Principal{Role: access.Admin}.Config(config))
+}
