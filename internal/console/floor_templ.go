@@ -283,7 +283,7 @@ func (v *visit) figures(f floor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ui.Stat("In hand", ui.Number(f.totals.Held), "of "+ui.Number(f.totals.Open)+" open").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Stat("In hand", ui.Number(f.totals.Held), "of "+ui.Number(f.totals.Open-f.totals.InStages)+" open").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

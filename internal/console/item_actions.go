@@ -1,7 +1,6 @@
 package console
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -23,7 +22,7 @@ func (v *visit) text(name string) string {
 func (v *visit) override() error {
 	cmd := engine.Override{Ref: v.ref(), Note: v.text("note")}
 	if v.param("do") != "return" {
-		if cmd.Assignee = v.text("assignee"); cmd.Assignee == "" {
+		if cmd.Assignee, cmd.Agent = v.text("assignee"), v.param("agent"); cmd.Assignee+cmd.Agent == "" {
 			return engine.Errorf(engine.Invalid, "assignee", "say who should have it")
 		}
 	}
@@ -31,6 +30,8 @@ func (v *visit) override() error {
 	switch {
 	case err != nil:
 		return err
+	case cmd.Agent != "":
+		return v.done("Gave " + cmd.String() + " to the agent " + string(result.Item.Agent) + ".")
 	case cmd.Assignee != "":
 		return v.done("Gave " + cmd.String() + " to " + string(result.Item.Assignee) + ".")
 	case result.Item.Assignee != "":
@@ -48,27 +49,6 @@ func (v *visit) updateTicket() error {
 		update.Priority = engine.Set(engine.Priority(priority))
 	}
 	return v.act(engine.Update{Ticket: update}, update.ID+" is now "+update.Status.Or(string(update.Priority.Value)+" priority")+".")
-}
-
-func (v *visit) activate() error {
-	stage := v.param("stage")
-	if key := v.text("key"); key != "" {
-		stage += ":" + key
-	}
-	return v.act(engine.Activate{Ticket: engine.Ticket{ID: v.param("ticket")}, Stage: stage}, "Started "+stage+".")
-}
-
-func (v *visit) endStage() (err error) {
-	cmd := engine.End{Ref: v.ref(), Cancel: v.param("do") == "cancel"}
-	if cmd.Cancel {
-		return v.act(cmd, "Cancelled "+cmd.String()+".")
-	}
-	if output := v.text("output"); output != "" {
-		if cmd.Output, err = json.Marshal(output); err != nil {
-			return err
-		}
-	}
-	return v.act(cmd, "Completed "+cmd.String()+".")
 }
 
 func (v *visit) respond() error {

@@ -208,7 +208,7 @@ func saveUntouched(t *testing.T, browser context.Context) {
 // keysOf returns the JSON keys of a struct, and of the structs in it.
 func keysOf(t reflect.Type) (keys []string) {
 	switch t.Kind() {
-	case reflect.Slice, reflect.Pointer:
+	case reflect.Slice, reflect.Pointer, reflect.Map:
 		return keysOf(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {

@@ -45,20 +45,20 @@ func (v *visit) newTicket() error {
 	return v.submit(d, v.newTicketPage(d, kind), v.itemURL(engine.Ref{Ticket: form.ID}), func() (engine.Command, string) {
 		return engine.Create{Ticket: engine.Ticket{
 			ID: form.ID, Type: engine.Set(form.Type), Title: setOrClear(form.Title), Group: setOrClear(form.Group),
-			Priority: setOrClear(engine.Priority(form.Priority)), Fields: engine.Set(form.fields(kind)),
+			Priority: setOrClear(engine.Priority(form.Priority)), Fields: engine.Set(fieldsOf(form.Fields, kind.Fields)),
 		}}, "Created " + form.ID + "."
 	})
 }
 
-// fields gives each value the kind that JSON would. One that does not fit stays text, for the
+// fieldsOf gives each value the kind that JSON would. One that does not fit stays text, for the
 // engine to refuse.
-func (f ticketForm) fields(kind engine.Type) engine.Fields {
+func fieldsOf(rows []valuesRow, declared []engine.Field) engine.Fields {
 	kinds := map[string]engine.FieldKind{}
-	for _, field := range kind.Fields {
+	for _, field := range declared {
 		kinds[field.ID] = field.Kind
 	}
 	fields := engine.Fields{}
-	for _, row := range f.Fields {
+	for _, row := range rows {
 		if len(row.Values) == 0 {
 			continue
 		}
@@ -67,7 +67,7 @@ func (f ticketForm) fields(kind engine.Type) engine.Fields {
 		switch _, err := strconv.ParseFloat(text, 64); {
 		case kinds[row.Field].IsList():
 			fields[row.Field] = row.Values
-		case kinds[row.Field] == engine.FieldBoolean:
+		case kinds[row.Field] == engine.FieldBoolean && (text == "true" || text == "false"):
 			fields[row.Field] = text == "true"
 		case kinds[row.Field] == engine.FieldNumber && err == nil && json.Valid([]byte(text)):
 			fields[row.Field] = json.Number(text)

@@ -8,8 +8,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
-
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/console/ui"
 )
@@ -90,7 +88,7 @@ func (v *visit) newTicketPage(d *draft, kind engine.Type) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for i, field := range kind.Fields {
-				templ_7745c5c3_Err = ticketField(d, fmt.Sprintf("fields[%d]", i), field).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = valueField(d, "fields", i, field, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -109,7 +107,11 @@ func (v *visit) newTicketPage(d *draft, kind engine.Type) templ.Component {
 	})
 }
 
-func ticketField(d *draft, row string, field engine.Field) templ.Component {
+var yesOrNo = []ui.Option{{Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}
+
+// valueField takes the value of a list's ith field, which the engine refuses under place. With long, text may
+// have several lines.
+func valueField(d *draft, place string, i int, field engine.Field, long bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -126,8 +128,12 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		row, hint := ui.RowName("fields", i), ""
 		name := row + ".values"
-		d.Move("fields."+field.ID, name)
+		d.Move(place+"."+field.ID, name)
+		if field.Required {
+			hint = "Required"
+		}
 		templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -147,7 +153,7 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(row + ".field").Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ticket_form.templ`, Line: 37, Col: 44}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ticket_form.templ`, Line: 43, Col: 44}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -160,7 +166,7 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(field.ID).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ticket_form.templ`, Line: 37, Col: 63}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ticket_form.templ`, Line: 43, Col: 63}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -186,8 +192,18 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			case field.Kind == engine.FieldBoolean && field.Required:
+				templ_7745c5c3_Err = d.Radios(name, yesOrNo).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			case field.Kind == engine.FieldBoolean:
-				templ_7745c5c3_Err = d.Select(name, []ui.Option{{Label: "None"}, {Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}, nil).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = d.Select(name, ui.OrBlank("None", yesOrNo), nil).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			case field.Kind == engine.FieldText && long:
+				templ_7745c5c3_Err = d.Area(name, nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -199,7 +215,7 @@ func ticketField(d *draft, row string, field engine.Field) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = d.Field(name, ui.Words(field.ID), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = d.Field(name, ui.Words(field.ID), hint).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

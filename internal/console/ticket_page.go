@@ -1,7 +1,6 @@
 package console
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/internal/console/ui"
 	"github.com/allot/allot/internal/store"
 )
 
@@ -25,6 +25,7 @@ type ticket struct {
 	engine.Item
 	kind   engine.Type
 	stages paged[engine.Item]
+	agents []ui.Option
 	// focus is the ticket or the stage that the page explains and acts on.
 	focus engine.Explanation
 	// rule is the one of focus.Rules whose funnel is shown, if there are any.
@@ -61,7 +62,10 @@ func (v *visit) ticket() error {
 		if v.loadPeople(b, t.Subscribers...); t.Deleted {
 			return nil
 		}
-		t.kind, _ = typeEditor.find(b.Config(), t.Type) // a closed ticket may have outlived its type
+		config := v.Caller.Config(b.Config())
+		t.kind, _ = typeEditor.find(config, t.Type) // a closed ticket may have outlived its type
+		t.agents = agentEditor.options(config)
+		v.loadStages(b, t.Item)
 		stages := b.Stages(id)
 		t.stages = paginate(v, "stages", pageSize/2, stages)
 		for _, stage := range t.stages.rows {
@@ -172,20 +176,6 @@ func holdsOf(changes []engine.Event) (holds []hold) {
 		ends[event.Ref()] = event.At
 	}
 	return holds
-}
-
-// readable shows a JSON string as its text, and other JSON indented.
-func readable(raw json.RawMessage) string {
-	var text string
-	if json.Unmarshal(raw, &text) == nil {
-		return text
-	}
-	// Indenting what is nested deeply multiplies its size, so only what is short is indented.
-	var indented bytes.Buffer
-	if len(raw) > 2000 || json.Indent(&indented, raw, "", "  ") != nil {
-		return string(raw)
-	}
-	return indented.String()
 }
 
 // labelsOf returns the value of a tags field, and nothing for a field of another kind.

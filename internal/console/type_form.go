@@ -21,7 +21,14 @@ var typeEditor = editor[engine.Type]{
 
 type typeForm struct {
 	engine.Type
-	Steps []triageRow `json:"triage"`
+	Steps  []triageRow `json:"triage"`
+	Output []outputRow `json:"output"`
+}
+
+// outputRow is one field of a stage's output.
+type outputRow struct {
+	Stage string `json:"stage"`
+	engine.Field
 }
 
 // triageRow has the fields that it sets in a list, since a control's name cannot hold a user's text.
@@ -41,8 +48,14 @@ func formOfType(t engine.Type) any {
 		step.Set.Fields = nil
 		steps = append(steps, step)
 	}
-	t.Triage = nil
-	return typeForm{t, steps}
+	var outputs []outputRow
+	for _, stage := range t.Stages {
+		for _, field := range t.OutputsOf(stage) {
+			outputs = append(outputs, outputRow{stage, field})
+		}
+	}
+	t.Triage, t.Outputs = nil, nil
+	return typeForm{t, steps, outputs}
 }
 
 func readType(d *draft) engine.Type {
@@ -52,7 +65,24 @@ func readType(d *draft) engine.Type {
 	for i, step := range form.Steps {
 		form.Triage = append(form.Triage, step.entry(d, ui.RowName("triage", i)))
 	}
+	form.Outputs = readOutputs(d, form.Output)
 	return form.Type
+}
+
+func readOutputs(d *draft, rows []outputRow) map[string][]engine.Field {
+	outputs := map[string][]engine.Field{}
+	for i, output := range rows {
+		row, stage := ui.RowName("output", i), engine.Fold(output.Stage)
+		if stage == "" {
+			d.Refuse(row+".stage", "name the stage that each field belongs to")
+		}
+		d.shows("outputs."+stage, row+".stage")
+		for _, key := range []string{".id", ".kind", ".options"} {
+			d.shows(ui.RowName("outputs."+stage, len(outputs[stage]))+key, row+key)
+		}
+		outputs[stage] = append(outputs[stage], output.Field)
+	}
+	return outputs
 }
 
 func (r triageRow) entry(d *draft, row string) engine.Triage {

@@ -33,6 +33,8 @@ type visit struct {
 	version string
 	// known holds the people whom the page shows by name.
 	known map[string]engine.PersonView
+	// openStages holds those of each ticket on the page that no rule covers, since they are then its work.
+	openStages map[engine.Ref][]string
 }
 
 const (
@@ -44,7 +46,7 @@ const (
 
 func (c *console) handler(role access.Role, serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{console: c, w: w, r: r, now: time.Now(), zone: time.UTC, known: map[string]engine.PersonView{}}
+		v := &visit{console: c, w: w, r: r, now: time.Now(), zone: time.UTC, known: map[string]engine.PersonView{}, openStages: map[engine.Ref][]string{}}
 		if zone, err := time.LoadLocation(signin.Cookie(v.r, zoneCookie)); err == nil {
 			v.zone = zone
 		}
@@ -185,6 +187,20 @@ func (v *visit) loadPeople(b *scheduler.Board, ids ...string) {
 	}
 }
 
+// loadStages adds a ticket to v.openStages if it belongs there.
+func (v *visit) loadStages(b *scheduler.Board, item engine.Item) {
+	if item.Stage != "" || item.Reason != engine.ReasonNoRule && item.Reason != engine.ReasonNoGroup {
+		return
+	}
+	var open []string
+	for _, stage := range b.Stages(item.ID) {
+		if stage.Open {
+			open = append(open, stage.Stage)
+		}
+	}
+	v.openStages[item.Ref()] = open
+}
+
 // events reads a page of the event log as the visitor may see it. Next is 0 if it is the last.
 func (v *visit) events(query store.EventQuery) (events []engine.Event, next int64, err error) {
 	events, next, err = v.Store.EventPage(v.ctx(), v.Workspace, query)
@@ -228,6 +244,7 @@ func (v *visit) items(refs []engine.Ref) (items []engine.Item, err error) {
 			if item, err := b.Item(ref); err == nil {
 				items = append(items, item)
 				v.loadPeople(b, string(item.Assignee), item.OfferedTo)
+				v.loadStages(b, item)
 			}
 		}
 		return nil

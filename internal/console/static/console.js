@@ -78,6 +78,9 @@ morph.defaults.callbacks.beforeNodeMorphed = (/** @type {Node} */ old) =>
 morph.defaults.callbacks.beforeAttributeUpdated = (/** @type {string} */ name, /** @type {Element} */ element) =>
   name !== "open" && !(name === "value" && element === document.activeElement && element.matches(TEXT_BOXES));
 
+// The first click of a double click can redraw the page, and leave another item's button under the second.
+on("click", "[data-single-click] button", (_, event) => event.detail > 1 && event.preventDefault());
+
 // Editors.
 
 // What was chosen for one key means nothing for another, so the controls after it start afresh.
@@ -87,11 +90,11 @@ on("change", "[data-leads]", (select) => {
 
 on("change", "[data-redraw]", (element) => element.closest("form").querySelector("button[value=redraw]").click());
 
-on("htmx:afterSettle", "#main", (main, { detail }) => {
+on("htmx:afterSettle", "#main", (_, { detail, target: drawn }) => {
   if (detail.requestConfig.verb !== "post") return;
-  for (const fold of main.querySelectorAll("details:has(.wrong, [aria-invalid])")) fold.open = true;
-  const wrong = main.querySelector(".wrong [aria-invalid]") ?? main.querySelector(".wrong :is(input, select, textarea)");
-  const news = wrong ?? main.querySelector("[role=alert], [data-result]");
+  for (const fold of drawn.querySelectorAll("details:has(.wrong, [aria-invalid])")) fold.open = true;
+  const wrong = drawn.querySelector(".wrong [aria-invalid]") ?? drawn.querySelector(".wrong :is(input:not([type=hidden]), select, textarea)");
+  const news = wrong ?? drawn.querySelector("[role=alert], [data-result]");
   news?.scrollIntoView({ block: wrong ? "center" : news.dataset.result || "nearest" });
   wrong?.focus({ preventScroll: true });
 });

@@ -13,7 +13,10 @@ types:
     statuses: [new, pending, closed]
     done: [closed]
     parked: [pending]
-    stages: [check]
+    stages: [check, Sign off]
+    outputs:
+      check: [{id: passed, kind: boolean, required: true}, {id: faults, kind: multiselect, options: [late, "a, b"]}]
+      Sign off: [{id: notes, kind: text}]
     fields:
       - {id: tier, kind: dropdown, options: [free, "gold, annual", '"vip"'], required: true}
       - {id: amount, kind: number}

@@ -27,7 +27,18 @@ type Form struct {
 	problems map[string]string
 	// drawn holds the fields that have been drawn so far, each labelled and with its place as the value.
 	drawn []Option
+	// id is set for a form that shares its page with others.
+	id string
 }
+
+// Within gives the form an element's id, with which its controls' ids then begin.
+func (f *Form) Within(id string) *Form {
+	f.id = id
+	return f
+}
+
+// ID returns what Within was given.
+func (f *Form) ID() string { return f.id }
 
 // linesSuffix marks a text area that holds a list, one entry a line.
 const linesSuffix = ":lines"
