@@ -16,25 +16,27 @@ func (a *app) assignCommand() *cobra.Command {
 	var toQueue bool
 	cmd := &cobra.Command{
 		Use:   "assign TICKET [PERSON]",
-		Short: "Give an item to a person past every filter and cap, or return it to the queue",
+		Short: "Give an item to a person or an agent past every filter and cap, or return it to the queue",
 		Example: `  allot assign t1 ben --note "He knows this customer"
   allot assign e1 asha --stage dub:hindi
+  allot assign e1 --agent drafter --stage script
   allot assign t1 --queue`,
 		Args: cobra.MatchAll(namedArgs, func(_ *cobra.Command, args []string) error {
-			if toQueue == (len(args) == 2) {
-				return errors.New("give either a PERSON or --queue")
+			if toPerson, toAgent := len(args) == 2, override.Agent != ""; toPerson && toAgent || toQueue == (toPerson || toAgent) {
+				return errors.New("give one of a PERSON, --agent and --queue")
 			}
 			return nil
 		}),
 		ValidArgsFunction: a.complete(ticketIDs, personIDs),
 		RunE: a.calling(func(ctx context.Context, c *client.Client, args []string) error {
-			if override.Ticket = args[0]; !toQueue {
+			if override.Ticket = args[0]; len(args) == 2 {
 				override.Assignee = cmp.Or(args[1], " ") // a blank is refused, and does not mean the queue
 			}
 			return a.showStatus(c.Send(ctx, override))
 		}),
 	}
 	itemFlags(cmd, &override.Ref, &override.Note)
+	cmd.Flags().StringVar(&override.Agent, "agent", "", "give it to this AI agent")
 	cmd.Flags().BoolVar(&toQueue, "queue", false, "return it to the queue, where it keeps its age")
 	return cmd
 }

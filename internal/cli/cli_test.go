@@ -19,7 +19,7 @@ func TestMistakesOfUsage(t *testing.T) {
 	sh.fails("ticket craete", 2, `did you mean "create"?`)
 	sh.fails("stage activate e1", 2, "STAGE is missing")
 	sh.fails("why t1 t2", 2, `unexpected argument "t2"`)
-	sh.fails("assign t1", 2, "either a PERSON or --queue")
+	sh.fails("assign t1", 2, "one of a PERSON, --agent and --queue")
 	sh.fails("ticket create t1 --weight heavy", 2, "must be a whole number")
 	sh.fails("ticket create t1 --field amount", 2, "must be name=value")
 	sh.fails("stage activate e1 dub --input {a:1}", 2, "--input")
@@ -96,7 +96,7 @@ func TestTickets(t *testing.T) {
 
 	item := sh.item("ticket update a/b#1 --field amount= --field tag[]=x --field tag[]=y --locked --weight 2 --group", "")
 	require.Equal(t, engine.Fields{"tag": []any{"x", "y"}}, item.Fields)
-	require.Equal(t, []any{engine.Name(""), true, 2}, []any{item.Group, item.Locked, item.Weight})
+	require.Equal(t, []any{engine.Name("support"), true, 2}, []any{item.Group, item.Locked, item.Weight}, "triage refills the group")
 	sh.says("assign a/b#1 --queue", "has no holder (locked)")
 	sh.says("ticket close a/b#1", "a/b#1 is resolved.")
 	require.NotContains(t, sh.ok("ticket list"), "a/b#1")

@@ -42,7 +42,7 @@ func (a *app) completeFlags(cmd *cobra.Command) *cobra.Command {
 	for name, from := range map[string]source{
 		"assignee": personIDs, "person": personIDs, "group": groupIDs, "groups": groupIDs,
 		"type": typeIDs, "status": statusIDs, "stage": stageIDs, "to": personIDs, "deputy": personIDs,
-		"calendar": calendarIDs, "cap": ruleIDs,
+		"calendar": calendarIDs, "cap": ruleIDs, "agent": agentIDs,
 	} {
 		all[name] = func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			ids, directive := a.complete(from)(cmd, nil, typed)
@@ -91,6 +91,9 @@ var (
 	})
 	calendarIDs = fromConfig(func(w engine.Workspace) []string {
 		return each(w.Calendars, func(calendar engine.Calendar) string { return calendar.ID })
+	})
+	agentIDs = fromConfig(func(w engine.Workspace) []string {
+		return each(w.Agents, func(agent engine.Agent) string { return agent.ID })
 	})
 	typeIDs   = fromTypes(func(t engine.Type) []string { return []string{t.ID} })
 	statusIDs = fromTypes(func(t engine.Type) []string { return t.Statuses })

@@ -32,23 +32,26 @@ func fieldFlag(cmd *cobra.Command, set func(engine.Fields)) {
 
 // splitLists turns a,b into a list where the field holds one. The server would take it for a single label.
 func splitLists(ctx context.Context, c *client.Client, fields engine.Fields) error {
-	for name, value := range fields {
-		text, _ := value.(string)
-		if !strings.Contains(text, ",") {
-			continue
-		}
-		config, err := c.Config(ctx)
-		if err != nil {
+	for _, value := range fields {
+		if text, _ := value.(string); strings.Contains(text, ",") {
+			config, err := c.Config(ctx)
+			splitDeclared(slices.Concat(each(config.Types, func(t engine.Type) []engine.Field { return t.Fields })...), fields)
 			return err
-		}
-		declared := slices.Concat(each(config.Types, func(t engine.Type) []engine.Field { return t.Fields })...)
-		declared = slices.DeleteFunc(declared, func(f engine.Field) bool { return engine.Fold(f.ID) != engine.Fold(name) })
-		takesItWhole := func(f engine.Field) bool {
-			return !f.Kind.IsList() || slices.Contains(each(f.Options, engine.Fold), engine.Fold(text))
-		}
-		if len(declared) > 0 && !slices.ContainsFunc(declared, takesItWhole) {
-			fields[name] = strings.Split(text, ",")
 		}
 	}
 	return nil
+}
+
+// splitDeclared is splitLists for known fields, of which several may share a name.
+func splitDeclared(declared []engine.Field, fields engine.Fields) {
+	for name, value := range fields {
+		text, _ := value.(string)
+		named := slices.DeleteFunc(slices.Clone(declared), func(f engine.Field) bool { return engine.Fold(f.ID) != engine.Fold(name) })
+		takesItWhole := func(f engine.Field) bool {
+			return !f.Kind.IsList() || slices.Contains(each(f.Options, engine.Fold), engine.Fold(text))
+		}
+		if strings.Contains(text, ",") && len(named) > 0 && !slices.ContainsFunc(named, takesItWhole) {
+			fields[name] = strings.Split(text, ",")
+		}
+	}
 }

@@ -22,16 +22,25 @@ func (a *app) stageCommand() *cobra.Command {
 	fieldFlag(activate, func(fields engine.Fields) { activation.Fields = fields })
 	payloadFlag(activate, &activation.Input, "input", "what whoever does the stage is given: JSON, or plain text")
 
+	var output engine.Fields
 	ending := func(end engine.End, short, example string) *cobra.Command {
-		cmd := a.command(end.Name()+" TICKET STAGE", short, example, func(ctx context.Context, c *client.Client, args []string) error {
-			end.Ticket, end.Stage = args[0], args[1]
+		cmd := a.command(end.Name()+" TICKET STAGE", short, example, func(ctx context.Context, c *client.Client, args []string) (err error) {
+			if end.Ticket, end.Stage = args[0], args[1]; output != nil {
+				if end.Output, err = outputOf(ctx, c, end.Ref, output); err != nil {
+					return err
+				}
+			}
 			return a.showStatus(c.Send(ctx, end))
 		})
 		instanceFlag(cmd, &end.Ref)
 		payloadFlag(cmd, &end.Output, "output", "what the stage made: JSON, or plain text")
 		return cmd
 	}
-	complete := ending(engine.End{}, "Complete a stage's open instance", `allot stage complete e1 script --output "Draft 1 is in the folder"`)
+	complete := ending(engine.End{}, "Complete a stage's open instance", `allot stage complete e1 script --output "Draft 1 is in the folder"
+  allot stage complete e1 review --field approved=false --field notes="Shorten scene 2"`)
+	fieldFlag(complete, func(fields engine.Fields) { output = fields })
+	complete.MarkFlagsMutuallyExclusive("field", "output")
+	_ = complete.RegisterFlagCompletionFunc("field", a.completeOutput) // the flag was just added
 	cancel := ending(engine.End{Cancel: true}, "Call off a stage's open instance", "allot stage cancel e1 dub:hindi --instance 2")
 
 	show := a.command("show TICKET STAGE", "Show a stage's latest instance", "allot stage show e1 script", a.showItem)
