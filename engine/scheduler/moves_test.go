@@ -15,7 +15,7 @@ type move func(*reference, dice) engine.Command
 
 var moves = []move{
 	create, create, create, create, update, update, update, activate, activate, activate, complete, complete,
-	changePerson, changePerson, changeRule, override, respond, respond, answer, release, remove, createAgain,
+	changePerson, changePerson, changeRule, override, overrideToAgent, respond, respond, answer, release, remove, createAgain,
 	transfer, transfer, next, next, changeSLA, changeOffice, hire,
 }
 
@@ -222,6 +222,18 @@ func override(m *reference, d dice) engine.Command {
 		it.takenFrom, it.takenUntil, it.released, it.ignored = "", time.Time{}, nil, nil
 	}
 	return engine.Override{Ref: it.ref()}
+}
+
+func overrideToAgent(m *reference, d dice) engine.Command {
+	it, agent := m.anyItem(d, func(it *refItem) bool { return it.open }), oneOf(d, "first", "backup")
+	if it == nil {
+		return nil
+	}
+	if it.agent != agent {
+		m.giveByHand(it, "")
+		it.agent, it.callUntil = agent, m.now.Add(agentTimeout)
+	}
+	return engine.Override{Ref: it.ref(), Agent: agent}
 }
 
 func release(m *reference, d dice) engine.Command {

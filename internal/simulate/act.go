@@ -92,12 +92,18 @@ func (r *run) command(s *step, pb *playback) engine.Command {
 		return r.activation(s, pb, engine.Ticket{ID: pb.ref.Ticket})
 	case !pb.open:
 		return nil
+	case s.action == override && s.agent != "" && !r.hasAgent(s.agent):
+		return nil // so the rules decide who does the work
 	case s.action == override:
 		return engine.Override{Ref: pb.ref, Assignee: s.assignee, Agent: s.agent}
 	case s.action == answer || s.action == handBack:
 		return r.agentCommand(s, pb)
 	}
 	return engine.End{Ref: pb.ref, Cancel: s.action == cancel}
+}
+
+func (r *run) hasAgent(id string) bool {
+	return slices.ContainsFunc(r.board.Config().Agents, func(a engine.Agent) bool { return engine.Fold(a.ID) == engine.Fold(id) })
 }
 
 func (r *run) agentCommand(s *step, pb *playback) engine.Command {
