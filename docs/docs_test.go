@@ -81,7 +81,7 @@ func TestTheExampleWorkspacesLoadAndTheExampleScenarioPasses(t *testing.T) {
 	}
 	scenarios, err := scenario.Read("../examples/page.yaml", strings.NewReader(text))
 	require.NoError(t, err)
-	require.Len(t, scenarios, 7)
+	require.Len(t, scenarios, 8)
 	for _, s := range scenarios {
 		require.NoError(t, s.Run(t.Context(), scenario.NewBoard(s.Start)))
 	}

@@ -58,3 +58,11 @@ func TestTheDocumentRequiresAnIDWhereThePathHasNone(t *testing.T) {
 	assert.Nil(t, at("paths /v1/people/{id} patch"+bodySchema+"required"))
 	assert.Nil(t, at("components schemas Event properties changes required"))
 }
+
+func TestTheDocumentLetsAnOverrideNameOnlyAnAgent(t *testing.T) {
+	t.Parallel()
+	const override = "paths /v1/tickets/{id}/override post" + bodySchema
+	at := servedDocument(t)
+	assert.Contains(t, at(override+"properties"), "agent")
+	assert.Nil(t, at(override+"required"))
+}
