@@ -86,7 +86,7 @@ func (c callbacks) take(w http.ResponseWriter, r *http.Request) error {
 	}
 	switch outcome := outcomes[0]; {
 	case outcome.Err == nil:
-		return c.misfit(r.Context(), t.Workspace, outcome.Result.Item, answer.Output)
+		return c.misfit(r.Context(), t.Workspace, outcome.Item, answer.Output)
 	case outcome.Repeated:
 		return refusal{http.StatusConflict, "this callback address has been used for another answer"}
 	case engine.CodeOf(outcome.Err) == engine.NotFound:
