@@ -18,6 +18,7 @@ func CloseTicket(ctx workflow.Context, ticket protocol.Close) (item engine.Item,
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
 		TaskQueue:         protocol.TaskQueue,
 		ParentClosePolicy: enumspb.PARENT_CLOSE_POLICY_ABANDON,
+		StaticSummary:     protocol.SummaryOf("Closing ticket "+protocol.Literal(ticket.Ticket, maxTextBytes/10), ticket.Workspace),
 		Priority:          protocol.Priority(ticket.Workspace),
 	})
 	err = workflow.ExecuteChildWorkflow(ctx, protocol.CloseTicketWorkflow, ticket).Get(ctx, &item)
@@ -25,6 +26,7 @@ func CloseTicket(ctx workflow.Context, ticket protocol.Close) (item engine.Item,
 }
 
 func runCloseTicket(ctx workflow.Context, input converter.RawValue) (item engine.Item, err error) {
+	setDetails(ctx, "Closing a ticket")
 	err = runLocal(ctx, protocol.CloseActivity, protocol.Message{Payload: bytesOf(input), ID: runID(ctx)}, &item)
 	return item, err
 }

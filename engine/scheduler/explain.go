@@ -30,6 +30,9 @@ func (b *Board) Explain(ref engine.Ref) (engine.Explanation, error) {
 			}
 		}
 	}
+	if it.count == &b.totals.InStages {
+		e.Sentence = "Its work is in its open stages. " + e.Sentence
+	}
 	if e.Item.Reason == engine.ReasonNoRule && len(e.Unmet) > 0 {
 		e.Sentence += fmt.Sprintf(" Rule %s would, but %s.", e.Unmet[0].Rule, e.Unmet[0].Says)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/allot/allot/engine"
 )
@@ -14,6 +15,10 @@ func TestATicketWithAnOpenStageIsNotOutsideTheRules(t *testing.T) {
 	b.do(engine.Activate{Ticket: request("t1"), Stage: "dub"})
 	assert.Empty(t, b.Unrouted())
 	assert.Equal(t, engine.Totals{Open: 2, Waiting: 1, InStages: 1}, b.Totals())
+
+	e, err := b.Explain(engine.Ref{Ticket: "t1"})
+	require.NoError(t, err)
+	assert.Equal(t, "Its work is in its open stages. No rule covers it.", e.Sentence)
 
 	b.do(engine.End{Ref: engine.Ref{Ticket: "t1", Stage: "dub"}})
 	assert.Equal(t, []engine.Ref{{Ticket: "t1"}}, b.Unrouted())

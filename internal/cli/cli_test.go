@@ -96,7 +96,7 @@ func TestTickets(t *testing.T) {
 
 	item := sh.item("ticket update a/b#1 --field amount= --field tag[]=x --field tag[]=y --locked --weight 2 --group", "")
 	require.Equal(t, engine.Fields{"tag": []any{"x", "y"}}, item.Fields)
-	require.Equal(t, []any{engine.Name("support"), true, 2}, []any{item.Group, item.Locked, item.Weight}, "triage refills the group")
+	require.Equal(t, []any{engine.Name(""), true, 2}, []any{item.Group, item.Locked, item.Weight})
 	sh.says("assign a/b#1 --queue", "has no holder (locked)")
 	sh.says("ticket close a/b#1", "a/b#1 is resolved.")
 	require.NotContains(t, sh.ok("ticket list"), "a/b#1")

@@ -166,7 +166,7 @@ func (v *visit) transferPage(d *draft, item engine.Item, back string) templ.Comp
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = v.colleagueInput(d, "to", "Find a person").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.onePerson(d, "to", "Colleague", "Find a person").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
