@@ -15,7 +15,7 @@ type hold struct {
 	// touched is when it was last updated or assigned.
 	heldSince, touched time.Time
 	unavailable        spell
-	missed             string // the SLA whose breach has to take it back
+	missed             []string // the SLAs whose breach has to take it back
 }
 
 func (w *workspace) changeHolder(it *item, e *Event) {

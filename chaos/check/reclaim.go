@@ -73,7 +73,7 @@ func (w *workspace) checkReclaim(it *item, e *Event) bars {
 	r, next := it.reclaimer(), bars{deputyOf: it.holder}
 	switch {
 	case e.SLA != "":
-		if due = it.missed == e.SLA; due {
+		if due = slices.Contains(it.missed, e.SLA); due {
 			rest := it.clock(e.SLA).Within.Duration
 			if rest == 0 {
 				rest = max(w.now.Sub(it.heldSince), time.Second)
@@ -104,7 +104,7 @@ func (w *workspace) checkReclaim(it *item, e *Event) bars {
 // checkKept judges the state that a commit leaves.
 func (w *workspace) checkKept(it *item) {
 	r := it.reclaimer()
-	if it.missed != "" || r != nil && (w.untouched(r, it) ||
+	if len(it.missed) > 0 || r != nil && (w.untouched(r, it) ||
 		it.person.absence.hasLasted(r.Reclaim.Absent, w.now) || it.unavailable.hasLasted(r.Reclaim.Unavailable, w.now)) {
 		w.found.add(Reclaimed, "after event %d, %v has not been taken back from %s", w.seq, it.Ref, it.holder)
 	}

@@ -120,8 +120,8 @@ func (w *workspace) checkAlarm(it *item, e *Event) {
 	if c.warned = true; breach {
 		c.breached = c.due
 	}
-	if breach && c.Reclaim && it.missed == "" && it.reclaimable() && it.rule != "" {
-		it.missed = c.ID
+	if breach && c.Reclaim && it.reclaimable() && it.rule != "" {
+		it.missed = append(it.missed, c.ID)
 	}
 	for _, id := range c.Notify {
 		w.oweMail(it, id, c.ID, false)
