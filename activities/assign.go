@@ -22,7 +22,7 @@ import (
 // is a [protocol.Seen].
 func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error) {
 	info := activity.GetInfo(ctx)
-	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref, parent: step.Waiter}
+	r := reader{workflowID: info.WorkflowExecution.ID, workflowType: info.WorkflowType.Name, workspace: step.Workspace, ref: step.Ref, parent: step.Waiter, parentID: step.Pipeline}
 	var (
 		seen protocol.Seen
 		err  error

@@ -21,6 +21,7 @@ var errNotText = invalid("", "the payload is not JSON; if it is encrypted, Allot
 type reader struct {
 	workflowID, workflowType string
 	parent                   string // its run id
+	parentID                 string // its workflow id
 
 	workspace string
 	ref       engine.Ref
@@ -79,9 +80,9 @@ func (r reader) sender(actor string) scheduler.Sender {
 // waiter returns the pipeline for which the run waits, or the zero waiter.
 func (r reader) waiter() scheduler.Waiter {
 	if r.workflowType == protocol.JoinWorkflow {
-		return scheduler.Waiter{ID: r.parent, Join: r.workflowID}
+		return scheduler.Waiter{ID: r.parent, Pipeline: r.parentID, Join: r.workflowID}
 	}
-	return scheduler.Waiter{ID: r.parent}
+	return scheduler.Waiter{ID: r.parent, Pipeline: r.parentID}
 }
 
 // start reads a workflow's input.

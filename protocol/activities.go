@@ -22,6 +22,8 @@ type Step struct {
 	Awaited bool `json:"awaited,omitzero"`
 	// Waiter is the run id of the workflow's parent, which waits for the item.
 	Waiter string `json:"waiter,omitzero"`
+	// Pipeline is that parent's workflow id.
+	Pipeline string `json:"pipeline,omitzero"`
 }
 
 // Message is a start, signal or update as it arrived. The activity decodes it, so that what counts

@@ -142,7 +142,7 @@ func endTask(ctx workflow.Context) (flooded bool) {
 func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
 	w.stale = false
 	if parent := workflow.GetInfo(ctx).ParentWorkflowExecution; parent != nil && !w.left {
-		step.Waiter = parent.RunID
+		step.Waiter, step.Pipeline = parent.RunID, parent.ID
 	}
 	w.left = w.left || slices.ContainsFunc(step.Messages, func(m protocol.Message) bool { return m.Cancelled })
 	var seen protocol.Seen

@@ -14,6 +14,8 @@ const maxWaiters = 100
 type Waiter struct {
 	// ID is the run id of the pipeline's workflow.
 	ID string `json:"id"`
+	// Pipeline is that workflow's id.
+	Pipeline string `json:"pipeline,omitzero"`
 	// Join is the id of the workflow through which it waits, unless that is the stage's own.
 	Join string `json:"join,omitzero"`
 }
@@ -38,7 +40,7 @@ func (b *Board) leave(c Leave) (answer, error) {
 		return nil, err
 	}
 	listed := it.peek().Waiters
-	others := filtered(listed, func(w Waiter) bool { return w.ID != c.Waiter })
+	others := without(listed, c.Waiter)
 	switch known := len(others) < len(listed); {
 	case len(others) == 0 && (known || !c.IfListed) && !c.Spare:
 		b.endStage(it, engine.Event{Kind: engine.EventCancelled})
@@ -47,6 +49,18 @@ func (b *Board) leave(c Leave) (answer, error) {
 		b.save(it)
 	}
 	return noAnswer, nil
+}
+
+// without returns the waiters that are left when a run goes. Earlier runs of its workflow go with it: they have
+// ended, and one that ended in a reset never says so.
+func without(listed []Waiter, run string) []Waiter {
+	at := slices.IndexFunc(listed, func(w Waiter) bool { return w.ID == run })
+	if at < 0 {
+		return listed
+	}
+	pipeline := listed[at].Pipeline
+	earlier := filtered(listed[:at], func(w Waiter) bool { return pipeline == "" || w.Pipeline != pipeline })
+	return slices.Concat(earlier, listed[at+1:])
 }
 
 // addWaiter lists a pipeline on an open stage, or notes the workflow through which it now waits.

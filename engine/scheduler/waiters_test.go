@@ -59,3 +59,14 @@ func TestAStageWithTooManyPipelinesToListStaysOpen(t *testing.T) {
 		require.True(t, b.openAfter(scheduler.Leave{Waiter: id}))
 	}
 }
+
+func TestARunThatWasResetLeavesWithItsSuccessor(t *testing.T) {
+	t.Parallel()
+	b := waitedForBy(t)
+	for _, run := range []string{"first", "second", "third"} {
+		b.do(scheduler.Look{Ref: dub, Waiter: scheduler.Waiter{ID: run, Pipeline: "episode", Join: run}})
+	}
+	require.True(t, b.openAfter(scheduler.Leave{Waiter: "second"}), "a later run still waits")
+	require.Equal(t, []string{"third"}, b.do(scheduler.Look{Ref: dub}).Work.Joins)
+	require.False(t, b.openAfter(scheduler.Leave{Waiter: "third"}))
+}
