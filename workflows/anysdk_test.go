@@ -45,6 +45,7 @@ func TestTheRunStageWorkflowRefusesBadInput(t *testing.T) {
 		{`{"ticket": "e1", "stage": "edit"}`, "invalid", "ticket"},
 		{`{"ticket": {"id": "e1"}, "stgae": "edit"}`, "invalid", "stgae"},
 		{`{"ticket": {"id": "e1"}}`, "invalid", "must name the stage"},
+		{`{"ticket": {"id": "e\u00001"}, "stage": "edit"}`, "invalid", "NUL"},
 		{`{"stage": "edit"}`, "invalid", "ticket.id"},
 		{`{"ticket": {"id": "e1"}, "stage": "edit"}`, "not_found", "e1"},
 		{`{"ticket": {"id": "e1", "type": "episode", "status": "delivered"}, "stage": "edit"}`, "conflict", "reopen it"},

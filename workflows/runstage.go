@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
@@ -28,8 +29,12 @@ func RunStage(ctx workflow.Context, start protocol.Start) (engine.Item, error) {
 	if start.Stage == "" {
 		return engine.Item{}, protocol.Failure(engine.Errorf(engine.Invalid, "stage", "must name the stage to run"))
 	}
+	id := protocol.WorkflowID(start.Workspace, start.Ref())
+	if strings.ContainsRune(id, 0) { // Temporal would try for ever to store it
+		return engine.Item{}, protocol.Failure(engine.Errorf(engine.Invalid, "", "the workspace, ticket id and stage must not contain a NUL character"))
+	}
 	began := workflow.Now(ctx)
-	item, err := runChild(ctx, protocol.StageWorkflow, protocol.WorkflowID(start.Workspace, start.Ref()), &start)
+	item, err := runChild(ctx, protocol.StageWorkflow, id, &start)
 	// Terminating a stage's workflow does not end the stage.
 	for temporal.IsWorkflowExecutionAlreadyStartedError(err) || temporal.IsTerminatedError(err) {
 		if workflow.Now(ctx).Sub(began) > time.Hour { // long since activated, and the request id may be forgotten
