@@ -39,8 +39,6 @@ func (a *activities) assign(ctx context.Context, step protocol.Step) (any, error
 	if err != nil {
 		return nil, protocol.Failure(err)
 	}
-	item, _ := json.Marshal(seen.Item) // an item that cannot be written fails below
-	seen.Size = len(item)
 	a.display.addTo(&seen, r.workflowType)
 	result, err := protocol.Unescaped(seen)
 	return result, protocol.Failure(err)
@@ -157,14 +155,19 @@ func (a *activities) runAndLook(ctx context.Context, r reader, requests []dispat
 	if looked.Err != nil {
 		return protocol.Seen{}, outcomes, looked.Err
 	}
-	seen := protocol.Seen{Workspace: r.workspace, Item: looked.Work.Item, Joins: looked.Work.Joins}
-	for _, mail := range looked.Work.Mails {
+	return seenOf(r.workspace, *looked.Work), outcomes, nil
+}
+
+func seenOf(workspace string, work scheduler.Work) protocol.Seen {
+	item, _ := json.Marshal(work.Item) // an item that cannot be written fails when it is sent
+	seen := protocol.Seen{Workspace: workspace, Item: work.Item, Seq: work.Seq, Size: len(item), Joins: work.Joins}
+	for _, mail := range work.Mails {
 		seen.Mails = append(seen.Mails, mail.ID)
 	}
-	if call := looked.Work.Call; call != nil {
-		seen.Call = strconv.FormatInt(call.ID, 10)
+	if work.Call != nil {
+		seen.Call = strconv.FormatInt(work.Call.ID, 10)
 	}
-	return seen, outcomes, nil
+	return seen
 }
 
 // replyTo returns the item that a command answered with, or its refusal. A repeat is never refused for differing

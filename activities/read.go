@@ -3,8 +3,7 @@ package activities
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/protocol"
 )
@@ -14,15 +13,26 @@ func (a *activities) readItem(ctx context.Context, step protocol.Step) (any, err
 	if step.Ref.Ticket == "" {
 		return nil, protocol.Failure(invalid("ticket.id", "is missing"))
 	}
-	var work scheduler.Work
-	err := a.boards.ReadWith(ctx, protocol.Workspace(step.Workspace), scheduler.ItemNeeds(step.Ref), func(board *scheduler.Board) (err error) {
-		work, err = board.Work(step.Ref)
-		return err
-	})
+	seen, err := readSeen(ctx, a.boards, protocol.Workspace(step.Workspace), step.Ref)
 	if err != nil {
 		return nil, protocol.Failure(err)
 	}
-	item, _ := json.Marshal(work.Item) // an item that cannot be written fails below
-	result, err := protocol.Unescaped(protocol.Seen{Item: work.Item, Size: len(item)})
+	result, err := protocol.Unescaped(seen)
 	return result, protocol.Failure(err)
+}
+
+// News returns the payload of [protocol.News]: what a ticket's workflow would see if it looked now.
+func News(ctx context.Context, boards Boards, display Display, workspace, ticket string) (protocol.Seen, error) {
+	seen, err := readSeen(ctx, boards, workspace, engine.Ref{Ticket: ticket})
+	display.addTo(&seen, protocol.TicketWorkflow)
+	return seen, err
+}
+
+func readSeen(ctx context.Context, boards Boards, workspace string, ref engine.Ref) (protocol.Seen, error) {
+	var work scheduler.Work
+	err := boards.ReadWith(ctx, workspace, scheduler.ItemNeeds(ref), func(board *scheduler.Board) (err error) {
+		work, err = board.Work(ref)
+		return err
+	})
+	return seenOf(workspace, work), err
 }

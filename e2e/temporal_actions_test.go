@@ -39,29 +39,49 @@ func (d doors) stageActions(pipeline pipelineFunc) int {
 	return d.actions(run.GetID()) - 1 // less the pipeline's own start
 }
 
+// awaitState waits until a workflow's own view of its item passes a test.
+func (d doors) awaitState(ref engine.Ref, passes func(engine.Item) bool) {
+	d.eventually(func(c *assert.CollectT) {
+		var item engine.Item
+		state, err := d.temporal.QueryWorkflow(d.ctx, d.id(ref), "", protocol.State)
+		require.NoError(c, err)
+		require.NoError(c, state.Get(&item))
+		require.True(c, passes(item))
+	})
+}
+
+// editAndResolve takes a ticket through its life over HTTP, and lets its workflow see each change.
+func (d doors) editAndResolve() engine.Ref {
+	ref := d.must(d.http.Create(d.ctx, d.request("t1"))).Ref()
+	d.awaitState(ref, engine.Item.Held)
+	d.must(d.http.Update(d.ctx, engine.Ticket{ID: "t1", Title: engine.Set("Edited")}))
+	d.awaitState(ref, func(item engine.Item) bool { return item.Title == "Edited" })
+	d.resolve("t1")
+	return ref
+}
+
+func TestATicketThatIsCreatedEditedAndClosedCostsFourActions(t *testing.T) {
+	d := openDoors(t)
+	require.Equal(t, 4, d.actions(d.id(d.editAndResolve())))
+}
+
 func TestTheCostInActions(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		documented int
 		count      func(d doors) int
 	}{
-		"a ticket": {4, func(d doors) int {
+		"a ticket": {3, func(d doors) int {
 			ref := d.begin(protocol.Start{Ticket: d.request("t1")})
 			d.resolve("t1")
 			return d.actions(d.id(ref))
 		}},
-		"a ticket that waits": {6, func(d doors) int {
+		"a ticket that waits": {4, func(d doors) int {
 			d.must(d.http.Create(d.ctx, d.request("t0")))
 			ref := d.must(d.http.Create(d.ctx, d.request("t1"))).Ref()
 			d.running(ref)
 			d.resolve("t0")
-			d.eventually(func(c *assert.CollectT) {
-				var item engine.Item
-				state, err := d.temporal.QueryWorkflow(d.ctx, d.id(ref), "", protocol.State)
-				require.NoError(c, err)
-				require.NoError(c, state.Get(&item))
-				require.True(c, item.Held())
-			})
+			d.awaitState(ref, engine.Item.Held)
 			d.resolve("t1")
 			return d.actions(d.id(ref))
 		}},

@@ -47,6 +47,7 @@ var recordings = map[string]func(d doors) (id, run string){
 		d.resolve("t1")
 		return d.ended(ref)
 	},
+	"edited": func(d doors) (string, string) { return d.ended(d.editAndResolve()) },
 	"overridden": func(d doors) (string, string) {
 		ref := d.begin(d.stage("e1", "edit"))
 		d.must(d.starter.Override(d.ctx, ref, "ben", "lead", "knows the show"))

@@ -43,6 +43,8 @@ type Message struct {
 type Seen struct {
 	Workspace string      `json:"workspace"`
 	Item      engine.Item `json:"item"`
+	// Seq is that of the workspace's last event at the time, which tells the later of two.
+	Seq int64 `json:"seq,omitzero"`
 	// Size is the length of Item's JSON. It is recorded, so that a replay counts the same bytes.
 	Size int `json:"size,omitzero"`
 	// Mails and Call are the ids of the mails and the agent call that are due.

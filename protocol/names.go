@@ -70,6 +70,8 @@ const (
 	Watch = "watch"
 	// Wake is the signal that Allot sends, without a payload, to make any of its workflows look again.
 	Wake = CapacityFreed
+	// News is a Wake for a ticket that carries its [Seen], which spares the workflow an activity.
+	News = "allot.news"
 )
 
 // The activities. Workflows call them by name, so that they link no database driver.

@@ -48,12 +48,16 @@ type Parts struct {
 
 // New returns a worker on parts that the caller goes on owning.
 func New(temporal client.Client, parts Parts) *Worker {
+	display := activities.Display{PublicURL: parts.PublicURL, SearchAttributes: parts.SearchAttributes}
+	news := func(ctx context.Context, workspace, ticket string) (protocol.Seen, error) {
+		return activities.News(ctx, parts.Dispatcher, display, workspace, ticket)
+	}
 	return &Worker{
 		temporal: temporal,
 		boards:   parts.Dispatcher,
 		outside:  newOutside(parts),
-		relay:    relay.New(parts.Store, parts.Dispatcher, temporal, parts.Log, parts.Metrics),
-		display:  activities.Display{PublicURL: parts.PublicURL, SearchAttributes: parts.SearchAttributes},
+		relay:    relay.New(parts.Store, parts.Dispatcher, temporal, news, parts.Log, parts.Metrics),
+		display:  display,
 		close:    func() {},
 	}
 }

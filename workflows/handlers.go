@@ -18,6 +18,7 @@ func (w *itemRun) handle(ctx workflow.Context) error {
 	err := errors.Join(
 		workflow.SetQueryHandler(ctx, protocol.State, w.state),
 		workflow.SetUpdateHandlerWithOptions(ctx, protocol.AwaitAssignment, w.awaitAssignment, workflow.UpdateHandlerOptions{Validator: w.validateAwait}),
+		workflow.SetUpdateHandlerWithOptions(ctx, protocol.News, w.updateWithNews, workflow.UpdateHandlerOptions{Validator: validateUpdate}),
 	)
 	for _, name := range protocol.Messages {
 		err = errors.Join(err, workflow.SetUpdateHandlerWithOptions(ctx, name, w.update, workflow.UpdateHandlerOptions{Validator: validateUpdate}))
@@ -42,6 +43,12 @@ func (w *itemRun) update(ctx workflow.Context, payload converter.RawValue) (any,
 	w.pending = append(w.pending, m)
 	w.written.add(ctx, len(m.Payload)) // accepting an update writes its payload again
 	return w.awaitReply(ctx, m)
+}
+
+func (w *itemRun) updateWithNews(_ workflow.Context, payload converter.RawValue) error {
+	w.hear(bytesOf(payload))
+	w.wakeup.SendAsync(nil)
+	return nil
 }
 
 func (w *itemRun) validateAwait(ctx workflow.Context) error {

@@ -21,7 +21,8 @@ type message struct {
 type inbox struct {
 	pending   []*message
 	watchers  []string
-	stale     bool // the item has to be looked at again
+	stale     bool           // the item has to be looked at again
+	news      *protocol.Seen // the latest that came since the last step began
 	cancelled bool
 	awaiting  []*message // updates that wait for a holder
 
@@ -102,6 +103,8 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 	switch watcher := watcherIn(name, payload); {
 	case payload == nil && name != protocol.Cancel && slices.Contains(protocol.Messages, name):
 		in.stale = true
+	case name == protocol.News:
+		in.hear(payload)
 	case watcher != "":
 		in.addWatchers(watcher)
 	default:
@@ -109,6 +112,16 @@ func (in *inbox) take(ctx workflow.Context, name string) bool {
 		in.pending = append(in.pending, &message{Message: protocol.Message{Name: name, Payload: payload, ID: id}})
 	}
 	return true
+}
+
+// hear takes in [protocol.News]. Any that cannot be read, or comes out of order, is as good as a plain wake.
+func (in *inbox) hear(payload []byte) {
+	var news protocol.Seen
+	//workflowcheck:ignore decoding JSON is deterministic
+	if json.Unmarshal(payload, &news) != nil || in.news != nil && news.Seq <= in.news.Seq {
+		in.stale = true
+	}
+	in.news = &news
 }
 
 func (in *inbox) addWatchers(ids ...string) {

@@ -77,6 +77,8 @@ func (w *itemRun) run(ctx workflow.Context, input converter.RawValue) error {
 		switch {
 		case w.stale || len(w.pending) > 0:
 			err = w.pass(ctx)
+		case w.news != nil:
+			w.takeNews(ctx)
 		case !ending:
 			w.startOutgoing(ctx)
 			w.wait(ctx)
@@ -140,7 +142,7 @@ func endTask(ctx workflow.Context) (flooded bool) {
 }
 
 func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*message) error {
-	w.stale = false
+	w.stale, w.news = false, nil
 	if parent := workflow.GetInfo(ctx).ParentWorkflowExecution; parent != nil && !w.left {
 		step.Waiter, step.Pipeline = parent.RunID, parent.ID
 	}
@@ -149,8 +151,23 @@ func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*mes
 	if err := runLocal(ctx, protocol.AssignActivity, step, &seen); err != nil {
 		return err
 	}
-	w.seen = seen
 	w.steps++
+	w.see(ctx, seen, messages)
+	return nil
+}
+
+// takeNews stands in for a step, if the news is surely later than what the run has seen.
+func (w *itemRun) takeNews(ctx workflow.Context) {
+	news := *w.news
+	w.news = nil
+	if w.stale = w.seen.Seq == 0 || news.Seq <= w.seen.Seq || news.Item.Ref() != w.seen.Item.Ref(); !w.stale {
+		w.see(ctx, news, nil)
+	}
+}
+
+// see takes in how the item stands after some messages, and answers whoever waited for that.
+func (w *itemRun) see(ctx workflow.Context, seen protocol.Seen, messages []*message) {
+	w.seen = seen
 	describeItem(ctx, seen)
 	upsertAttributes(ctx, seen)
 	var awaiting []*message
@@ -166,7 +183,6 @@ func (w *itemRun) step(ctx workflow.Context, step protocol.Step, messages []*mes
 	for _, m := range awaiting {
 		w.answer(ctx, m, protocol.Reply{})
 	}
-	return nil
 }
 
 // answer lets an update's handler return, once there is room for the item in a workflow task.

@@ -240,3 +240,24 @@ func TestALongDatabaseOutageFailsNoWorkflow(t *testing.T) {
 	})
 	require.Equal(t, t1, s.mustRun(protocol.Start{Ticket: request("t1")}).Ref())
 }
+
+func TestNewsStandsInForALookOnlyIfItIsLater(t *testing.T) {
+	s := newSuite(t)
+	news := func(seq int, id, title string) string {
+		return fmt.Sprintf(`{"workspace": "default", "seq": %d, "item": {"id": %q, "open": true, "title": %q}}`, seq, id, title)
+	}
+	for i, c := range []struct{ payload, title string }{
+		{news(1000, "t1", "later"), "later"},
+		{news(999, "t1", "earlier"), ""},
+		{news(1001, "t1", "later again"), "later again"},
+		{news(1002, "t2", "of another ticket"), ""},
+		{news(1003, "t1", "later still"), "later still"},
+		{`"unreadable"`, ""},
+	} {
+		s.signal(time.Duration(i+1)*time.Minute, protocol.News, c.payload)
+		s.at(time.Duration(i+1)*time.Minute+time.Second, func() { require.Equal(t, c.title, s.state().Title, c.payload) })
+	}
+	s.signal(time.Hour, protocol.StatusChanged, resolved)
+	s.mustRun(protocol.Start{Ticket: request("t1")})
+	require.Empty(t, s.Events(engine.EventRefused))
+}

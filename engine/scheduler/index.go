@@ -193,6 +193,7 @@ func (b *Board) addLoad(it *item, sign int) {
 	if p == nil {
 		return
 	}
+	b.noteChangeOf(p)
 	b.load.add(p, sign*c.own)
 	for _, r := range c.rules {
 		r.load.add(p, sign*c.weight)

@@ -35,11 +35,24 @@ func (n *Needs) Add(more Needs) {
 	n.Open, n.Statuses = n.Open || more.Open, append(n.Statuses, more.Statuses...)
 }
 
-// Lacks reports whether the board has none of the tickets that are needed. Unless one of them is stored as closed, there
-// is then nothing to lend.
-func (b *Board) Lacks(needs Needs) bool {
-	return !needs.Open && len(needs.Statuses)+len(needs.Live)+len(needs.Whole) == 0 &&
-		!slices.ContainsFunc(needs.Tickets, func(id string) bool { return b.tickets[id] != nil })
+// TicketIDs returns the tickets of which anything is needed, but for Open and Statuses. It may repeat some.
+func (n *Needs) TicketIDs() []string { return slices.Concat(n.Tickets, n.Live, n.Whole, n.Outlines) }
+
+// Split divides the tickets that are needed into those that the board has, of which only the body has to be lent, and
+// those that it lacks. Unless one of the latter is stored as closed, there is no more to lend. Otherwise ok is false.
+func (b *Board) Split(needs Needs) (has, lacks []string, ok bool) {
+	if needs.Open || len(needs.Statuses)+len(needs.Live)+len(needs.Whole)+len(needs.Outlines) > 0 ||
+		slices.ContainsFunc(needs.Stages, func(ref engine.Ref) bool { return b.tickets[ref.Ticket] != nil }) {
+		return nil, nil, false
+	}
+	for _, id := range needs.Tickets {
+		if b.tickets[id] != nil {
+			has = append(has, id)
+		} else {
+			lacks = append(lacks, id)
+		}
+	}
+	return has, lacks, true
 }
 
 // ItemNeeds returns what it takes to have some items whole.

@@ -16,6 +16,7 @@ type personIndex struct {
 	people            map[string]*person         // by folded id
 	profiles          map[string]*engine.Profile // the same, for checking a workspace file
 	everyone          []*person                  // by bit, those who were removed included
+	changedAt         []int                      // by bit, the board's count of changes when their load or status last changed
 	sorted            []*person                  // by id; nil when out of date
 	membershipVersion int                        // counts the changes of who is an active member of what
 
@@ -70,7 +71,8 @@ func (b *Board) addPerson(id string) *person {
 	p := &person{key: engine.Fold(id), bit: uint(len(b.everyone)), Profile: engine.Profile{ID: id}}
 	b.profiles[p.key] = &p.Profile
 	b.people[p.key], b.everyone, b.sorted = p, append(b.everyone, p), nil
-	b.changes++
+	b.changedAt = append(b.changedAt, 0)
+	b.noteChangeOf(p)
 	for _, r := range b.rules {
 		if slices.Contains(r.Exclude, id) {
 			r.excluded.Set(p.bit)
@@ -151,13 +153,19 @@ func (b *Board) updateStatus(p *person) {
 	}
 	b.ready.SetTo(p.bit, p.Ready)
 	b.online.SetTo(p.bit, p.Presence == engine.Online)
-	b.changes, b.requalified = b.changes+1, b.requalified || b.offDuty.Test(p.bit) != p.duty.Off
+	b.noteChangeOf(p)
+	b.requalified = b.requalified || b.offDuty.Test(p.bit) != p.duty.Off
 	b.offDuty.SetTo(p.bit, p.duty.Off)
 	b.onHoliday.SetTo(p.bit, p.duty.Holiday)
 	b.onShift.SetTo(p.bit, p.duty.OnShift)
 	b.present.SetTo(p.bit, p.duty.Present)
 	b.timers.stop(p.timer)
 	p.timer = b.timers.set(min(p.dutyUntil, b.markPaced(p), b.markWrapping(p), b.presenceDue(p)), nil, p)
+}
+
+func (b *Board) noteChangeOf(p *person) {
+	b.changes++
+	b.changedAt[p.bit] = b.changes
 }
 
 // affectedBy returns the person's items whose offer or reclaim depends on the person's status.

@@ -196,14 +196,16 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 	require.Len(w.t, p.Unrouted(), p.Totals().Unrouted)
 }
 
-// guess sometimes runs a command on a board that may be behind and that was lent nothing, and reverts it. It returns
-// what has to be restored.
+// guess sometimes runs a command on a board that may be behind and that was lent only bodies, and reverts it. It
+// returns what has to be restored.
 func (w *world) guess(p *process, command engine.Command) (reverted scheduler.Changes) {
 	_, applies := command.(engine.Apply)
 	checkpoint, ok := p.Checkpoint(w.reference.now)
-	if !ok || applies || !p.Lacks(p.Needs(command)) || !w.dice.chance(0.5) {
+	has, _, simple := p.Split(p.Needs(command))
+	if !ok || applies || !simple || !w.dice.chance(0.5) {
 		return reverted
 	}
+	w.stored.lend(p, scheduler.Needs{Tickets: has})
 	_, _ = p.Apply(command, scheduler.Sender{}, w.reference.now) // it may be refused for being behind
 	reverted = p.Flush()
 	p.Revert(checkpoint, reverted)

@@ -19,6 +19,8 @@ type queue struct {
 	withFallback, awaiting int
 	// began counts the items by when their wait began.
 	began tally
+	// census is nil unless the queue has many lanes, and someone has asked why they wait.
+	census *census
 }
 
 // head stands for a lane in its queue. It repeats the lane's needs, so that a search need not visit the lane.
@@ -40,6 +42,7 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 		l = b.newLane(r, key)
 		l.items, r.byKey[key] = &btree.Map[string, *item]{}, l
 	}
+	r.census.doubt(l)
 	place := place{lane: l, key: b.sortKey(r, it)}
 	if first, _, waiting := l.items.Min(); !waiting {
 		b.countLane(l, 1)
@@ -57,6 +60,7 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 
 func (b *Board) leaveLane(it *item, place place) {
 	l, r := place.lane, place.lane.rule
+	r.census.doubt(l)
 	r.began.add(it.began, -1)
 	r.items.Delete(place.key)
 	l.items.Delete(place.key)
@@ -68,6 +72,7 @@ func (b *Board) leaveLane(it *item, place place) {
 		return
 	}
 	b.countLane(l, -1)
+	r.census.forget(l)
 	if len(r.byKey)-r.heads.Len() > spareLanes {
 		delete(r.byKey, l.laneKey)
 	}

@@ -15,13 +15,7 @@ func (b *Board) Queues() []engine.Queue {
 	queues := make([]engine.Queue, len(b.rules))
 	for i, r := range b.rules {
 		oldest, _, _ := r.began.Min()
-		q := engine.Queue{Rule: r.ID, Space: r.Space, Waiting: r.items.Len(), Oldest: oldest.Time(), Reasons: map[string]int{}}
-		for l := range r.lanes {
-			if key, _, _ := l.items.Max(); l.last {
-				q.Reasons[string(b.whyWaiting(place{l, key}))] += l.items.Len()
-			}
-		}
-		queues[i] = q
+		queues[i] = engine.Queue{Rule: r.ID, Space: r.Space, Waiting: r.items.Len(), Oldest: oldest.Time(), Reasons: b.countReasons(r)}
 	}
 	return queues
 }

@@ -40,7 +40,7 @@ func (b *Board) Work(ref engine.Ref) (Work, error) {
 }
 
 func (b *Board) work(it *item) Work {
-	work := Work{Item: b.view(it), Mails: it.dueMails(), Joins: it.joins()}
+	work := Work{Seq: b.seq, Item: b.view(it), Mails: it.dueMails(), Joins: it.joins()}
 	if x := it.peek(); x.Call != 0 {
 		work.Call = &Call{ID: x.Call, Agent: b.agents[engine.Fold(it.Agent)].Agent, Until: x.CallUntil.Time(), Outputs: b.outputsOf(it)}
 	}
@@ -80,6 +80,8 @@ func (Look) Check() error { return nil }
 
 // Work is an item and what is due for it.
 type Work struct {
+	// Seq is that of the workspace's last event.
+	Seq   int64       `json:"seq"`
 	Item  engine.Item `json:"item"`
 	Mails []Mail      `json:"mails,omitzero"`
 	Call  *Call       `json:"call,omitzero"`

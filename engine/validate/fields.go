@@ -1,9 +1,16 @@
 package validate
 
 import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"unicode/utf8"
+
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/internal/show"
@@ -56,9 +63,54 @@ func FieldsSize(fields engine.Fields) (int, error) {
 	if len(fields) == 0 {
 		return 0, nil
 	}
+	if size, plain := PlainSize(fields); plain {
+		return size, nil
+	}
 	text := show.JSON(map[string]any(fields))
 	if text == "" {
 		return 0, invalid("fields", "cannot be written as JSON")
 	}
 	return len(text), checkJSON("fields", text)
+}
+
+// PlainSize is FieldsSize without the cost of writing JSON, for fields that have only numbers, booleans, text that
+// needs no escape, and lists of those. For any others, plain is false.
+func PlainSize(fields engine.Fields) (size int, plain bool) {
+	size = len("{")
+	for key, value := range fields {
+		keySize, plainKey := scalarSize(key)
+		if !plainKey {
+			return 0, false
+		}
+		size += keySize + len(":")
+		values, isList := value.([]any)
+		if isList && values != nil {
+			size += len("[]") + 1 - min(len(values), 1)
+		} else {
+			values = []any{value}
+		}
+		for _, value := range values {
+			valueSize, plainValue := scalarSize(value)
+			if size += valueSize + len(","); !plainValue {
+				return 0, false
+			}
+		}
+	}
+	return size, true
+}
+
+func scalarSize(value any) (size int, plain bool) {
+	switch value := value.(type) {
+	case string:
+		escaped := func(r rune) bool {
+			return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError || r == '\u2028' || r == '\u2029'
+		}
+		return len(value) + len(`""`), !strings.ContainsFunc(value, escaped)
+	case json.Number:
+		text := jsontext.Value(value)
+		return len(text), text.Kind() == '0' && text.IsValid() && len(bytes.TrimSpace(text)) == len(text)
+	case bool:
+		return len(strconv.FormatBool(value)), true
+	}
+	return 0, false
 }

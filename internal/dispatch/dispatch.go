@@ -1,7 +1,7 @@
 // Package dispatch runs commands through the engine and commits what they change.
 //
 // Each workspace has one queue and one goroutine, its writer, which owns the cached board. Whatever
-// has gathered in the queue becomes one round, and so one transaction.
+// has gathered in the queue becomes one round, and so one transaction. Reads are served between rounds.
 package dispatch
 
 import (
@@ -91,22 +91,31 @@ func (d *Dispatcher) DoAll(ctx context.Context, workspace string, requests []Req
 	if err != nil {
 		return nil, err
 	}
-	if err := d.submit(ctx, workspace, j); err != nil {
+	wr, err := d.writerOf(ctx, workspace)
+	if err != nil {
+		return nil, err
+	}
+	if err := wr.submit(ctx, wr.queue, j); err != nil {
 		return nil, err
 	}
 	return j.outcomes, nil
 }
 
 // Read calls view with the board as committed, including every write that any process has
-// acknowledged. The named tickets are whole on it, open or not. Writers wait meanwhile, so view must
+// acknowledged. The named tickets are whole on it, open or not. A command that comes meanwhile waits, so view must
 // be quick, and must not keep the board.
 func (d *Dispatcher) Read(ctx context.Context, workspace string, tickets []string, view func(*scheduler.Board) error) error {
 	return d.ReadWith(ctx, workspace, scheduler.Needs{Whole: tickets}, view)
 }
 
-// ReadWith is Read for a view that needs only parts of tickets, such as [scheduler.ItemNeeds] names.
+// ReadWith is Read for a view that needs only parts of tickets, such as [scheduler.ItemNeeds] names. It cannot
+// ask for Open or Statuses.
 func (d *Dispatcher) ReadWith(ctx context.Context, workspace string, needs scheduler.Needs, view func(*scheduler.Board) error) error {
-	return d.submit(ctx, workspace, &job{needs: needs, view: view})
+	wr, err := d.writerOf(ctx, workspace)
+	if err != nil {
+		return err
+	}
+	return wr.read(ctx, &job{needs: needs, view: view})
 }
 
 // Items returns whole items in the order of refs, without those that do not exist. Items may be large,
@@ -132,13 +141,40 @@ func (d *Dispatcher) Committed(workspace string) <-chan struct{} { return d.comm
 // background work should make way.
 func (d *Dispatcher) Busy() bool { return d.pressure.high() }
 
-func (d *Dispatcher) submit(ctx context.Context, workspace string, j *job) error {
+var errShuttingDown = engine.Errorf(engine.Unavailable, "", "the server is shutting down; try again")
+
+// writerOf starts the workspace's writer if need be.
+func (d *Dispatcher) writerOf(ctx context.Context, workspace string) (*writer, error) {
 	ws, err := d.store.Workspace(ctx, workspace)
 	if err != nil {
-		return d.unavailable(err)
+		return nil, d.unavailable(err)
 	}
+	d.mu.RLock()
+	wr := d.writers[ws.ID]
+	d.mu.RUnlock()
+	if wr != nil {
+		return wr, nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil, errShuttingDown
+	}
+	if d.writers[ws.ID] == nil {
+		wr := &writer{
+			Dispatcher: d, workspace: ws,
+			queue: make(chan *job, queueLength), reads: make(chan *job, queueLength), fetching: make(chan struct{}, maxFetching),
+		}
+		d.writers[ws.ID] = wr
+		d.running.Go(wr.serve)
+	}
+	return d.writers[ws.ID], nil
+}
+
+// submit puts a job in one of a writer's queues, and waits for it.
+func (d *Dispatcher) submit(ctx context.Context, queue chan<- *job, j *job) error {
 	j.done = make(chan struct{})
-	if err := d.enqueue(ws, j); err != nil {
+	if err := d.enqueue(queue, j); err != nil {
 		return err
 	}
 	select {
@@ -152,33 +188,18 @@ func (d *Dispatcher) submit(ctx context.Context, workspace string, j *job) error
 	return j.err
 }
 
-func (d *Dispatcher) enqueue(ws store.Workspace, j *job) error {
+func (d *Dispatcher) enqueue(queue chan<- *job, j *job) error {
 	d.mu.RLock()
-	if d.writers[ws.ID] == nil {
-		d.mu.RUnlock()
-		d.startWriter(ws)
-		d.mu.RLock()
-	}
 	defer d.mu.RUnlock()
 	if d.closed {
-		return engine.Errorf(engine.Unavailable, "", "the server is shutting down; try again")
+		return errShuttingDown
 	}
 	select {
-	case d.writers[ws.ID].queue <- j:
+	case queue <- j:
 		return nil
 	default:
 		d.metrics.shed.Inc()
 		return engine.Errorf(engine.Unavailable, "", "too many commands are waiting for this workspace; try again")
-	}
-}
-
-func (d *Dispatcher) startWriter(ws store.Workspace) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.writers[ws.ID] == nil && !d.closed {
-		writer := &writer{Dispatcher: d, workspace: ws, queue: make(chan *job, queueLength)}
-		d.writers[ws.ID] = writer
-		d.running.Go(writer.serve)
 	}
 }
 

@@ -16,8 +16,9 @@ type job struct {
 	keys     []store.RequestKey // one for each request
 	outcomes []Outcome
 
-	needs scheduler.Needs
-	view  func(*scheduler.Board) error
+	needs   scheduler.Needs
+	view    func(*scheduler.Board) error
+	fetched fetched
 
 	claimed atomic.Bool
 	err     error

@@ -34,7 +34,7 @@ func (wr *writer) round(ctx context.Context, w *work) error {
 			return fmt.Errorf("%w: %w", errNotCommitted, err)
 		}
 	}
-	wr.board.Lend(r.Items)
+	wr.lend(r.Items)
 
 	changes, receipts, err := wr.decide(r, w)
 	if err != nil || changes.Empty() && len(receipts) == 0 {
@@ -54,7 +54,7 @@ func (wr *writer) commit(ctx context.Context, r *store.Round, changes scheduler.
 			return err
 		}
 	}
-	wr.version = version
+	wr.moveTo(version, changes.Items)
 	wr.metrics.observe(changes, time.Since(start))
 	wr.commits.send(wr.workspace.ID)
 	return nil
@@ -95,6 +95,8 @@ func (wr *writer) load(ctx context.Context) error {
 		return err
 	})
 	wr.loadTime = time.Since(start)
+	wr.bodies, wr.recent = bodyCache{}, recent{wr.version.Revision, map[string]int64{}}
+	wr.moveTo(wr.version, nil)
 	if errors.Is(err, store.ErrUnreadable) {
 		return wr.internal(zap.Error(err))
 	}
@@ -112,7 +114,8 @@ func (wr *writer) catchUp(ctx context.Context, r *store.Round) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	wr.version, wr.reverted = r.Version, scheduler.Changes{}
+	wr.moveTo(r.Version, missed.Items)
+	wr.reverted = scheduler.Changes{}
 	return len(missed.Items), wr.board.Restore(missed)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -27,9 +28,16 @@ type writer struct {
 	*Dispatcher
 	workspace store.Workspace
 	queue     chan *job
+	// reads has the jobs that have fetched their records, and fetching an entry for each that may have any.
+	reads    chan *job
+	fetching chan struct{}
+	// revision is that of version, for other goroutines.
+	revision atomic.Int64
 
 	board   *scheduler.Board // nil until loaded, and after a failed round
 	version store.Version
+	bodies  bodyCache
+	recent  recent
 	// reverted is what the board has yet to restore after a round that assumed wrongly. See assumedRound.
 	reverted  scheduler.Changes
 	waryUntil time.Time
@@ -39,18 +47,55 @@ type writer struct {
 }
 
 func (wr *writer) serve() {
-	for first := range wr.queue {
-		if !first.claim() || wr.rejectQuarantined(first) {
-			continue
+	for {
+		reads := wr.reads
+		if len(wr.queue) > 0 {
+			reads = nil
 		}
-		w := &work{jobs: []*job{first}, size: first.size()}
-		wr.gather(w)
-		end := wr.pressure.beginRound(w)
-		wr.run(w)
-		end()
-		if wr.board != nil && wr.guard(func() error { wr.board.Trim(); return nil }) != nil {
-			wr.board = nil
+		select {
+		case j := <-reads:
+			wr.serveRead(j)
+		case first, open := <-wr.queue:
+			if !open {
+				wr.serveReads(roundTimeout)
+				return
+			}
+			began := time.Now()
+			wr.serveRound(first)
+			wr.serveReads(time.Since(began) / 4)
 		}
+	}
+}
+
+func (wr *writer) serveRound(first *job) {
+	if !first.claim() || wr.rejectQuarantined(first) {
+		return
+	}
+	w := &work{jobs: []*job{first}, size: first.size()}
+	wr.gather(w)
+	end := wr.pressure.beginRound(w)
+	wr.run(w)
+	end()
+	wr.trim()
+}
+
+// moveTo notes that the board has come to a version by these changes.
+func (wr *writer) moveTo(version store.Version, changed []scheduler.Record) {
+	wr.version = version
+	wr.revision.Store(version.Revision)
+	wr.bodies.note(changed)
+	wr.recent.note(version.Revision, changed)
+}
+
+// lend takes records of the board's own revision.
+func (wr *writer) lend(records []scheduler.Record) {
+	wr.board.Lend(records)
+	wr.bodies.note(records)
+}
+
+func (wr *writer) trim() {
+	if wr.board != nil && wr.guard(func() error { wr.board.Trim(); return nil }) != nil {
+		wr.board = nil
 	}
 }
 

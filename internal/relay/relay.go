@@ -15,6 +15,7 @@ import (
 
 	"github.com/allot/allot/internal/dispatch"
 	"github.com/allot/allot/internal/store"
+	"github.com/allot/allot/protocol"
 )
 
 const (
@@ -38,14 +39,18 @@ type Relay struct {
 	store    *store.Store
 	boards   *dispatch.Dispatcher
 	temporal client.Client
+	news     News
 	log      *zap.Logger
 	metrics  *metrics
 	behind   atomic.Bool
 }
 
+// News returns the payload of [protocol.News] for a ticket.
+type News func(ctx context.Context, workspace, ticket string) (protocol.Seen, error)
+
 // New returns a relay. The registry may be nil.
-func New(st *store.Store, boards *dispatch.Dispatcher, temporal client.Client, log *zap.Logger, registry prometheus.Registerer) *Relay {
-	return &Relay{store: st, boards: boards, temporal: temporal, log: log, metrics: newMetrics(st, registry)}
+func New(st *store.Store, boards *dispatch.Dispatcher, temporal client.Client, news News, log *zap.Logger, registry prometheus.Registerer) *Relay {
+	return &Relay{store: st, boards: boards, temporal: temporal, news: news, log: log, metrics: newMetrics(st, registry)}
 }
 
 // Run relays until ctx ends, and then finishes the calls in flight. It outlasts outages of

@@ -12,6 +12,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
+	"github.com/allot/allot/activities"
 	"github.com/allot/allot/e2e/harness"
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/internal/dispatch"
@@ -42,7 +43,10 @@ func start(t *testing.T) fixture {
 
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { relay.New(f.store, f.boards, f.temporal, zap.NewNop(), nil).Run(ctx) })
+	news := func(ctx context.Context, workspace, ticket string) (protocol.Seen, error) {
+		return activities.News(ctx, f.boards, activities.Display{}, workspace, ticket)
+	}
+	running.Go(func() { relay.New(f.store, f.boards, f.temporal, news, zap.NewNop(), nil).Run(ctx) })
 	t.Cleanup(func() {
 		stop()
 		running.Wait()

@@ -81,8 +81,22 @@ func (r *Relay) wake(ctx context.Context, wake store.Wake, to target, eager bool
 		}
 	}
 	r.metrics.signals.Inc()
-	_, err := r.temporal.SignalWithStartWorkflow(ctx, to.id, protocol.Wake, nil, to.options(), to.workflowType, to.input)
+	name, payload := r.messageFor(ctx, wake)
+	_, err := r.temporal.SignalWithStartWorkflow(ctx, to.id, name, payload, to.options(), to.workflowType, to.input)
 	return err
+}
+
+// maxNewsBytes is the largest item that a wake carries. Only a step keeps count of what it adds to a workflow task.
+const maxNewsBytes = 16 << 10
+
+// messageFor returns a ticket's news or, failing that, a plain wake. A stage's look does more than read.
+func (r *Relay) messageFor(ctx context.Context, wake store.Wake) (name string, payload any) {
+	if wake.Ticket != "" && wake.Stage == "" {
+		if news, err := r.news(ctx, wake.Workspace, wake.Ticket); err == nil && news.Size <= maxNewsBytes {
+			return protocol.News, news
+		}
+	}
+	return protocol.Wake, nil
 }
 
 // close tells a workflow that its item has closed. An update costs Temporal one write where a signal
@@ -91,8 +105,9 @@ func (r *Relay) close(ctx context.Context, wake store.Wake, to target) error {
 	if wake.Attempts > 0 {
 		return r.temporal.SignalWorkflow(ctx, to.id, "", protocol.Wake, nil)
 	}
+	name, payload := r.messageFor(ctx, wake)
 	_, err := r.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
-		WorkflowID: to.id, UpdateName: protocol.Wake, WaitForStage: client.WorkflowUpdateStageAccepted,
+		WorkflowID: to.id, UpdateName: name, Args: []any{payload}, WaitForStage: client.WorkflowUpdateStageAccepted,
 	})
 	return err
 }

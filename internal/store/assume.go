@@ -14,25 +14,42 @@ import (
 var ErrAssumedWrongly = errors.New("the workspace is not as the round assumed")
 
 // Assume returns a round that reads nothing, and so takes only the one trip of its commit. That goes through only if the
-// workspace is still at the version, none of the wanted tickets and keys is stored, and the time is about right.
-func (s *Store) Assume(ctx context.Context, ws Workspace, v Version, now time.Time, wants Wants) (*Round, error) {
+// workspace is still at the version, none of its new items and none of the keys is stored, and the time is about right.
+func (s *Store) Assume(ctx context.Context, ws Workspace, v Version, now time.Time, keys [][]byte) (*Round, error) {
 	r, err := s.newRound(ctx, ws)
 	if err == nil {
-		r.Version, r.Now, r.assumed = v, now, &wants
+		r.Version, r.Now, r.assumed, r.assumedKeys = v, now, true, keys
 	}
 	return r, err
 }
 
-// assumption is the condition on a head that an assumed round commits under. Its first argument is $11.
-const assumption = `(revision, token) = ($2::bigint - 1, $6::bigint) AND clock_timestamp() - $11::timestamptz BETWEEN '-100 ms' AND '1 s'
-	AND NOT EXISTS (SELECT FROM unnest($12::text[]) k, LATERAL (SELECT FROM items WHERE workspace = $1 AND ticket = k LIMIT 1) i)
-	AND NOT EXISTS (SELECT FROM requests WHERE key = ANY ($13) AND workspace = $1)`
+// assumption returns the condition on a head that an assumed round commits under. It takes assumptionArgs, from the
+// given number on. That new items are new is left to their primary key.
+func assumption(first int) string {
+	return fmt.Sprintf(`(revision, token) = ($%d::bigint, $%d::bigint) AND clock_timestamp() - $%d::timestamptz BETWEEN '-100 ms' AND '1 s'
+		AND NOT EXISTS (SELECT FROM requests WHERE key = ANY ($%d) AND workspace = $1)`, first, first+1, first+2, first+3)
+}
 
-const notNullViolation = "23502"
+func (r *Round) assumptionArgs() []any {
+	return []any{r.Version.Revision, r.Version.Token, r.Now, r.assumedKeys}
+}
 
-// explainAssumption recognises the failure of the assumption, which sets the head's revision to NULL.
-func explainAssumption(err error) error {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == notNullViolation && failure.TableName == "heads" {
+// Verify stands in for the commit of an assumed round that has changed nothing.
+func (r *Round) Verify(ctx context.Context) error {
+	var holds bool
+	err := r.conn.QueryRow(ctx, `SELECT `+assumption(2)+` FROM heads WHERE workspace = $1`, append([]any{r.workspace.Num}, r.assumptionArgs()...)...).Scan(&holds)
+	if err == nil && !holds {
+		return ErrAssumedWrongly
+	}
+	return err
+}
+
+const notNullViolation, uniqueViolation = "23502", "23505"
+
+// explainFailure recognises a wrong assumption, which sets the head's revision to NULL or adds an item twice.
+func (r *Round) explainFailure(err error) error {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && r.assumed &&
+		(failure.Code == notNullViolation && failure.TableName == "heads" || failure.Code == uniqueViolation && failure.TableName == "items") {
 		return ErrAssumedWrongly
 	}
 	return fmt.Errorf("commit a round: %w", err)

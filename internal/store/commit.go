@@ -23,7 +23,7 @@ func (r *Round) Commit(ctx context.Context, changes scheduler.Changes, receipts 
 	w.waiting = int32(changes.Waiting)
 	w.head(changes, r)
 	w.config(changes)
-	w.items(changes.Items)
+	w.items(changes.Items, r.assumed)
 	w.wakes(changes)
 	eventsTable.insert(w, changes.Events)
 	requestsTable.insert(w, receipts)
@@ -41,7 +41,7 @@ func (r *Round) Commit(ctx context.Context, changes scheduler.Changes, receipts 
 	}
 	if w.err != nil {
 		r.endAnyFrozenHolder(ctx, w.err)
-		return w.next, explainAssumption(w.err)
+		return w.next, r.explainFailure(w.err)
 	}
 	return w.next, nil
 }
@@ -133,9 +133,9 @@ func (w *writer) config(changes scheduler.Changes) {
 	}
 }
 
-func (w *writer) items(records []scheduler.Record) {
-	// A few new rows go in the same upsert as the changed ones, which saves a statement.
-	if added, changed := split(records, func(r *scheduler.Record) bool { return r.New }); len(added) >= copyFrom || len(changed) == 0 {
+func (w *writer) items(records []scheduler.Record, assumed bool) {
+	// A few rows that are known to be new go in the same upsert as the changed ones, which saves a statement.
+	if added, changed := split(records, func(r *scheduler.Record) bool { return r.New }); assumed || len(added) >= copyFrom || len(changed) == 0 {
 		itemsTable.insert(w, added)
 		records = changed
 	}
@@ -155,13 +155,13 @@ func (w *writer) memos(memos []scheduler.Memo) {
 // head comes first, since it is what locks the workspace for a round that has read nothing.
 func (w *writer) head(changes scheduler.Changes, r *Round) {
 	tickets, people, memos := idsOf(changes)
-	revision, args := "$2", []any{w.next.Revision, w.next.Token, changes.Seq, int64(changes.Now), r.Version.Token, changes.Config != nil, tickets, people, memos}
-	if r.assumed != nil {
+	revision, args := "revision + 1", []any{r.Version.Token, w.next.Token, changes.Seq, int64(changes.Now), changes.Config != nil, tickets, people, memos}
+	if r.assumed {
 		w.batch.Queue(beginWrite)
-		revision, args = `CASE WHEN `+assumption+` THEN $2::bigint END`, append(args, r.Now, distinct(r.assumed.Tickets), r.assumed.Keys)
+		revision, args = `CASE WHEN `+assumption(10)+` THEN revision + 1 END`, append(args, r.assumptionArgs()...)
 	}
 	w.queue(`WITH head AS (UPDATE heads SET revision = `+revision+`, token = $3, seq = $4, clock = $5 WHERE workspace = $1 RETURNING revision)
-		INSERT INTO rounds (workspace, revision, token, previous, config, tickets, people, memos) SELECT $1, revision, $3, $6, $7, $8, $9, $10 FROM head`, args...)
+		INSERT INTO rounds (workspace, revision, token, previous, config, tickets, people, memos) SELECT $1, revision, $3, $2, $6, $7, $8, $9 FROM head`, args...)
 }
 
 // idsOf names what a board has to read again to catch up with some changes, or to be rid of them.

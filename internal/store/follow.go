@@ -81,7 +81,7 @@ func (s *Store) advance(ctx context.Context, ws Workspace, f Follower, last int6
 	err = pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		var batch pgx.Batch
 		// The timeout frees the cursor of a process that has frozen.
-		batch.Queue(`SELECT set_config('idle_in_transaction_session_timeout', '1min', true), set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`)
+		batch.Queue(`SELECT set_config('idle_in_transaction_session_timeout', '1min', true), ` + onIndexes)
 		batch.Queue(`INSERT INTO cursors VALUES ($1, $2) ON CONFLICT DO NOTHING`, ws.Num, f.name)
 		batch.Queue(`SELECT seq, backfill FROM cursors WHERE workspace = $1 AND follower = $2 FOR UPDATE`, ws.Num, f.name).
 			QueryRow(func(row pgx.Row) error { return row.Scan(&at.seq, &at.backfill) })

@@ -40,9 +40,12 @@ type Round struct {
 	store     *Store
 	conn      *pgxpool.Conn
 	workspace Workspace
-	assumed   *Wants // see Store.Assume
 	seq       int64
 	clock     scheduler.Instant
+
+	// See Store.Assume.
+	assumed     bool
+	assumedKeys [][]byte
 }
 
 // Begin starts a round and reads what it wants, in one trip to the database.
@@ -52,7 +55,7 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 		return nil, err
 	}
 	r.Locked = wants.Write
-	begin, lock := "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", ""
+	begin, lock := beginRead, ""
 	if wants.Write {
 		begin, lock = beginWrite, " FOR UPDATE"
 	}
@@ -129,6 +132,7 @@ func (r *Round) queueInstances(batch *pgx.Batch, sql string, refs []engine.Ref) 
 }
 
 const (
+	beginRead        = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 	beginWrite       = "BEGIN ISOLATION LEVEL READ COMMITTED"
 	lockNotAvailable = "55P03"
 	// endFrozenHolder ends the round of a process that stopped in the middle of a message, where
@@ -171,7 +175,7 @@ func (r *Round) Landed(ctx context.Context, v Version) (bool, error) {
 		return false, err
 	}
 	defer check.End(ctx)
-	if r.assumed != nil && check.Version == r.Version {
+	if r.assumed && check.Version == r.Version {
 		// Its commit may still be on its way to the lock. An empty round leaves it nothing to commit on.
 		_, err := check.Commit(ctx, scheduler.Changes{Snapshot: scheduler.Snapshot{Seq: check.seq, Now: check.clock}}, nil)
 		return false, err

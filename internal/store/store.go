@@ -33,6 +33,9 @@ type Store struct {
 const roundSettings = `SET lock_timeout = '15s'; SET idle_in_transaction_session_timeout = '5s';
 	SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off`
 
+// onIndexes, in a SELECT, does the same for the rest of a transaction on any other connection.
+const onIndexes = `set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
+
 const readOnlyTransaction = "25006"
 
 // Open connects to a database whose schema is this program's.
