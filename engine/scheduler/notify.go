@@ -36,7 +36,14 @@ func (b *Board) needsAnnouncing(it *item) bool {
 	if it.WaitingSince == 0 || it.peek().Offered != "" {
 		return false
 	}
-	return it.updated || it.Reason == "" || it.Reason == engine.ReasonNotYet || len(b.dueRecipients(it, false)) > 0
+	return it.updated || it.Reason == "" || it.Reason == engine.ReasonNotYet || len(b.dueRecipients(it, false)) > 0 && !b.isMailHeld(it)
+}
+
+// isMailHeld reports whether an item with mail due is known to wait for its calendar. A review then has nothing to
+// announce, or the timeline would depend on when a process that was behind came to an old timer.
+func (b *Board) isMailHeld(it *item) bool {
+	until := it.peek().MailHeldUntil
+	return until > b.now && until == b.now.opens(b.escalation(it).notifier.hours)
 }
 
 // dueRecipients returns the active people who are due a mail. It leaves out those who were already mailed during this
