@@ -90,10 +90,10 @@ func (b *bench) listen(s *site) *assignments {
 	return assigned
 }
 
-// allot returns Allot's design on a new allot dev. An eager start needs a worker on the starting
+// allot returns Allot's design on an allot dev. An eager start needs a worker on the starting
 // client, so for that one this process runs Allot's worker, as a pipeline's own program can.
-func (b *bench) allot(eager bool) (design, *conn) {
-	site, team := b.dev(), newTeam(b.size(1000))
+func (b *bench) allot(site *site, eager bool) (design, *conn) {
+	team := newTeam(b.size(1000))
 	c, temporal := b.staff(site.workspace, team), b.temporal(site)
 	if eager {
 		b.hostWorker(site, temporal)

@@ -10,35 +10,38 @@ import (
 )
 
 // durable counts whole lifecycles: a ticket is assigned, has a running workflow and is resolved, and its
-// workflow completes. Each design gets a new server, so that none meets another's leftovers.
+// workflow completes. Each of Allot's doors gets a new server, on which it takes turns with the floor.
 func durable(b *bench) {
 	period := b.span(10 * time.Second)
-	lifecycles := func(d design) float64 {
-		return b.warmRate(period, func(client int) error {
+	lifecycle := func(d design) func(client int) error {
+		return func(client int) error {
 			run, err := d.open(b.ctx, d.team.nextOf(client%pools))
 			if err != nil {
 				return err
 			}
 			return d.close(b.ctx, run)
-		})
+		}
 	}
-	textbook := lifecycles(b.references(b.dev())("Textbook", true))
-	b.cleanUp()
-	floor := lifecycles(b.references(b.dev())("Floor", true))
-	b.cleanUp()
-	row := func(name string, ours float64) {
+	textbook := b.ratesInTurn(period, lifecycle(b.references(b.dev())("Textbook", true)))[0]
+	row := func(name string, s *site, cycle func(client int) error) {
+		rates := b.ratesInTurn(period, cycle, lifecycle(b.references(s)("Floor", true)))
+		ours, floor := rates[0], rates[1]
 		b.row(sustained, name, perSecond(ours), perSecond(textbook), perSecond(floor),
 			fmt.Sprintf("%s (%s)", times(ours/textbook), atLeast(ours/textbook, 2.5)),
 			fmt.Sprintf("%s (%s)", percent(ours/floor), verdict("95%", ours/floor >= 0.95)))
-		b.cleanUp()
 	}
 	for _, eager := range []bool{true, false} {
-		d, c := b.allot(eager)
-		ours := lifecycles(d)
+		b.cleanUp()
+		site := b.dev()
+		d, c := b.allot(site, eager)
+		row("`durable`, through Temporal, "+manner(eager), site, lifecycle(d))
 		d.team.audit(c, anyOrder)
-		row("`durable`, through Temporal, "+manner(eager), ours)
 	}
-	row("`durable`, through HTTP", b.lifecyclesThroughHTTP(period))
+	b.cleanUp()
+	site, team := b.dev(), newTeam(b.size(1000))
+	c := b.staff(site.workspace, team)
+	row("`durable`, through HTTP", site, b.lifecycleThroughHTTP(site, team))
+	team.audit(c, anyOrder)
 }
 
 func manner(eager bool) string {
@@ -48,18 +51,24 @@ func manner(eager bool) string {
 	return "worker in another client"
 }
 
-// warmRate leaves out the first moments, in which a new Temporal server loads its shards and queues.
-func (b *bench) warmRate(period time.Duration, cycle func(client int) error) float64 {
-	b.rate(period/10, cycle)
-	return b.rate(period, cycle)
+// ratesInTurn gives each cycle a period, in turns, so that the machine's noise falls on all alike. It leaves out a
+// first turn, in which a new Temporal server loads its shards and queues.
+func (b *bench) ratesInTurn(period time.Duration, cycles ...func(client int) error) []float64 {
+	const turns = 4
+	rates := make([]float64, len(cycles))
+	for turn := range 1 + turns {
+		for i, cycle := range cycles {
+			if rate := b.rate(period/turns, cycle); turn > 0 {
+				rates[i] += rate / turns
+			}
+		}
+	}
+	return rates
 }
 
-func (b *bench) lifecyclesThroughHTTP(period time.Duration) float64 {
-	site, team := b.dev(), newTeam(b.size(1000))
-	c, conns := b.staff(site.workspace, team), b.dialAll(site.workspace)
-	temporal, relay := b.temporal(site), &relayWatch{db: site.db}
-	defer team.audit(c, anyOrder)
-	return b.warmRate(period, func(client int) error {
+func (b *bench) lifecycleThroughHTTP(site *site, team *team) func(client int) error {
+	conns, temporal, relay := b.dialAll(site.workspace), b.temporal(site), &relayWatch{db: site.db}
+	return func(client int) error {
 		t := team.nextOf(client % pools)
 		if err := conns[client].create(t); err != nil {
 			return err
@@ -72,32 +81,34 @@ func (b *bench) lifecyclesThroughHTTP(period time.Duration) float64 {
 		}
 		// This fails for a ticket that never had a workflow.
 		return temporal.GetWorkflow(b.ctx, protocol.WorkflowID("", engine.Ref{Ticket: t.id}), "").Get(b.ctx, nil)
-	})
+	}
 }
 
-// start times one client from a workflow's start to the committed assignee.
+// start times one client from a workflow's start to the committed assignee. The designs take turns on one server.
 func start(b *bench) {
-	median := func(d design) time.Duration {
-		all := make(samples, b.size(100))
-		for i := range all {
-			t, began := d.team.next(), time.Now()
-			run := must(d.open(b.ctx, t))
-			all[i] = time.Since(began)
-			check(d.close(b.ctx, run))
-		}
-		slices.Sort(all)
-		return all.p50()
-	}
-	reference := b.references(b.dev())
-	textbook := median(reference("Textbook", true))
-	floor := map[bool]time.Duration{true: median(reference("Floor", true)), false: median(reference("Floor", false))}
 	for _, eager := range []bool{true, false} {
 		b.cleanUp()
-		d, c := b.allot(eager)
-		ours, target := median(d), map[bool]float64{true: 3, false: 2}[eager]
+		site := b.dev()
+		d, c := b.allot(site, eager)
+		reference := b.references(site)
+		designs := []design{d, reference("Floor", eager), reference("Textbook", true)}
+		all := make([]samples, len(designs))
+		for turn := range b.size(300) {
+			// Allot and the floor swap places, since Temporal is still busy with the one before.
+			for _, i := range [][]int{{0, 1, 2}, {1, 0, 2}}[turn%2] {
+				t, began := designs[i].team.next(), time.Now()
+				run := must(designs[i].open(b.ctx, t))
+				all[i] = append(all[i], time.Since(began))
+				check(designs[i].close(b.ctx, run))
+			}
+		}
+		for _, timings := range all {
+			slices.Sort(timings)
+		}
 		d.team.audit(c, inOrder)
-		b.row(sustained, "`start`, p50, "+manner(eager), took(ours), took(textbook), took(floor[eager]),
+		ours, floor, textbook, target := all[0].p50(), all[1].p50(), all[2].p50(), map[bool]float64{true: 3, false: 2}[eager]
+		b.row(sustained, "`start`, p50, "+manner(eager), took(ours), took(textbook), took(floor),
 			fmt.Sprintf("%s (%s)", times(ratio(textbook, ours)), atLeast(ratio(textbook, ours), target)),
-			fmt.Sprintf("%s (%s)", percent(ratio(floor[eager], ours)), verdict("85%", ratio(floor[eager], ours) >= 0.85)))
+			fmt.Sprintf("%s (%s)", percent(ratio(floor, ours)), verdict("85%", ratio(floor, ours) >= 0.85)))
 	}
 }
