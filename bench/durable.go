@@ -23,9 +23,7 @@ func durable(b *bench) {
 		}
 	}
 	textbook := b.ratesInTurn(period, lifecycle(b.references(b.dev())("Textbook", true)))[0]
-	row := func(name string, s *site, cycle func(client int) error) {
-		rates := b.ratesInTurn(period, cycle, lifecycle(b.references(s)("Floor", true)))
-		ours, floor := rates[0], rates[1]
+	row := func(name string, ours, floor float64) {
 		b.row(sustained, name, perSecond(ours), perSecond(textbook), perSecond(floor),
 			fmt.Sprintf("%s (%s)", times(ours/textbook), atLeast(ours/textbook, 2.5)),
 			fmt.Sprintf("%s (%s)", percent(ours/floor), verdict("95%", ours/floor >= 0.95)))
@@ -34,13 +32,22 @@ func durable(b *bench) {
 		b.cleanUp()
 		site := b.dev()
 		d, c := b.allot(site, eager)
-		row("`durable`, through Temporal, "+manner(eager), site, lifecycle(d))
+		name, reference := "`durable`, through Temporal, "+manner(eager), b.references(site)
+		cycles := []func(int) error{lifecycle(d), lifecycle(reference("Floor", true))}
+		if !eager {
+			cycles = append(cycles, lifecycle(reference("Floor", false)))
+		}
+		rates := b.ratesInTurn(period, cycles...)
+		if row(name, rates[0], rates[1]); !eager {
+			row("The same, beside a floor that is not eager either", rates[0], rates[2])
+		}
 		d.team.audit(c, anyOrder)
 	}
 	b.cleanUp()
 	site, team := b.dev(), newTeam(b.size(1000))
 	c := b.staff(site.workspace, team)
-	row("`durable`, through HTTP", site, b.lifecycleThroughHTTP(site, team))
+	rates := b.ratesInTurn(period, b.lifecycleThroughHTTP(site, team), lifecycle(b.references(site)("Floor", true)))
+	row("`durable`, through HTTP", rates[0], rates[1])
 	team.audit(c, anyOrder)
 }
 

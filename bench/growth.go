@@ -50,13 +50,13 @@ func backlog(b *bench) {
 	b.slowdown(change, "`arrive`, p50", arriveSmall, arriveLarge, 1.5)
 	b.slowdown("The same, while those tickets are being indexed", "`arrive`, p50", arriveSmall, arriveIndexing, 2)
 	change = fmt.Sprintf("Open items %s to %s", count(openMiddle), count(openLarge))
-	memory := func(measure string, before, after float64) {
+	memory := func(measure string, before, after, allowed float64) {
 		each := (after - before) / float64(openLarge-openMiddle)
 		b.row(growth, change, measure, fmt.Sprintf("%.0f MB", before/1e6), fmt.Sprintf("%.0f MB", after/1e6),
-			fmt.Sprintf("%.0f bytes an item", each), verdict("1 KB", each < 1000))
+			fmt.Sprintf("%.0f bytes an item", each), verdict(count(int(allowed))+" bytes", each <= allowed))
 	}
-	memory("Heap in use, after a collection", heapMiddle, heapLarge)
-	memory("Resident memory, just after loading", residentMiddle, residentLarge)
+	memory("Heap in use, after a collection", heapMiddle, heapLarge, 650)
+	memory("Resident memory, just after loading", residentMiddle, residentLarge, 1000)
 	b.slowdown(change, "Loading the board", loadMiddle, loadLarge, 11)
 }
 

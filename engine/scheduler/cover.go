@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/roster"
@@ -19,6 +20,8 @@ type cover struct {
 	parked bool
 	// conditional is set if any of them has conditions that are still to be tried.
 	conditional bool
+	// narrowed has what is left once they are tried, by their outcomes, so that items share it.
+	narrowed map[string]*cover
 }
 
 // candidates returns what would cover an open item if all conditions held.
@@ -26,7 +29,7 @@ func (b *Board) candidates(it *item) *cover {
 	key := coverKey{typ: it.ticket.Type, stage: it.stageName(), group: it.ticket.Group, status: it.Status}
 	c := b.covers[key]
 	if c == nil {
-		c = &cover{parked: key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)}
+		c = &cover{narrowed: map[string]*cover{}, parked: key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)}
 		for _, r := range b.rules {
 			if r.covers(key) {
 				c.rules, c.conditional = append(c.rules, r), c.conditional || r.criteria[key.typ] != nil
@@ -48,13 +51,29 @@ func (b *Board) coverOf(it *item) *cover {
 		return it.cover
 	}
 	if it.cover = b.candidates(it); it.cover.conditional {
-		it.cover = &cover{
-			rules:  filtered(it.cover.rules, func(r *rule) bool { return r.criteria[it.ticket.Type].hold(it) }),
-			slas:   filtered(it.cover.slas, func(s *sla) bool { return s.criteria.hold(it) }),
-			parked: it.cover.parked,
-		}
+		it.cover = it.cover.narrow(it)
 	}
 	return it.cover
+}
+
+// maxNarrowed bounds the covers that are shared, since n conditions can have 2^n outcomes.
+const maxNarrowed = 256
+
+func (c *cover) narrow(it *item) *cover {
+	outcomes := make([]byte, 0, 64)
+	note := func(holds bool) bool {
+		outcomes = strconv.AppendBool(outcomes, holds)
+		return holds
+	}
+	rules := filtered(c.rules, func(r *rule) bool { return note(r.criteria[it.ticket.Type].hold(it)) })
+	slas := filtered(c.slas, func(s *sla) bool { return note(s.criteria.hold(it)) })
+	left := c.narrowed[string(outcomes)]
+	if left == nil {
+		if left = (&cover{rules: rules, slas: slas, parked: c.parked}); len(c.narrowed) < maxNarrowed {
+			c.narrowed[string(outcomes)] = left
+		}
+	}
+	return left
 }
 
 func filtered[T any](all []T, keep func(T) bool) (kept []T) {

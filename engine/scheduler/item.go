@@ -12,11 +12,9 @@ import (
 // item is a ticket or a stage instance on a board.
 type item struct {
 	State
-	id       string
-	stage    string // with its key; blank for a ticket
-	instance int
-	ticket   *item   // itself, for a ticket
-	stages   []*item // of a ticket, in order of arrival
+	id     string
+	ticket *item // itself, for a ticket
+	*staging
 
 	body   *Body // nil on a trimmed board. Replaced and never changed, since answers share it.
 	values []any // of the fields that rules use, by their slot in its type
@@ -31,15 +29,27 @@ type item struct {
 	arriving bool
 }
 
+// staging is the part of an item that tickets without stages take no memory for: they share unstaged.
+type staging struct {
+	stage    string // with its key; blank for a ticket
+	instance int
+	stages   []*item // of a ticket, in order of arrival
+}
+
+var unstaged = &staging{}
+
 func (b *Board) addTicket(id string) *item {
-	it := &item{id: id}
+	it := &item{id: id, staging: unstaged}
 	it.ticket = it
 	b.tickets[id] = it
 	return it
 }
 
 func (it *item) addStage(stage string, instance int) *item {
-	added := &item{id: it.id, stage: stage, instance: instance, ticket: it}
+	if it.staging == unstaged {
+		it.staging = &staging{}
+	}
+	added := &item{id: it.id, ticket: it, staging: &staging{stage: stage, instance: instance}}
 	it.stages = append(it.stages, added)
 	return added
 }
@@ -159,7 +169,7 @@ func (b *Board) Stages(ticket string) []engine.Item {
 func (b *Board) view(it *item) engine.Item {
 	t, extra := it.ticket, it.peek()
 	if it.orphaned() { // its own ticket is gone, and it must not show the new one's title or fields
-		t = &item{State: State{Type: t.Type, Deleted: true}}
+		t = &item{State: State{Type: t.Type, Deleted: true}, staging: unstaged}
 	}
 	view := engine.Item{
 		ID: it.id, Stage: it.stage, Instance: it.instance,

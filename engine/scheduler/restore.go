@@ -20,7 +20,7 @@ func (b *Board) Restore(s Snapshot) error {
 		b.configure(validate.Repaired(*s.Config))
 	}
 	before := len(b.everyone)
-	var items []*item
+	items := make([]*item, 0, len(s.Items))
 	for _, record := range s.People {
 		if p := b.people[engine.Fold(record.ID)]; p != nil && p.AbsentSince != record.State.AbsentSince {
 			items = append(items, p.items()...) // their deadlines follow their holder's absence
@@ -106,13 +106,13 @@ func (b *Board) findOrAdd(record Record) *item {
 	switch {
 	case record.Stage == "" && ticket == nil:
 		it = b.addTicket(record.Ticket)
-		it.State = interned(record.State)
+		it.State = record.State
 	case ticket == nil:
 		return nil
 	case record.Stage != "":
 		if it = ticket.instanceOf(record.Stage, record.Instance); it == nil {
 			it = ticket.addStage(record.Stage, record.Instance)
-			it.State = interned(record.State)
+			it.State = record.State
 			if last := len(ticket.stages) - 1; last > 0 && ticket.stages[last-1].Arrival > it.Arrival {
 				at, _ := slices.BinarySearchFunc(ticket.stages[:last], it, byArrival)
 				ticket.stages = slices.Insert(ticket.stages[:last], at, it)

@@ -23,7 +23,7 @@ func newTriage(t *validate.Type) triage {
 
 // triagePatch returns what triage sets on a ticket as a patch has left it.
 func (b *Board) triagePatch(t *ticketType, d *draft, patch engine.Ticket) engine.Ticket {
-	ticket := &item{State: d.State, values: t.triage.fields.read(d.body)}
+	ticket := &item{State: d.State, staging: unstaged, values: t.triage.fields.read(d.body)}
 	ticket.ticket = ticket
 	set := engine.Ticket{ID: d.id}
 	for i, entry := range t.Triage {

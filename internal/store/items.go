@@ -79,13 +79,24 @@ const (
 // yields each with its stored size. A record whose body was not selected has none.
 func eachItem(rows pgx.Rows, yield func(record scheduler.Record, bytes int) error) error {
 	defer rows.Close()
+	// Rows repeat a few names, and garbage slows the load of a large board more than anything else.
+	names := map[string]string{}
+	name := func(raw []byte) string {
+		text, known := names[string(raw)]
+		if !known {
+			text = string(raw)
+			names[text] = text
+		}
+		return text
+	}
+	var record scheduler.Record
 	for rows.Next() {
 		raw := rows.RawValues()
-		record := scheduler.Record{
+		record = scheduler.Record{
 			Ref: engine.Ref{Ticket: string(raw[0]), Stage: string(raw[1]), Instance: int(binary.BigEndian.Uint32(raw[2]))},
 			State: scheduler.State{
-				Open: raw[3][0] == 1, Deleted: raw[4][0] == 1, Type: string(raw[5]), Group: string(raw[6]),
-				Status: string(raw[7]), Assignee: string(raw[8]), Agent: string(raw[9]),
+				Open: raw[3][0] == 1, Deleted: raw[4][0] == 1, Type: name(raw[5]), Group: name(raw[6]),
+				Status: name(raw[7]), Assignee: name(raw[8]), Agent: name(raw[9]),
 			},
 		}
 		err := Decode(raw[10], &record.State)
