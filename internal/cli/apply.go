@@ -11,6 +11,7 @@ import (
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/internal/heap"
 	"github.com/allot/allot/internal/workspacefile"
 )
 
@@ -28,6 +29,7 @@ A large export is a file in parts. Those are all checked first, and then applied
 		Args:              namedArgs,
 		ValidArgsFunction: yamlFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			heap.Spare()
 			outcome, err := a.apply(cmd.Context(), args[0], options)
 			return a.showOrFail(outcome, err, func() { a.printOutcome(outcome) })
 		},

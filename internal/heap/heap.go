@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -24,8 +25,22 @@ func Pace() {
 	}
 }
 
+// spare is set once the headroom has been given up.
+var spare atomic.Bool
+
+// Spare gives up the headroom, for a command that is over too soon to gain from it.
+func Spare() {
+	spare.Store(true)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(leastPercent)
+	}
+}
+
 // adjust runs again after each collection, as the cleanup of an object that nothing refers to.
 func adjust(struct{}) {
+	if spare.Load() {
+		return
+	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	// The runtime scales its own least heap of 4 MB by the same percentage.

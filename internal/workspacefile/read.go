@@ -26,17 +26,24 @@ func Read(name string, r io.Reader) (File, error) {
 		if err != nil {
 			return nil, err
 		}
-		doc, err := source.Parse()
+		workspace, err := decode(source)
 		if err != nil {
 			return nil, err
 		}
-		part := Part{source: source}
-		if err := doc.Decode(&part.Workspace); err != nil {
-			return nil, err
-		}
-		file = append(file, part)
+		file = append(file, Part{workspace, source})
 	}
 	return file, nil
+}
+
+func decode(source yamlfile.Part) (workspace engine.Workspace, err error) {
+	if workspace, ok := source.DecodeLong(); ok {
+		return workspace, nil
+	}
+	doc, err := source.Parse()
+	if err == nil {
+		err = doc.Decode(&workspace)
+	}
+	return workspace, err
 }
 
 // Locate gives a refusal of the part its line in the file.
