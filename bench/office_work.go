@@ -75,6 +75,11 @@ var everyChore = []chore{
 	readingAt("read a feed", "/v1/people/p3/feed?newest=true&limit=10"),
 	readingAt("read events", "/v1/events?newest=true"),
 	readingAt("sum up the queues", "/v1/queues"),
+	{"close, toggle `ready` and sum up the queues", func(o *office, i int) {
+		closing.do(o, i)
+		toggling.do(o, i)
+		o.get("/v1/queues")
+	}},
 	readingAt("stats", "/v1/stats"),
 	readingAt("list the stranded", "/v1/stranded?limit=10"),
 	readingAt("list the due", "/v1/due?limit=10"),

@@ -61,7 +61,7 @@ func (b *Board) applyFile(c engine.Apply) (answer, error) {
 	b.applyProposal(p)
 	return func() Result {
 		applied := &engine.Applied{
-			Changes: append([]engine.Change{}, p.Changes...), Warnings: []string{}, WarningDetails: append(warnings, b.warnings()...),
+			Changes: append([]engine.Change{}, p.Changes...), Warnings: []string{}, WarningDetails: append(warnings, b.Warnings()...),
 			Consequences: b.consequences(effects, b.events[firstEvent:]),
 		}
 		for _, warning := range applied.WarningDetails {

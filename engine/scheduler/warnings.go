@@ -37,8 +37,8 @@ func (l *warningList) about(kind string, ids ...string) warner {
 	}
 }
 
-// warnings lists what is legal in the workspace but likely wrong.
-func (b *Board) warnings() []engine.Warning {
+// Warnings lists what is legal in the workspace but likely wrong.
+func (b *Board) Warnings() []engine.Warning {
 	list := newWarningList()
 	for _, t := range b.Spec.Types {
 		for _, stage := range t.Stages {

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 	"github.com/allot/allot/internal/access"
 )
 
@@ -27,12 +28,11 @@ func (v *visit) ruleWarnings(id string) templ.Component {
 		if id == "" || !v.Has(access.Admin) {
 			return nil
 		}
-		// An empty file changes nothing, and is answered with the workspace's warnings.
-		result, err := v.do(engine.Apply{})
-		if err != nil {
+		var all engine.Applied
+		if err := v.look(func(b *scheduler.Board) { all.WarningDetails = b.Warnings() }); err != nil {
 			return err
 		}
-		own, _ := result.Applied.WarningsAbout("rule", id)
+		own, _ := all.WarningsAbout("rule", id)
 		return warnings(own).Render(ctx, w)
 	})
 }

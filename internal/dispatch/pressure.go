@@ -9,13 +9,18 @@ import (
 // than a quarter of the time. Time alone would not do, since rounds are also slow when workflows use the
 // processor. Each round adds credit, which runs down with the clock, and pressure is high while much is left.
 type pressure struct {
-	mu     sync.Mutex
-	until  time.Time // when the credit runs out
-	active int       // large rounds under way
+	mu      sync.Mutex
+	until   time.Time // when the credit runs out
+	wasHigh time.Time // when it was last high at the start of a round
+	active  int       // large rounds under way
 }
 
 const (
-	creditPerTicket   = 2 * time.Millisecond
+	creditPerTicket = 2 * time.Millisecond
+	// After one slow round the background work resumes, and could keep a caller who waits for each answer below 500 a
+	// second for good. So for recoveryTime after pressure was high, 50 a second will do.
+	creditInRecovery  = 20 * time.Millisecond
+	recoveryTime      = 5 * time.Second
 	pressureThreshold = 100 * time.Millisecond
 	pressureMemory    = 400 * time.Millisecond
 	largeRound        = 100
@@ -29,14 +34,20 @@ func (p *pressure) beginRound(w *work) (end func()) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.active += large
+	if p.active += large; p.until.Sub(start) > pressureThreshold {
+		p.wasHigh = start
+	}
+	perTicket := creditPerTicket
+	if start.Sub(p.wasHigh) < recoveryTime {
+		perTicket = creditInRecovery
+	}
 	return func() {
 		now := time.Now()
 		took := now.Sub(start)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.active -= large
-		credit := max(p.until.Sub(start), 0) + min(4*took, time.Duration(w.fromOutside())*creditPerTicket) - took
+		credit := max(p.until.Sub(start), 0) + min(4*took, time.Duration(w.fromOutside())*perTicket) - took
 		p.until = now.Add(min(credit, pressureMemory))
 	}
 }
