@@ -12,7 +12,7 @@ import (
 // mixes draws random sets of options. For each it makes one thing ten times as large, and times every command and
 // read at both sizes. It prints the worst ratios.
 func mixes(b *bench) {
-	const draws, shown, allowed = 16, 20, 2
+	const draws, allowed = 16, 2
 	type finding struct {
 		options, change, chore string
 		small, large           time.Duration
@@ -43,10 +43,11 @@ func mixes(b *bench) {
 		b.cleanUp()
 	}
 	slices.SortFunc(all, func(x, y finding) int { return cmp.Compare(ratio(y.large, y.small), ratio(x.large, x.small)) })
-	for _, found := range all[:shown] {
+	missed := slices.IndexFunc(all, func(f finding) bool { return ratio(f.large, f.small) <= allowed })
+	for _, found := range all[:missed+10] {
 		grew := ratio(found.large, found.small)
 		b.row(mixed, found.options, found.change, found.chore, took(found.small), took(found.large), times(grew), verdict("2x", grew <= allowed))
 	}
-	within := len(all) - slices.IndexFunc(all, func(f finding) bool { return ratio(f.large, f.small) <= allowed })
+	within := len(all) - missed
 	b.row(mixed, fmt.Sprintf("All %d mixes", draws), "", fmt.Sprintf("%d timings", len(all)), "", "", fmt.Sprintf("%d within 2x", within), verdict("all", within == len(all)))
 }

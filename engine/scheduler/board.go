@@ -35,7 +35,7 @@ type Board struct {
 
 	// These choose between ways to the same decision, and tests lower them. Past manyFreed people it is cheaper to try
 	// every lane than to ask about each person. Up to fewLanes heavy lanes, it is cheaper to look at each than to make
-	// their reservations, and likewise than to keep a census.
+	// their reservations.
 	manyFreed, fewLanes int
 }
 

@@ -1,124 +1,146 @@
 package scheduler
 
 import (
-	"maps"
-	"reflect"
 	"slices"
+
+	"github.com/tidwall/btree"
 
 	"github.com/allot/allot/engine"
 )
 
-// census counts a queue's items by why they wait. With varied skills nearly every item has a lane of its own, so it
-// remembers each lane's reason, and works out again only those that a change since the last count could affect.
+// census sorts a queue's lanes by why they wait, for the sum of the queues and for fallbacks. With varied skills
+// nearly every item has a lane of its own, so it works a reason out again only when it may have changed.
+//
+// A reason is the filter that stops whoever gets furthest. So the census notes one such person as the lane's witness,
+// and the reason holds until they change or someone else gets further.
 type census struct {
-	counts map[string]int // of the items in known
-	known  map[*lane]engine.Reason
-	// doubtful has the other lanes that count.
+	cohorts   map[cohortKey]*cohort
+	known     map[*lane]finding
+	witnessed map[*person]map[*lane]bool
+	// doubtful has the lanes that are not known. Only those count whose items have this as their last rule.
 	doubtful map[*lane]bool
-
-	// The rest is how things stood at the last count.
-	asOf      int // the board's count of changes
-	heavy     bool
-	standings []standing // by person's bit
+	// asOf is how many changes of people it has taken in.
+	asOf int
 }
 
-// standing is all that a rule's filters see of a person, but for reservations and whom an item prefers.
-type standing struct {
-	qualifications
-	readiness
+type finding struct {
+	cohort  *cohort
+	head    string
+	witness *person
 }
 
-// qualifications can affect any lane, since they decide whether it lacks a member, a role or a skill.
-type qualifications struct {
-	active                      bool
-	groups, roles, unassignable []string
-	skills                      map[string][]string
-	levels                      map[string]map[string]int
+// cohort holds the lanes that wait for one reason, and that ask the same of people but for skills and names.
+type cohort struct {
+	cohortKey
+	heads btree.Map[string, head]
+	items int
+	// model is such a lane that asks for no skill and leaves nobody out by name.
+	model *lane
 }
 
-// readiness affects only the lanes for which the person has the skills.
-type readiness struct {
-	failed        *predicate
-	room, ownRoom int
-	wrapping      bool
+type cohortKey struct {
+	reason   engine.Reason
+	group    string // only for group_unavailable
+	weight   int
+	parked   bool
+	prefers  bool
+	fallback *engine.Fallback
 }
 
-func (b *Board) standingOf(r *rule, p *person) standing {
-	return standing{
-		qualifications{p.Active, p.Groups, p.Roles, p.Unassignable, p.Skills, p.Levels},
-		readiness{b.plainLane(r).failed(p, "", availability|restraint), r.load.room(p), b.load.room(p), b.wrapping.Test(p.bit)},
+// isLate reports whether a reason means that someone has room for the item.
+func isLate(reason engine.Reason) bool {
+	return reason == "" || reason == engine.ReasonGroupUnavailable || filterFor(reason).class >= keptRoom
+}
+
+// isUnsure reports whether a cohort's lanes could have another late reason by now, as reservations and preferences
+// can change without their witnesses.
+func (b *Board) isUnsure(c *cohort) bool {
+	plain := c.reason == engine.ReasonAwaitingPull || c.reason == engine.ReasonGroupUnavailable
+	return isLate(c.reason) && (!plain || c.prefers || b.heavyLanes > 0)
+}
+
+// mayGetFurther reports whether a person could be past the filter that stops everyone for some of the cohort.
+func (c *cohort) mayGetFurther(p *person) bool {
+	failed := c.model.failed(p, "", membership|qualification|availability|capacity)
+	if isLate(c.reason) {
+		return failed == nil && c.reason == engine.ReasonGroupUnavailable
 	}
+	stops := filterFor(c.reason)
+	return stops.class > qualification && (failed == nil || slices.Index(chain, failed.filter) > slices.Index(chain, stops))
 }
 
-// countReasons counts the items whose last rule this is, by why they wait.
-func (b *Board) countReasons(r *rule) map[string]int {
-	counts, doubtful := map[string]int{}, r.lanes
-	if r.heads.Len() < b.fewLanes {
-		r.census = nil
-	} else {
-		b.updateCensus(r)
-		counts, doubtful = maps.Clone(r.census.counts), maps.Keys(r.census.doubtful)
-	}
-	for l := range doubtful {
-		if key, _, _ := l.items.Max(); l.last {
-			reason := b.whyWaiting(place{l, key})
-			counts[string(reason)] += l.items.Len()
-			r.census.remember(l, reason)
-		}
-	}
-	return counts
-}
-
-// updateCensus doubts the lanes that changes of people may have affected.
-func (b *Board) updateCensus(r *rule) {
+// censusOf returns a rule's census as of now. It tells the late reasons apart only for the cohorts that need that.
+func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 	c := r.census
-	if moved, requalified := b.movedSince(r, c); requalified || len(moved) > b.fewLanes {
-		c = &census{counts: map[string]int{}, known: make(map[*lane]engine.Reason, r.heads.Len()), doubtful: map[*lane]bool{}, heavy: b.heavyLanes > 0}
-		for _, p := range b.everyone {
-			c.standings = append(c.standings, b.standingOf(r, p))
+	if c == nil || c.asOf < max(b.changedPeople.start, b.changedPeople.end()-b.manyFreed-r.heads.Len()) { // or starting afresh is quicker
+		c = &census{
+			cohorts: map[cohortKey]*cohort{}, known: map[*lane]finding{}, witnessed: map[*person]map[*lane]bool{}, doubtful: map[*lane]bool{},
+			asOf: b.changedPeople.end(),
 		}
 		for l := range r.lanes {
 			c.doubt(l)
 		}
-	} else if len(moved) > 0 {
-		r.heads.Scan(func(_ string, h head) bool {
-			if slices.ContainsFunc(moved, func(has traits) bool { return h.needs&^has == 0 }) {
-				c.doubt(h.lane)
-			}
-			return true
-		})
 	}
-	r.census, c.asOf = c, b.changes
-}
-
-// movedSince updates a census's standings, and returns the traits of each person whose readiness has changed.
-func (b *Board) movedSince(r *rule, c *census) (moved []traits, requalified bool) {
-	if c == nil || len(c.standings) < len(b.everyone) || c.heavy != (b.heavyLanes > 0) {
-		return nil, true
+	changed := b.changedPeople.since(c.asOf)
+	r.census, c.asOf = c, b.changedPeople.end()
+	for _, p := range changed {
+		for l := range c.witnessed[p] {
+			c.doubt(l)
+		}
 	}
-	for bit, changedAt := range b.changedAt {
-		if changedAt <= c.asOf {
+	for _, cohort := range c.cohorts {
+		if b.isUnsure(cohort) && needsExact(cohort) {
+			c.doubtWithin(cohort, []traits{allTraits})
 			continue
 		}
-		p := b.everyone[bit]
-		was, now := c.standings[bit], b.standingOf(r, p)
-		if !reflect.DeepEqual(was.qualifications, now.qualifications) {
-			return nil, true
+		var further []traits
+		for _, p := range changed {
+			if cohort.mayGetFurther(p) && !slices.Contains(further, p.traits) {
+				further = append(further, p.traits)
+			}
 		}
-		if c.standings[bit] = now; was.readiness != now.readiness || now.wrapping {
-			moved = append(moved, p.traits)
-		}
+		c.doubtWithin(cohort, further)
 	}
-	return moved, false
+	for l := range c.doubtful {
+		b.enrol(c, l)
+	}
+	if len(c.doubtful) > 0 {
+		c.doubtful = map[*lane]bool{} // walking a map costs as much as it has ever held
+	}
+	return c
 }
 
-// remember keeps a lane's reason, unless that can change while the standings of those with its skills do not.
-func (c *census) remember(l *lane, reason engine.Reason) {
-	late := reason == engine.ReasonGroupUnavailable || filterFor(reason).class >= keptRoom
-	if c != nil && (!late || !c.heavy && l.awaited == "") {
-		c.known[l] = reason
-		c.counts[string(reason)] += l.items.Len()
-		delete(c.doubtful, l)
+// enrol finds out why a lane's first item waits.
+func (b *Board) enrol(c *census, l *lane) {
+	first, _, _ := l.items.Min()
+	reason, witness := b.whyWaiting(place{l, first})
+	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback}
+	if reason == engine.ReasonGroupUnavailable {
+		key.group = l.group
+	}
+	if c.cohorts[key] == nil {
+		c.cohorts[key] = &cohort{cohortKey: key, model: b.newLane(l.rule, laneKey{group: key.group, weight: l.weight, parked: l.parked})}
+	}
+	if c.witnessed[witness] == nil {
+		c.witnessed[witness] = map[*lane]bool{}
+	}
+	cohort := c.cohorts[key]
+	cohort.heads.Set(first, head{l, l.needs})
+	cohort.items += l.items.Len()
+	c.known[l], c.witnessed[witness][l] = finding{cohort, first, witness}, true
+}
+
+// doubtWithin doubts those of a cohort's lanes for which one of some people may have the skills.
+func (c *census) doubtWithin(cohort *cohort, people []traits) {
+	var lanes []*lane
+	cohort.heads.Scan(func(_ string, h head) bool {
+		if slices.ContainsFunc(people, func(has traits) bool { return h.needs&^has == 0 }) {
+			lanes = append(lanes, h.lane)
+		}
+		return len(people) > 0
+	})
+	for _, l := range lanes {
+		c.doubt(l)
 	}
 }
 
@@ -127,9 +149,13 @@ func (c *census) doubt(l *lane) {
 	if c == nil || !l.last {
 		return
 	}
-	if reason, known := c.known[l]; known {
-		if c.counts[string(reason)] -= l.items.Len(); c.counts[string(reason)] == 0 {
-			delete(c.counts, string(reason))
+	if found, known := c.known[l]; known {
+		found.cohort.heads.Delete(found.head)
+		if found.cohort.items -= l.items.Len(); found.cohort.items == 0 {
+			delete(c.cohorts, found.cohort.cohortKey)
+		}
+		if delete(c.witnessed[found.witness], l); len(c.witnessed[found.witness]) == 0 {
+			delete(c.witnessed, found.witness)
 		}
 		delete(c.known, l)
 	}

@@ -11,76 +11,55 @@ import (
 func (b *Board) serveFallbacks() bool {
 	var saving []*agent // agents whose room is kept for a heavy item that does not fit yet
 	for _, r := range b.rules {
-		if r.withFallback == 0 {
-			continue
-		}
-		b.walk = b.walk[:0]
-		b.walkFallbacks(r)
-		for it, place := b.walk.next(); it != nil; it, place = b.walk.next() {
-			l := place.lane
-			a := b.agents[engine.Fold(l.fallback.Agent)]
-			if !a.fits(1) || slices.Contains(saving, a) {
-				b.walk.drop()
+		for first := true; r.withFallback > 0; first = false {
+			next, a := b.nextToFallBack(r, saving, first)
+			if next == nil {
+				break
+			}
+			if !a.fits(next.weight) {
+				saving = append(saving, a)
 				continue
 			}
-			switch reason := b.whyWaiting(place); {
-			case !fallsBack(l.fallback, reason):
-				b.walk.drop()
-			case !a.fits(l.weight):
-				if l.weight <= *a.MaxActive {
-					saving = append(saving, a)
-				}
-				b.walk.drop()
-			default:
-				b.restartAt = len(b.rules)
-				if l.weight > 1 { // it may have kept someone's room
-					b.restartAt = -1
-				}
-				b.assignToAgent(it, r, a, engine.Event{Actor: engine.System, How: engine.HowFallback, Rule: r.ID, Reason: reason, Funnel: b.funnelOf(it)})
-				if b.restartAt < len(b.rules) {
-					return false
-				}
+			b.restartAt = len(b.rules)
+			if next.weight > 1 { // it may have kept someone's room
+				b.restartAt = -1
+			}
+			_, h, _ := next.heads.Min()
+			_, it, _ := h.lane.items.Min()
+			b.assignToAgent(it, r, a, engine.Event{Actor: engine.System, How: engine.HowFallback, Rule: r.ID, Reason: next.reason, Funnel: b.funnelOf(it)})
+			if b.restartAt < len(b.rules) {
+				return false
 			}
 		}
 	}
 	return true
 }
 
-// walkFallbacks adds to the walk the lanes that may now fall back: those that gained an item, and those whose reason may
-// have changed. A person's room or presence can change the reason only of a lane for which they have the skills.
-func (b *Board) walkFallbacks(r *rule) {
-	moved, hasRoom := b.refreshed, false
-	for _, from := range b.rules[:r.index+1] { // a rule may inherit an earlier one's
-		if f := from.Fallback; f != nil && b.agents[engine.Fold(f.Agent)].fits(1) {
-			if hasRoom = true; len(f.Only) == 0 || slices.ContainsFunc(f.Only, followsRoom) {
-				moved = b.moved
+// nextToFallBack returns the cohort with a rule's first item that could go to its fallback agent, and that agent.
+// Giving an agent a light item changes no other's reason, so only the first call of a walk has to be exact.
+func (b *Board) nextToFallBack(r *rule, saving []*agent, first bool) (next *cohort, to *agent) {
+	agentOf := func(f *engine.Fallback) *agent {
+		if f != nil {
+			if a := b.agents[engine.Fold(f.Agent)]; a.fits(1) && !slices.Contains(saving, a) {
+				return a
+			}
+		}
+		return nil
+	}
+	if !slices.ContainsFunc(b.rules[:r.index+1], func(from *rule) bool { return agentOf(from.Fallback) != nil }) { // it may inherit one
+		return nil, nil
+	}
+	census, earliest := b.censusOf(r, func(c *cohort) bool {
+		return first && agentOf(c.fallback) != nil && (len(c.fallback.Only) == 0 || slices.ContainsFunc(c.fallback.Only, isLate))
+	}), lastKey
+	for _, c := range census.cohorts {
+		if a := agentOf(c.fallback); a != nil && fallsBack(c.fallback, c.reason) && (a.MaxActive == nil || c.weight <= *a.MaxActive) {
+			if key, _, _ := c.heads.Min(); key < earliest {
+				next, to, earliest = c, a, key
 			}
 		}
 	}
-	if !hasRoom {
-		return
-	}
-	if b.everything || b.requalified || b.agentFreed || b.heavyLanes > 0 {
-		moved = allTraits
-	}
-	if moved != 0 {
-		r.heads.Scan(func(_ string, h head) bool {
-			if h.needs&^moved == 0 && h.lane.fallback != nil {
-				b.walk.add(h.lane)
-			}
-			return true
-		})
-	}
-	for _, l := range b.toFallBack {
-		if l.rule == r && l.needs&^moved != 0 {
-			b.walk.add(l)
-		}
-	}
-}
-
-// followsRoom reports whether an item can come to wait for a reason because someone's load has changed.
-func followsRoom(reason engine.Reason) bool {
-	return reason == engine.ReasonGroupUnavailable || filterFor(reason).class >= capacity
+	return next, to
 }
 
 // fallsBack reports whether a fallback takes what waits for this reason. Unless it says so, it leaves an item to

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"hash/maphash"
 	"strconv"
 
 	"github.com/bits-and-blooms/bitset"
@@ -64,7 +65,8 @@ func (b *Board) reason(it *item) engine.Reason {
 	case it.peek().Offered != "":
 		return engine.ReasonOffered
 	case len(it.places) > 0:
-		return b.whyWaiting(it.lastPlace())
+		reason, _ := b.whyWaiting(it.lastPlace())
+		return reason
 	case it.WaitingSince != 0:
 		return engine.ReasonNotYet
 	}
@@ -75,27 +77,43 @@ func (it *item) lastPlace() place { return it.places[len(it.places)-1] }
 
 // whyWaiting returns the reason of the filter that leaves nobody in any of the rule's groups. If only the item's
 // own group has nobody, so that moving it would get it assigned, the reason is group_unavailable.
-func (b *Board) whyWaiting(place place) engine.Reason {
+// The witness is someone who gets that far, if anyone is active.
+func (b *Board) whyWaiting(place place) (reason engine.Reason, witness *person) {
 	l := place.lane
-	firstToEmpty := func(people *bitset.BitSet, predicates []predicate) engine.Reason {
-		for _, pred := range predicates {
-			if pred.keep(people, place.key); people.None() {
-				return pred.filter.reason
-			}
-		}
-		return ""
-	}
-	own := firstToEmpty(b.allActive(), l.predicates)
+	own, witness := b.firstToEmpty(b.allActive(), l.predicates, place.key)
 	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
 	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class&(keptRoom|restraint|asking) != 0 {
-		return own
+		return own, witness
 	}
 	people := b.allActive()
 	l.rule.pool.keep(people, place.key)
-	if reason := firstToEmpty(people, l.predicates[1:]); reason != "" && reason != engine.ReasonAwaitingPull {
-		return reason
+	if reason, witness = b.firstToEmpty(people, l.predicates[1:], place.key); reason == "" || reason == engine.ReasonAwaitingPull {
+		reason = engine.ReasonGroupUnavailable
 	}
-	return engine.ReasonGroupUnavailable
+	return reason, witness
+}
+
+// firstToEmpty returns the reason of the first predicate that leaves nobody, and one of those who were left before
+// it. Where it looks first differs from key to key, so that no one person is the witness of many lanes.
+func (b *Board) firstToEmpty(people *bitset.BitSet, predicates []predicate, key string) (_ engine.Reason, witness *person) {
+	from := uint(maphash.String(traitSeed, key) % uint64(max(len(b.everyone), 1)))
+	anyone := func() bool {
+		bit, found := people.NextSet(from)
+		if !found {
+			bit, found = people.NextSet(0)
+		}
+		if found {
+			witness = b.everyone[bit]
+		}
+		return found
+	}
+	anyone()
+	for _, pred := range predicates {
+		if pred.keep(people, key); !anyone() {
+			return pred.filter.reason, witness
+		}
+	}
+	return "", witness
 }
 
 // funnelOf returns the funnel of a waiting item under its last rule.

@@ -193,7 +193,7 @@ func (b *Board) addLoad(it *item, sign int) {
 	if p == nil {
 		return
 	}
-	b.noteChangeOf(p)
+	b.changedPeople.add(p)
 	b.load.add(p, sign*c.own)
 	for _, r := range c.rules {
 		r.load.add(p, sign*c.weight)
@@ -209,5 +209,5 @@ func (b *Board) addLoad(it *item, sign int) {
 	}
 	p.held[it] = true
 	b.indexStranded(it)
-	b.unsettled, b.moved = true, b.moved|p.traits
+	b.unsettled = true
 }

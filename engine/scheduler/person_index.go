@@ -16,9 +16,9 @@ type personIndex struct {
 	people            map[string]*person         // by folded id
 	profiles          map[string]*engine.Profile // the same, for checking a workspace file
 	everyone          []*person                  // by bit, those who were removed included
-	changedAt         []int                      // by bit, the board's count of changes when their load or status last changed
-	sorted            []*person                  // by id; nil when out of date
-	membershipVersion int                        // counts the changes of who is an active member of what
+	changedPeople     personLog
+	sorted            []*person // by id; nil when out of date
+	membershipVersion int       // counts the changes of who is an active member of what
 
 	active, ready, online          bitset.BitSet
 	offDuty, onShift, present      bitset.BitSet
@@ -37,14 +37,15 @@ type person struct {
 	bit uint
 	engine.Profile
 
-	share     int // see fullShare
-	duty      roster.Duty
-	dutyUntil Instant
-	held      map[*item]bool // open items, offers included
-	timer     *timer
-	pacedBy   []*rule
-	traits    traits
-	rank      int32 // in personIndex.sorted
+	share          int // see fullShare
+	duty           roster.Duty
+	dutyUntil      Instant
+	held           map[*item]bool // open items, offers included
+	timer          *timer
+	pacedBy        []*rule
+	traits         traits
+	qualifications qualifications // as personLog last saw them
+	rank           int32          // in personIndex.sorted
 
 	freed, saved, edited bool
 }
@@ -71,8 +72,7 @@ func (b *Board) addPerson(id string) *person {
 	p := &person{key: engine.Fold(id), bit: uint(len(b.everyone)), Profile: engine.Profile{ID: id}}
 	b.profiles[p.key] = &p.Profile
 	b.people[p.key], b.everyone, b.sorted = p, append(b.everyone, p), nil
-	b.changedAt = append(b.changedAt, 0)
-	b.noteChangeOf(p)
+	b.changes++
 	for _, r := range b.rules {
 		if slices.Contains(r.Exclude, id) {
 			r.excluded.Set(p.bit)
@@ -135,7 +135,7 @@ func (x *personIndex) mark(p *person, in bool) {
 func (b *Board) refresh(p *person) {
 	b.updateStatus(p)
 	b.markFreed(p)
-	b.refreshed |= p.traits
+	b.changedPeople.checkQualifications(p)
 	for it := range p.held {
 		b.indexStranded(it)
 	}
@@ -153,7 +153,8 @@ func (b *Board) updateStatus(p *person) {
 	}
 	b.ready.SetTo(p.bit, p.Ready)
 	b.online.SetTo(p.bit, p.Presence == engine.Online)
-	b.noteChangeOf(p)
+	b.changes++
+	b.changedPeople.add(p)
 	b.requalified = b.requalified || b.offDuty.Test(p.bit) != p.duty.Off
 	b.offDuty.SetTo(p.bit, p.duty.Off)
 	b.onHoliday.SetTo(p.bit, p.duty.Holiday)
@@ -161,11 +162,6 @@ func (b *Board) updateStatus(p *person) {
 	b.present.SetTo(p.bit, p.duty.Present)
 	b.timers.stop(p.timer)
 	p.timer = b.timers.set(min(p.dutyUntil, b.markPaced(p), b.markWrapping(p), b.presenceDue(p)), nil, p)
-}
-
-func (b *Board) noteChangeOf(p *person) {
-	b.changes++
-	b.changedAt[p.bit] = b.changes
 }
 
 // affectedBy returns the person's items whose offer or reclaim depends on the person's status.

@@ -185,7 +185,11 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 	w.stored.commit(changes)
 	p.seen = len(w.stored.rounds)
 	p.Trim()
-	require.Equal(w.t, w.whole.Queues(), p.Queues())
+	if w.dice.chance(0.5) { // so that a census also has several commands to catch up on
+		kept := w.whole.Queues()
+		p.ForgetReasons()
+		require.Equal(w.t, p.Queues(), kept)
+	}
 	require.Equal(w.t, w.whole.Totals(), p.Totals())
 	require.Equal(w.t, w.whole.Unrouted(), p.Unrouted())
 	require.Equal(w.t, stranded(w.whole), stranded(p))

@@ -12,14 +12,14 @@ type queue struct {
 	heads      btree.Map[string, head]  // the lanes with items, by the sort key of their first
 	byKey      map[laneKey]*lane        // every lane, some empty ones included
 	dirtyLanes []*lane                  // those that gained an item since the last settle
-	// heavy has the lanes with items whose weight is above 1.
+	// heavy has the lanes with items that may keep someone's room; see lane.reserves.
 	heavy        map[*lane]bool
 	reservations reservations
 	// These count the lanes that a fallback agent may serve, and those that wait for a preferred person.
 	withFallback, awaiting int
 	// began counts the items by when their wait began.
 	began tally
-	// census is nil unless the queue has many lanes, and someone has asked why they wait.
+	// census is nil until something asks why the items wait.
 	census *census
 }
 
@@ -76,7 +76,7 @@ func (b *Board) leaveLane(it *item, place place) {
 	if len(r.byKey)-r.heads.Len() > spareLanes {
 		delete(r.byKey, l.laneKey)
 	}
-	if l.weight > 1 && len(r.heavy) == 0 { // any room that was kept is now for the others
+	if l.reserves() && len(r.heavy) == 0 { // any room that was kept is now for the others
 		b.everything, b.restartAt = true, -1
 	}
 }
@@ -84,7 +84,7 @@ func (b *Board) leaveLane(it *item, place place) {
 // countLane notes a lane that has got its first item, or with a sign of -1 lost its last.
 func (b *Board) countLane(l *lane, sign int) {
 	r := l.rule
-	if l.weight > 1 {
+	if l.reserves() {
 		b.heavyLanes += sign
 		if r.heavy[l] = true; sign < 0 {
 			delete(r.heavy, l)

@@ -15,7 +15,13 @@ func (b *Board) Queues() []engine.Queue {
 	queues := make([]engine.Queue, len(b.rules))
 	for i, r := range b.rules {
 		oldest, _, _ := r.began.Min()
-		queues[i] = engine.Queue{Rule: r.ID, Space: r.Space, Waiting: r.items.Len(), Oldest: oldest.Time(), Reasons: b.countReasons(r)}
+		queues[i] = engine.Queue{Rule: r.ID, Space: r.Space, Waiting: r.items.Len(), Oldest: oldest.Time(), Reasons: map[string]int{}}
+		if r.heads.Len() == 0 {
+			continue
+		}
+		for _, cohort := range b.censusOf(r, func(*cohort) bool { return true }).cohorts {
+			queues[i].Reasons[string(cohort.reason)] += cohort.items
+		}
 	}
 	return queues
 }

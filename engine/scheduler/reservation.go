@@ -13,6 +13,9 @@ import (
 // Any change can shift every one of those choices, so they are not maintained. They are worked out when a filter
 // asks, and only as far down the queue as it asks.
 
+// reserves reports whether a lane's items may keep room. Under pull, nobody has asked for them.
+func (l *lane) reserves() bool { return l.weight > 1 && !l.rule.Pull }
+
 // reservations are those of one rule's items, up to where its walk stands.
 type reservations struct {
 	asOf int // the board's count of changes

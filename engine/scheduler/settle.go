@@ -15,11 +15,8 @@ type agenda struct {
 	// requalified is set when someone's groups, roles, skills or absence have changed, and not only their room.
 	requalified bool
 	freed       []*person
-	// moved has the traits of all who were freed or given work, and refreshed of those whose status may have changed.
-	moved, refreshed traits
-	agentFreed       bool
-	toFallBack       []*lane // the lanes with a fallback that gained an item
-	toAnnounce       []*item // those that may have something to announce
+	agentFreed  bool
+	toAnnounce  []*item // those that may have something to announce
 	// recipientsChanged is set when someone who may have or be owed mail has left or come back.
 	recipientsChanged bool
 
@@ -35,15 +32,12 @@ func (b *Board) markDirty(l *lane) {
 	if !l.dirty {
 		l.dirty = true
 		l.rule.dirtyLanes = append(l.rule.dirtyLanes, l)
-		if l.fallback != nil {
-			b.toFallBack = append(b.toFallBack, l)
-		}
 	}
 }
 
 // markFreed notes that a person may be able to take more than before.
 func (b *Board) markFreed(p *person) {
-	b.unsettled, b.restartAt, b.moved = true, -1, b.moved|p.traits
+	b.unsettled, b.restartAt = true, -1
 	if !p.freed {
 		p.freed = true
 		b.freed = append(b.freed, p)
