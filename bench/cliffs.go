@@ -38,6 +38,8 @@ func cliffs(b *bench) {
 	compare("The same with `fallback.only`",
 		with(shape{people: people, waiting: few}, variedSkills, fallback), with(shape{people: people, waiting: many}, variedSkills, fallback), creating, closing)
 
+	compare("The same with weights of 1 to 3",
+		with(shape{people: people, waiting: few}, variedSkills, weights), with(shape{people: people, waiting: many}, variedSkills, weights), creating, closing)
 	tiny := shape{people: pools}
 	compare(from(1, b.size(1000), "finished instances of a stage"), with(tiny).finish(1, 1, 0), with(tiny).finish(1, b.size(1000), 10_000), editing)
 	compare("No stages, to one with an output of 200 KB on each ticket", with(tiny), with(tiny).finish(100, 1, 200_000), listing)

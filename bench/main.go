@@ -32,7 +32,7 @@ var workloads = []workload{
 	{"durable", durable}, {"start", start},
 	{"backlog", backlog}, {"people", people}, {"history", history}, {"wakes", wakes},
 	{"neighbours", quietNeighbour}, {"processes", processes}, {"idle", idle}, {"options", options}, {"desk", desk},
-	{"cliffs", cliffs}, {"mixes", mixes}, {"watched", watched}, {"share", share}, {"webhooks", webhooks},
+	{"cliffs", cliffs}, {"mixes", mixes}, {"watched", watched}, {"share", share}, {"webhooks", webhooks}, {"apply", apply},
 	{"connector", connector}, {"simulate", simulation}, {"pages", pages}, {"extras", extras},
 }
 

@@ -12,7 +12,7 @@ import (
 // mixes draws random sets of options. For each it makes one thing ten times as large, and times every command and
 // read at both sizes. It prints the worst ratios.
 func mixes(b *bench) {
-	const draws, allowed = 16, 2
+	const draws, allowed = 48, 2
 	type finding struct {
 		options, change, chore string
 		small, large           time.Duration

@@ -44,6 +44,9 @@ var (
 		o.eachTicket(func(t *engine.Ticket) { t.Fields.Value["skills"] = o.someSkills(4) })
 	}}
 	allHeavy = option{"weight 3", func(o *office) { o.eachTicket(func(t *engine.Ticket) { t.Weight = engine.Set(3) }) }}
+	weights  = option{"weights", func(o *office) {
+		o.eachTicket(func(t *engine.Ticket) { t.Weight = engine.Set(1 + o.random.IntN(3)) })
+	}}
 	fallback = onRule("fallback.only", func(r *engine.Rule) {
 		r.Fallback = &engine.Fallback{Agent: "bot", Only: []engine.Reason{engine.ReasonNoneOnline}}
 	})
@@ -51,10 +54,7 @@ var (
 
 // everyOption lists those that a mix is drawn from.
 var everyOption = []option{
-	variedSkills, fallback,
-	{"weights", func(o *office) {
-		o.eachTicket(func(t *engine.Ticket) { t.Weight = engine.Set(1 + o.random.IntN(3)) })
-	}},
+	variedSkills, fallback, weights,
 	{"own caps", func(o *office) {
 		o.eachPerson(func(i int, p *engine.Person) { p.MaxActive = engine.Set(3 + i%3) })
 	}},

@@ -34,8 +34,8 @@ type Board struct {
 	tied    []*person
 
 	// These choose between ways to the same decision, and tests lower them. Past manyFreed people it is cheaper to try
-	// every lane than to ask about each person. Up to fewLanes heavy lanes, it is cheaper to look at each than to make
-	// their reservations.
+	// every lane than to ask about each person. Up to fewLanes lanes, it is cheaper to look at each than to make
+	// every reservation.
 	manyFreed, fewLanes int
 }
 

@@ -40,7 +40,7 @@ type cohort struct {
 
 type cohortKey struct {
 	reason   engine.Reason
-	group    string // only for group_unavailable
+	group    string // only if the reason depends on it
 	weight   int
 	parked   bool
 	prefers  bool
@@ -90,7 +90,7 @@ func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 	}
 	for _, cohort := range c.cohorts {
 		if b.isUnsure(cohort) && needsExact(cohort) {
-			c.doubtWithin(cohort, []traits{allTraits})
+			b.doubtUnsure(c, cohort)
 			continue
 		}
 		var further []traits
@@ -99,7 +99,7 @@ func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 				further = append(further, p.traits)
 			}
 		}
-		c.doubtWithin(cohort, further)
+		c.doubtWithin(cohort, "", further)
 	}
 	for l := range c.doubtful {
 		b.enrol(c, l)
@@ -110,12 +110,39 @@ func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 	return c
 }
 
+// doubtUnsure doubts a cohort's lanes. Those that wait behind every reservation, and for nobody but people who are
+// kept, it leaves alone.
+func (b *Board) doubtUnsure(c *census, cohort *cohort) {
+	r := cohort.model.rule
+	if cohort.reason != engine.ReasonReserved || cohort.heads.Len() <= b.fewLanes {
+		c.doubtWithin(cohort, lastKey, nil)
+		return
+	}
+	res, last := b.reservationsBefore(r, lastKey), ""
+	if len(res.keys) > 0 {
+		last = res.keys[len(res.keys)-1]
+	}
+	withRoom := b.allActive()
+	for _, pred := range cohort.model.predicates {
+		if pred.filter.class <= capacity {
+			pred.keep(withRoom, "")
+		}
+	}
+	var unkept []traits
+	for bit := range withRoom.EachSet() {
+		if has := b.everyone[bit].traits; res.keptBy[bit] == 0 && !slices.Contains(unkept, has) {
+			unkept = append(unkept, has)
+		}
+	}
+	c.doubtWithin(cohort, last, unkept)
+}
+
 // enrol finds out why a lane's first item waits.
 func (b *Board) enrol(c *census, l *lane) {
 	first, _, _ := l.items.Min()
 	reason, witness := b.whyWaiting(place{l, first})
 	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback}
-	if reason == engine.ReasonGroupUnavailable {
+	if reason == engine.ReasonGroupUnavailable || reason == engine.ReasonReserved && l.group != "" && b.members(l.group).Test(witness.bit) {
 		key.group = l.group
 	}
 	if c.cohorts[key] == nil {
@@ -125,19 +152,19 @@ func (b *Board) enrol(c *census, l *lane) {
 		c.witnessed[witness] = map[*lane]bool{}
 	}
 	cohort := c.cohorts[key]
-	cohort.heads.Set(first, head{l, l.needs})
+	cohort.heads.Set(first, l.head())
 	cohort.items += l.items.Len()
 	c.known[l], c.witnessed[witness][l] = finding{cohort, first, witness}, true
 }
 
-// doubtWithin doubts those of a cohort's lanes for which one of some people may have the skills.
-func (c *census) doubtWithin(cohort *cohort, people []traits) {
+// doubtWithin doubts a cohort's lanes up to a key, and those for which one of some people may have the skills.
+func (c *census) doubtWithin(cohort *cohort, upTo string, people []traits) {
 	var lanes []*lane
-	cohort.heads.Scan(func(_ string, h head) bool {
-		if slices.ContainsFunc(people, func(has traits) bool { return h.needs&^has == 0 }) {
+	cohort.heads.Scan(func(key string, h head) bool {
+		if key <= upTo || slices.ContainsFunc(people, func(has traits) bool { return h.needs&^has == 0 }) {
 			lanes = append(lanes, h.lane)
 		}
-		return len(people) > 0
+		return key <= upTo || len(people) > 0
 	})
 	for _, l := range lanes {
 		c.doubt(l)

@@ -18,6 +18,7 @@ type lane struct {
 	predicates []predicate
 	needs      traits
 	items      *btree.Map[string, *item] // by sort key
+	shortlist  *shortlist
 	dirty      bool
 }
 

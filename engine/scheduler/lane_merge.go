@@ -27,9 +27,11 @@ func (m *laneMerge) Pop() any {
 	return nil
 }
 
-func (m *laneMerge) add(l *lane) {
-	if key, _, ok := l.items.Min(); ok {
-		*m = append(*m, cursor{place: place{l, key}})
+func (m *laneMerge) add(l *lane) { m.addFrom(l, 0) }
+
+func (m *laneMerge) addFrom(l *lane, skip int) {
+	if key, _, ok := l.items.GetAt(skip); ok {
+		*m = append(*m, cursor{place{l, key}, skip})
 		heap.Fix(m, len(*m)-1)
 	}
 }

@@ -15,6 +15,7 @@ type queue struct {
 	// heavy has the lanes with items that may keep someone's room; see lane.reserves.
 	heavy        map[*lane]bool
 	reservations reservations
+	shortlists   map[shortlistKey]*shortlist
 	// These count the lanes that a fallback agent may serve, and those that wait for a preferred person.
 	withFallback, awaiting int
 	// began counts the items by when their wait began.
@@ -23,11 +24,14 @@ type queue struct {
 	census *census
 }
 
-// head stands for a lane in its queue. It repeats the lane's needs, so that a search need not visit the lane.
+// head stands for a lane in its queue. It repeats a little of the lane, so that a search need not visit the lane.
 type head struct {
-	lane  *lane
-	needs traits
+	lane      *lane
+	needs     traits
+	shortlist *shortlist
 }
+
+func (l *lane) head() head { return head{l, l.needs, l.shortlist} }
 
 // lastKey sorts after every sort key.
 const lastKey = "\xff"
@@ -40,16 +44,16 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 	l := r.byKey[key]
 	if l == nil {
 		l = b.newLane(r, key)
-		l.items, r.byKey[key] = &btree.Map[string, *item]{}, l
+		l.items, l.shortlist, r.byKey[key] = &btree.Map[string, *item]{}, r.shortlistFor(l), l
 	}
 	r.census.doubt(l)
 	place := place{lane: l, key: b.sortKey(r, it)}
 	if first, _, waiting := l.items.Min(); !waiting {
 		b.countLane(l, 1)
-		r.heads.Set(place.key, head{l, l.needs})
+		r.heads.Set(place.key, l.head())
 	} else if place.key < first {
 		r.heads.Delete(first)
-		r.heads.Set(place.key, head{l, l.needs})
+		r.heads.Set(place.key, l.head())
 	}
 	l.items.Set(place.key, it)
 	r.items.Set(place.key, it)
@@ -68,7 +72,7 @@ func (b *Board) leaveLane(it *item, place place) {
 		return
 	}
 	if first, _, waiting := l.items.Min(); waiting {
-		r.heads.Set(first, head{l, l.needs})
+		r.heads.Set(first, l.head())
 		return
 	}
 	b.countLane(l, -1)

@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -19,55 +18,101 @@ func (l *lane) reserves() bool { return l.weight > 1 && !l.rule.Pull }
 // reservations are those of one rule's items, up to where its walk stands.
 type reservations struct {
 	asOf int // the board's count of changes
-	walk laneMerge
+	// passed is the last head that the walk has looked at, and further has the lanes before it whose next item may
+	// keep someone too.
+	passed  string
+	further laneMerge
 	// keys has the place of each item that keeps someone, and keptBy each person's index in keys, plus 1.
 	keys   []string
 	keptBy []int32
+	// unkept has the other people with room. The walk ends once there are none.
+	unkept bitset.BitSet
+	left   uint
 	// personal has those whose own cap is what the item does not fit, so that later rules must keep off too.
 	personal bitset.BitSet
-	// choices lists whom each lane has yet to choose from, the best last.
-	choices map[*lane][]choice
-}
-
-type choice struct {
-	room, rank int32
-	person     *person
+	// movable has the heads that one of the unkept could take.
+	movable []place
 }
 
 // reservationsBefore returns a rule's reservations, with at least those of the items before a key.
 func (b *Board) reservationsBefore(r *rule, key string) *reservations {
-	res := &r.reservations
-	if res.asOf != b.changes || res.choices == nil {
-		*res = reservations{asOf: b.changes, keptBy: make([]int32, len(b.everyone)), choices: map[*lane][]choice{}}
-		for l := range r.heavy {
-			res.walk.add(l)
+	return b.walkReservations(r, key, lastKey)
+}
+
+// firstMovable returns the first lane past a key whose head someone could take who is not kept, or nil.
+func (b *Board) firstMovable(r *rule, after string) *lane {
+	for _, place := range b.walkReservations(r, lastKey, after).movable {
+		if place.key > after {
+			return place.lane
 		}
 	}
-	for it, place := res.walk.next(); it != nil && place.key < key; it, place = res.walk.next() {
-		l := place.lane
-		left, known := res.choices[l]
-		if !known {
-			left = b.choicesFor(l)
+	return nil
+}
+
+// walkReservations goes on down the queue until the key before, or until it has found a movable head past the key after.
+func (b *Board) walkReservations(r *rule, before, after string) *reservations {
+	res := &r.reservations
+	if res.asOf != b.changes {
+		*res = reservations{asOf: b.changes, keys: res.keys[:0], keptBy: make([]int32, len(b.everyone)), unkept: *b.active.Clone()}
+		for _, pred := range b.plainLane(r).predicates {
+			pred.keep(&res.unkept, "")
 		}
-		for len(left) > 0 && res.keptBy[left[len(left)-1].person.bit] != 0 {
-			left = left[:len(left)-1]
+		res.left = res.unkept.Count()
+	}
+	found := func() bool { return len(res.movable) > 0 && res.movable[len(res.movable)-1].key > after }
+	r.heads.Ascend(res.passed, func(key string, h head) bool {
+		if res.left == 0 || key >= before || found() {
+			return false
 		}
-		if res.choices[l] = left; len(left) == 0 {
-			res.walk.drop()
-			continue
+		if key != res.passed {
+			b.reserveFurther(res, key)
+			b.visitHead(res, key, h)
 		}
-		p := left[len(left)-1].person
-		res.keys = append(res.keys, place.key)
-		res.keptBy[p.bit] = int32(len(res.keys))
-		if _, own := b.roomFor(l, p); own < l.weight {
-			res.personal.Set(p.bit)
-		}
-		res.walk.skip()
+		return true
+	})
+	if !found() {
+		b.reserveFurther(res, before)
 	}
 	return res
 }
 
-// keepable returns those whom a heavy lane's items could keep: they have some room, and could one day have enough.
+func (b *Board) visitHead(res *reservations, key string, h head) {
+	res.passed = key
+	best, room := b.bestFor(res, h)
+	if best == nil {
+		return
+	}
+	if room >= h.lane.weight {
+		res.movable = append(res.movable, place{h.lane, key})
+	}
+	if h.lane.reserves() {
+		b.reserve(res, place{h.lane, key}, best)
+		res.further.addFrom(h.lane, 1)
+	}
+}
+
+// reserveFurther lets the items choose that come before a key, and behind a head that keeps someone.
+func (b *Board) reserveFurther(res *reservations, before string) {
+	for it, place := res.further.next(); it != nil && place.key < before; it, place = res.further.next() {
+		if best, _ := b.bestFor(res, place.lane.head()); best == nil {
+			res.further.drop()
+		} else {
+			b.reserve(res, place, best)
+			res.further.skip()
+		}
+	}
+}
+
+func (b *Board) reserve(res *reservations, place place, p *person) {
+	res.keys, res.left = append(res.keys, place.key), res.left-1
+	res.keptBy[p.bit] = int32(len(res.keys))
+	res.unkept.Clear(p.bit)
+	if _, own := b.roomFor(place.lane, p); own < place.lane.weight {
+		res.personal.Set(p.bit)
+	}
+}
+
+// keepable returns those whom a lane's items could keep: they have some room, and could one day have enough.
 func (b *Board) keepable(l *lane) *bitset.BitSet {
 	people := b.active.Clone()
 	people.InPlaceDifference(l.rule.load.tooFullFor(1, b.everyone))
@@ -83,17 +128,6 @@ func (b *Board) keepable(l *lane) *bitset.BitSet {
 	}
 	wrappedUp{b, l, 1}.keep(people, "")
 	return people
-}
-
-func (b *Board) choicesFor(l *lane) (choices []choice) {
-	b.inOrder() // which sets the ranks
-	for bit := range b.keepable(l).EachSet() {
-		p := b.everyone[bit]
-		underRule, own := b.roomFor(l, p)
-		choices = append(choices, choice{int32(min(underRule, own)), p.rank, p})
-	}
-	slices.SortFunc(choices, func(x, y choice) int { return int(cmp.Or(x.room-y.room, y.rank-x.rank)) })
-	return choices
 }
 
 // keptByEarlierRules yields the sets of people whom the rules before one keep for their own caps.

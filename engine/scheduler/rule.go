@@ -37,6 +37,7 @@ type rule struct {
 func (c *config) addRule(r *rule) {
 	r.index, r.pick, r.limit = len(c.rules), pickOf(r.Rule), limitOf(r.Rule)
 	r.byKey, r.heavy, r.criteria, r.load.limit = map[laneKey]*lane{}, map[*lane]bool{}, map[string]*criteria{}, r.capFor
+	r.shortlists = map[shortlistKey]*shortlist{}
 	if len(r.FromGroups) == 0 {
 		r.pool.groups = r.Groups
 	}

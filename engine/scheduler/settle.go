@@ -103,14 +103,22 @@ func (b *Board) servePeople() bool {
 func (b *Board) serve(r *rule, shifting bool) bool {
 	b.walk = b.walk[:0]
 	s := search{rule: r, takers: append(b.takers[:0], b.freed[:min(len(b.freed), b.manyFreed+1)]...)}
-	if shifting || b.everything || len(b.freed) > b.manyFreed || b.requalified && r.awaiting > 0 {
+	// Among many lanes, the walk that works out the reservations is also the quickest way to what can move.
+	byReservations, failedAt := shifting && r.heads.Len() > b.fewLanes, ""
+	if byReservations {
+		s.takers = s.takers[:0]
+	} else if shifting || b.everything || len(b.freed) > b.manyFreed || b.requalified && r.awaiting > 0 {
 		s.takers = b.withRoom(r, s.takers[:0])
 	}
 	if b.takers = s.takers; r.Agent != "" && (b.agentFreed || b.everything) {
 		s.agent = b.agents[engine.Fold(r.Agent)]
 	}
 	for {
-		r.takeDirty(b.walk.add)
+		if r.takeDirty(b.walk.add); byReservations {
+			if l := b.firstMovable(r, failedAt); l != nil {
+				b.walk.add(l)
+			}
+		}
 		it, place := b.walk.next()
 		found := b.nextMovable(&s, place.key)
 		if found.lane != nil {
@@ -127,6 +135,7 @@ func (b *Board) serve(r *rule, shifting bool) bool {
 			}
 		case found.lane == nil:
 			b.walk.drop()
+			failedAt = place.key
 		case len(s.takers) > b.manyFreed: // fewer may be left by now
 			s.takers = b.withRoom(r, s.takers[:0])
 		}
