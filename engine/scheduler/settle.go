@@ -104,7 +104,7 @@ func (b *Board) serve(r *rule, shifting bool) bool {
 	b.walk = b.walk[:0]
 	s := search{rule: r, takers: append(b.takers[:0], b.freed[:min(len(b.freed), b.manyFreed+1)]...)}
 	// Among many lanes, the walk that works out the reservations is also the quickest way to what can move.
-	byReservations, failedAt := shifting && r.heads.Len() > b.fewLanes, ""
+	byReservations, tried, assigned := shifting && r.heads.Len() > b.fewLanes, "", false
 	if byReservations {
 		s.takers = s.takers[:0]
 	} else if shifting || b.everything || len(b.freed) > b.manyFreed || b.requalified && r.awaiting > 0 {
@@ -115,9 +115,7 @@ func (b *Board) serve(r *rule, shifting bool) bool {
 	}
 	for {
 		if r.takeDirty(b.walk.add); byReservations {
-			if l := b.firstMovable(r, failedAt); l != nil {
-				b.walk.add(l)
-			}
+			b.walkOn(r, tried, assigned)
 		}
 		it, place := b.walk.next()
 		found := b.nextMovable(&s, place.key)
@@ -127,18 +125,30 @@ func (b *Board) serve(r *rule, shifting bool) bool {
 		} else if it == nil {
 			return true
 		}
-		b.restartAt = len(b.rules)
-		switch {
-		case b.assign(it, place):
+		b.restartAt, tried = len(b.rules), max(tried, place.key)
+		switch assigned = b.assign(it, place); {
+		case assigned:
 			if b.restartAt < r.index || b.restartAt == r.index && len(r.heavy) > 0 {
 				return false
 			}
 		case found.lane == nil:
 			b.walk.drop()
-			failedAt = place.key
 		case len(s.takers) > b.manyFreed: // fewer may be left by now
 			s.takers = b.withRoom(r, s.takers[:0])
 		}
+	}
+}
+
+// walkOn adds to the walk the next lane past a key that is worth a try. Just after an assignment that is simply the
+// next one, since the reservations would have to be worked out again to say more.
+func (b *Board) walkOn(r *rule, tried string, assigned bool) {
+	if assigned {
+		r.heads.Ascend(tried, func(_ string, h head) bool {
+			b.walk.add(h.lane)
+			return false
+		})
+	} else if l := b.firstMovable(r, tried); l != nil {
+		b.walk.add(l)
 	}
 }
 
