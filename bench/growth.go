@@ -22,6 +22,7 @@ func backlog(b *bench) {
 	}
 	measure := func(i int) (time.Duration, time.Duration) {
 		c.awaitFollowers()
+		b.checkpoint(site)
 		return b.frees(c, i*frees, frees).p50(), arrive()
 	}
 	reload := func() (load time.Duration, open int, heap, resident float64) {
@@ -35,13 +36,13 @@ func backlog(b *bench) {
 	small, middle, large := b.size(10_000), b.size(90_000), b.size(900_000)
 
 	team.seed(c, team.slots()+small)
+	reload() // as before the large one is measured, since a process that has just started has no ticket's body at hand
 	freeSmall, arriveSmall := measure(0)
 	team.seed(c, middle-c.stats().Open)
 	loadMiddle, openMiddle, heapMiddle, residentMiddle := reload()
 	team.seed(c, large-openMiddle)
 	arriveIndexing := arrive()
 	loadLarge, openLarge, heapLarge, residentLarge := reload()
-	b.checkpoint(site)
 	freeLarge, arriveLarge := measure(1)
 	team.audit(c, inOrder)
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -35,6 +36,7 @@ func (r *Round) Commit(ctx context.Context, changes scheduler.Changes, receipts 
 	w.send()
 	if len(changes.Events) > 0 {
 		r.store.unfollowed.add(r.workspace)
+		r.store.lastCommit.Store(time.Now().UnixNano())
 	}
 	if w.revokedKeys {
 		NoteRevocation()

@@ -22,8 +22,8 @@ const (
 type Following struct {
 	// Ledger is the follower that [LedgerFollower] made.
 	Ledger Follower
-	// While Busy reports true the job makes way, until events have waited for Patience. It then works half of the
-	// time, so that a load which never ends cannot leave it behind for ever.
+	// While Busy reports true the job makes way, until events have waited for Patience. So a load that never ends
+	// cannot stop it for ever.
 	Busy     func() bool
 	Patience time.Duration
 	// Failed is told of each failure. That follower of that workspace is tried again within a minute.
@@ -97,6 +97,7 @@ func (j *followJob) pass(ctx context.Context) (behind bool) {
 	return behind
 }
 
+// step rests afterwards while rounds are committing, so that two in three of them have the machine to themselves.
 func (j *followJob) step(ctx context.Context, ws Workspace, f Follower) (done bool, err error) {
 	for j.Busy() && time.Since(j.since) < j.Patience && ctx.Err() == nil {
 		pause(ctx, busyPoll)
@@ -106,8 +107,8 @@ func (j *followJob) step(ctx context.Context, ws Workspace, f Follower) (done bo
 	if err == nil && !at.reached(last) {
 		at, err = j.store.advance(ctx, ws, f, last)
 	}
-	if j.Busy() {
-		pause(ctx, time.Since(start))
+	if time.Since(time.Unix(0, j.store.lastCommit.Load())) < gatherFor {
+		pause(ctx, 2*time.Since(start))
 	}
 	return at.reached(last), err
 }

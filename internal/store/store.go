@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,6 +25,8 @@ type Store struct {
 	stepping namedLocks
 	// unfollowed has the workspaces whose new events Follow has yet to look at.
 	unfollowed workspaceSet
+	// lastCommit is when a round last logged events, in nanoseconds since 1970.
+	lastCommit atomic.Int64
 	clock      clock
 }
 
