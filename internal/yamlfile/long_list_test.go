@@ -39,7 +39,7 @@ func TestALongListInPiecesIsAsIfParsedWhole(t *testing.T) {
 		"all inside quotes":    {"groups: ['\npeople:\n" + plain + "']\n", false},
 		"the key twice":        {"people:\n" + plain + "people: []\n", false},
 		"a second document":    {"people:\n" + plain + "---\ngroups: []\n", false},
-		"an unknown key":       {"people:\n" + plain + "  - {id: z, nmae: Z}\n", false},
+		"an unknown key":       {"people:\n" + plain + "  - {id: z, nickname: Z}\n", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
