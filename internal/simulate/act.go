@@ -55,8 +55,11 @@ func (r *run) act() {
 func (r *run) ticketOf(s *step, pb *playback) engine.Ticket {
 	ticket := *s.changes
 	retyped := ticket.Type.Given && pb.typeID != ""
-	ticket.ID, pb.typeID = pb.ref.Ticket, ticket.Type.Or(pb.typeID)
+	ticket.ID, pb.typeID, pb.status = pb.ref.Ticket, ticket.Type.Or(pb.typeID), ticket.Status.Or(pb.status)
 	ticket.Fields.Value = r.fieldsOf(s, pb)
+	if retyped && r.values != nil { // the run may have closed it with a status that only its old type has
+		ticket.Status = engine.Set(pb.status)
+	}
 	if s.closed && ticket.Status.Has() && r.values != nil {
 		ticket.Status.Value = closingStatus(typeOf(r.setup.Types, pb.typeID), ticket.Status.Value)
 	}

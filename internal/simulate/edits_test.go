@@ -127,3 +127,16 @@ func TestAnEditIsReplayedThoughATicketThatItWaitedForIsStillOpen(t *testing.T) {
 	today := replay(t, l.log, RecordOptions{RulesOfTheTime: true}, Input{Today: l.board.Export()}).Today
 	assert.Zero(t, today.Refused, today.Notes)
 }
+
+func TestATicketThatChangesTypeTakesItsRecordedStatusAlong(t *testing.T) {
+	t.Parallel()
+	l := newLive(t, beforeEdit)
+	l.do(engine.Apply{File: decode[engine.Workspace](t, "types: [{id: incident, statuses: [new, parked, fixed], done: [parked, fixed]}]")})
+	l.put("{id: i, type: incident, group: billing, status: parked}")
+	l.at(time.Minute).put("{id: i, type: request}")
+	// From now on a replay has to close the incident as fixed, which a request cannot be.
+	l.do(engine.Apply{File: decode[engine.Workspace](t, "types: [{id: incident, statuses: [new, parked, fixed], done: [fixed]}]")})
+
+	report := l.simulate("{}", RecordOptions{})
+	assert.Zero(t, report.Today.Refused, report.Today.Notes)
+}

@@ -13,7 +13,8 @@ type playback struct {
 	stages []*playback // a ticket's stage instances, oldest first
 	next   int         // the step to come
 	plans  int32
-	typeID string // of a ticket
+	// typeID and status are a ticket's, as its script has them.
+	typeID, status string
 	// last is when it took its latest step, or for an ended stage when it ended.
 	last micros
 
