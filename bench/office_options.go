@@ -90,6 +90,10 @@ var everyOption = []option{
 		o.rule().Notify, o.rule().NotifyAfter, o.rule().NotifyHolder = []string{"p0"}, hour, true
 		o.eachPerson(func(_ int, p *engine.Person) { p.Email = engine.Set(p.ID + "@example.com") })
 	}},
+	{"notify at once", func(o *office) {
+		o.rule().Notify, o.rule().NotifyAfter = []string{"p0"}, 0
+		o.eachPerson(func(_ int, p *engine.Person) { p.Email = engine.Set(p.ID + "@example.com") })
+	}},
 	{"overflow", func(o *office) {
 		o.file.Rules = append(o.file.Rules, engine.Rule{ID: "overflow", Type: "request", Groups: o.rule().Groups, Statuses: []string{"new"}, After: hour, FromGroups: []string{"g0"}})
 	}},

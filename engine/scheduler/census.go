@@ -8,8 +8,8 @@ import (
 	"github.com/allot/allot/engine"
 )
 
-// census sorts a queue's lanes by why they wait, for the sum of the queues and for fallbacks. With varied skills
-// nearly every item has a lane of its own, so it works a reason out again only when it may have changed.
+// census sorts a queue's lanes by why they wait, for the sum of the queues, fallbacks and mail under pull. With varied
+// skills nearly every item has a lane of its own, so it works a reason out again only when it may have changed.
 //
 // A reason is the filter that stops whoever gets furthest. So the census notes one such person as the lane's witness,
 // and the reason holds until they change or someone else gets further.
@@ -45,6 +45,7 @@ type cohortKey struct {
 	parked   bool
 	prefers  bool
 	fallback *engine.Fallback
+	untold   string
 }
 
 // isLate reports whether a reason means that someone has room for the item.
@@ -141,7 +142,7 @@ func (b *Board) doubtUnsure(c *census, cohort *cohort) {
 func (b *Board) enrol(c *census, l *lane) {
 	first, _, _ := l.items.Min()
 	reason, witness := b.whyWaiting(place{l, first})
-	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback}
+	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback, untold: l.untold}
 	if reason == engine.ReasonGroupUnavailable || reason == engine.ReasonReserved && l.group != "" && b.members(l.group).Test(witness.bit) {
 		key.group = l.group
 	}

@@ -36,6 +36,7 @@ type laneKey struct {
 	agentFirst bool
 	last       bool             // whether this is the last rule that covers the items
 	fallback   *engine.Fallback // nil until the items have waited long enough for it
+	untold     string           // under pull, who is to be mailed once nobody could pull the items
 }
 
 type place struct {
@@ -120,6 +121,9 @@ func (b *Board) enqueue(it *item) Instant {
 		key.last = r == escalation.last
 		if f := escalation.fallback; key.last && f != nil && !slices.Contains(it.peek().Failed, f.Agent) && reached(nil, f.After) {
 			key.fallback = f
+		}
+		if key.last && r.Pull {
+			key.untold = untold(escalation.notifier, it)
 		}
 		b.joinLane(r, key, it)
 	}

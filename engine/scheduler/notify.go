@@ -134,5 +134,8 @@ func (b *Board) announceWait(it *item) {
 	if it.Extra != nil && !held {
 		it.Extra.Alarm = ""
 	}
+	if len(recipients) > 0 && it.lastPlace().lane.untold != "" {
+		b.placeAgain([]*item{it})
+	}
 	b.changed(it)
 }

@@ -85,3 +85,23 @@ func TestNotifyingSomeoneInactiveIsWarnedOf(t *testing.T) {
 	applied := newBoard(t, twoNotified).apply(`{"people": [{"id": "lead", "active": false}]}`)
 	assert.Contains(t, applied.Warnings, `rule "r" notifies lead, who is not active and so gets no mail`)
 }
+
+func TestASupervisorIsToldOnceNobodyCouldPullAnItem(t *testing.T) {
+	t.Parallel()
+	b := newBoard(t, `{"people": [{"id": "lead", "email": "lead@example.com"}, {"id": "ana", "groups": ["support"], "presence": "online"}],
+		"rules": [{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "pull": true, "require_online": true, "notify": ["lead"]}]}`)
+	b.create("t1")
+	mailsWhenAnaIs := func(presence engine.Presence) (reasons []engine.Reason) {
+		b.do(engine.UpdatePerson{Person: engine.Person{ID: "ana", Presence: engine.Set(presence)}})
+		work, err := b.Work(engine.Ref{Ticket: "t1"})
+		require.NoError(t, err)
+		for _, mail := range work.Mails {
+			reasons = append(reasons, mail.Reason)
+		}
+		return reasons
+	}
+	require.Empty(t, mailsWhenAnaIs(engine.Online))
+	for _, presence := range []engine.Presence{engine.Offline, engine.Online, engine.Offline} {
+		require.Equal(t, []engine.Reason{engine.ReasonNoneOnline}, mailsWhenAnaIs(presence))
+	}
+}

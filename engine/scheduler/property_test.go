@@ -125,6 +125,7 @@ func (w *world) checkDecisions(events []engine.Event) {
 	}
 	require.Equal(t, m.decisions, decisions)
 	require.ElementsMatch(t, m.alarms, alarms)
+	require.Empty(t, w.whole.Unmailed())
 	m.decisions, m.alarms = nil, nil
 
 	for _, want := range m.items {

@@ -16,8 +16,8 @@ type queue struct {
 	heavy        map[*lane]bool
 	reservations reservations
 	shortlists   map[shortlistKey]*shortlist
-	// These count the lanes that a fallback agent may serve, and those that wait for a preferred person.
-	withFallback, awaiting int
+	// These count the lanes that a fallback agent may serve, that have someone untold, and that wait for a preferred person.
+	withFallback, withUntold, awaiting int
 	// began counts the items by when their wait began.
 	began tally
 	// census is nil until something asks why the items wait.
@@ -96,6 +96,9 @@ func (b *Board) countLane(l *lane, sign int) {
 	}
 	if l.fallback != nil {
 		r.withFallback += sign
+	}
+	if l.untold != "" {
+		r.withUntold += sign
 	}
 	if l.awaited != "" {
 		r.awaiting += sign

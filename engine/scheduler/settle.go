@@ -61,6 +61,7 @@ func (b *Board) settle() {
 	if b.recipientsChanged {
 		b.reviewRecipients()
 	}
+	b.queueUnpullable()
 	b.announce()
 	b.clearAgenda()
 }
