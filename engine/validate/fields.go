@@ -3,12 +3,11 @@ package validate
 import (
 	"bytes"
 	"encoding/json"
-	"strconv"
-	"unicode/utf8"
-
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
