@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -9,21 +10,29 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// fileNeeds returns the records that a workspace file needs: all open items if a type changes or a rule or an
-// SLA reads a new field, and the closed tickets whose status is removed or stops being a done one.
+// fileNeeds returns the records that a workspace file needs: all open items if a type is more than extended or a rule or
+// an SLA reads a new field, and the closed tickets whose status is removed or stops being a done one.
 func (b *Board) fileNeeds(file engine.Workspace) (needs Needs) {
+	types := map[string]*fieldSet{}
+	for key, t := range b.types {
+		types[key] = &t.kept
+	}
 	for _, t := range file.Types {
-		if old := b.Types[engine.Fold(t.ID)]; old != nil {
-			if checked, err := validate.CheckType(t, old.Type); err == nil && !sameButForTriage(checked, old.Type) {
-				needs.Open = true
-				needs.Statuses = append(needs.Statuses, noLongerDone(old.Type, checked)...)
+		if old := b.types[engine.Fold(t.ID)]; old != nil {
+			if checked, err := validate.CheckType(t, old.Type.Type); err == nil {
+				needs.Open = needs.Open || !old.isExtendedBy(checked)
+				needs.Statuses = append(needs.Statuses, noLongerDone(old.Type.Type, checked)...)
+				types[engine.Fold(t.ID)] = new(old.keptUnder(validate.NewType(checked)))
 			}
 		}
 	}
 	reads := func(typeID string, fields []string, when, unless engine.Conditions) {
-		if t := b.types[engine.Fold(typeID)]; t != nil && slices.ContainsFunc(append(fields, conditionFields(t.Type, when, unless)...), t.kept.lacks) {
+		if kept := types[engine.Fold(typeID)]; kept != nil && slices.ContainsFunc(append(fields, conditionFields(kept.of, when, unless)...), kept.lacks) {
 			needs.Open = true
 		}
+	}
+	if len(file.Types) > 0 { // a rule of several types may name a field that one of them only now gets
+		file.Rules, file.SLAs = slices.Concat(file.Rules, b.Spec.Rules), slices.Concat(file.SLAs, b.Spec.SLAs)
 	}
 	for _, r := range file.Rules {
 		for _, id := range r.TypeIDs() {
@@ -50,15 +59,19 @@ func noLongerDone(old, now engine.Type) (statuses []ClosedStatus) {
 
 func (b *Board) applyFile(c engine.Apply) (answer, error) {
 	p, err := validate.Propose(b.config.Config, b.profiles, c)
-	if err == nil {
-		err = cmp.Or(b.checkUnused(p), b.checkAddresses(p, c.File))
-	}
 	if err != nil {
 		return nil, err
 	}
+	change := &configChange{}
+	if !reflect.DeepEqual(b.Spec, p.Spec) {
+		change = b.changeTo(p.Spec)
+	}
+	if err := cmp.Or(b.checkUnused(p, change), b.checkAddresses(p, c.File)); err != nil {
+		return nil, err
+	}
 	firstEvent, warnings := len(b.events), append(p.Warnings, b.connectorWarnings(p.Spec)...)
-	effects := b.foresee(p)
-	b.applyProposal(p)
+	effects := b.foresee(p, change)
+	b.applyProposal(p, change)
 	return func() Result {
 		applied := &engine.Applied{
 			Changes: append([]engine.Change{}, p.Changes...), Warnings: []string{}, WarningDetails: append(warnings, b.Warnings()...),
@@ -76,20 +89,11 @@ func (b *Board) applyFile(c engine.Apply) (answer, error) {
 	}, nil
 }
 
-func (b *Board) applyProposal(p *validate.Proposal) {
+func (b *Board) applyProposal(p *validate.Proposal, change *configChange) {
 	ttlBegins := b.Spec.PresenceTTL.Value == 0 && p.Spec.PresenceTTL.Value > 0
-	old, reconfigures := b.config.Config, !reflect.DeepEqual(b.Spec, p.Spec)
-	if reconfigures {
-		b.hadWebhooks = b.hadWebhooks || len(b.Spec.Webhooks) > 0
-		b.wakeConnectors = b.wakeConnectors || !slices.EqualFunc(b.Spec.Connectors, p.Spec.Connectors, func(a, b engine.Connector) bool { return a.ID == b.ID })
-		preferred := b.preferFields
-		b.configure(p.Spec)
-		b.forgetPaces()
-		if !slices.Equal(preferred, b.preferFields) {
-			b.forgetUnusedMemos()
-		}
-		b.savedConfig = true
-		b.emit(nil, engine.Event{Kind: engine.EventApplied, Workspace: new(p.Spec)})
+	items := append(change.items, b.reopenedBy(change)...)
+	if change.next != nil {
+		b.applyConfig(change)
 	}
 	for _, key := range p.Removed {
 		person := b.people[key]
@@ -109,46 +113,64 @@ func (b *Board) applyProposal(p *validate.Proposal) {
 		if person == nil {
 			person = b.addPerson(edit.ID)
 		}
-		b.editPerson(person, edit.Profile, edit.StatesPresence)
+		if b.changePerson(person, edit.Profile, edit.StatesPresence) {
+			items = slices.AppendSeq(items, maps.Keys(person.held))
+		}
 	}
-	if reconfigures {
+	if change.next != nil {
 		for _, person := range b.inOrder() {
 			b.noteAbsence(person)
 		}
-		b.reindex(old)
-	} else if len(b.everyone) > before {
-		b.placeAgain(b.namingNewcomers())
 	}
+	b.reviewUnderFile(items)
+	b.placeAgain(b.naming(b.everyone[before:]))
 }
 
-// reindex reviews every item under a new configuration. A ticket whose status has become done, or
-// has ceased to be, closes or reopens. One whose type or status was removed stays closed, even if
-// that is added again.
-func (b *Board) reindex(old *validate.Config) {
-	tickets := make([]*item, 0, len(b.tickets))
-	for _, it := range b.tickets {
-		if it.Open || reopens(it, old, b.config.Config) {
-			tickets = append(tickets, it)
-		}
+func (b *Board) applyConfig(change *configChange) {
+	old, spec := change.old, change.next.Spec
+	b.hadWebhooks = b.hadWebhooks || len(old.Spec.Webhooks) > 0
+	b.wakeConnectors = b.wakeConnectors || !slices.EqualFunc(old.Spec.Connectors, spec.Connectors, func(a, b engine.Connector) bool { return a.ID == b.ID })
+	b.reconfigure(change)
+	b.forgetPaces(change.people)
+	if !slices.Equal(old.preferFields, b.preferFields) {
+		b.forgetUnusedMemos()
 	}
-	slices.SortFunc(tickets, byArrival)
-	for _, it := range tickets {
-		if !it.Open {
+	b.savedConfig = true
+	b.emit(nil, engine.Event{Kind: engine.EventApplied, Workspace: &spec})
+}
+
+// reviewUnderFile reviews the items that a file affects, each ticket before its stages. A ticket whose status has become
+// done, or has ceased to be, closes or reopens.
+func (b *Board) reviewUnderFile(items []*item) {
+	slices.SortFunc(items, func(x, y *item) int { return cmp.Or(byArrival(x.ticket, y.ticket), byArrival(x, y)) })
+	for _, it := range slices.Compact(items) {
+		switch b.unplace(it); {
+		case it.isStage():
+		case !it.Open:
 			it.Group = b.Groups[engine.Fold(it.Group)] // it may have been removed, and added again in another letter case
 			b.reopen(it)
-		} else if b.types[engine.Fold(it.Type)].IsDone(it.Status) {
+		case b.types[engine.Fold(it.Type)].IsDone(it.Status):
 			b.closeTicket(it, engine.Event{Kind: engine.EventClosed})
 		}
 		if it.body != nil {
 			b.readValues(it)
 		}
-		for _, stage := range it.stages {
-			if stage.body != nil {
-				b.readValues(stage)
-			}
-		}
-		b.reviewAll(it)
+		b.review(it)
 	}
+}
+
+// reopenedBy returns the closed tickets that a change reopens. One whose type or status was removed stays closed, even
+// if that is added again.
+func (b *Board) reopenedBy(change *configChange) (tickets []*item) {
+	if len(change.retyped) == 0 {
+		return nil
+	}
+	for _, it := range b.tickets {
+		if !it.Open && reopens(it, change.old.Config, change.next.Config) {
+			tickets = append(tickets, it)
+		}
+	}
+	return tickets
 }
 
 // reopens reports whether a closed ticket's status stays, but ceases to be a done one.

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/allot/allot/engine"
@@ -12,16 +11,6 @@ import (
 
 // fieldChange is a field before and after a workspace file that changes which values it takes.
 type fieldChange struct{ old, now *engine.Field }
-
-// changesFieldsOrDone reports whether a file changes the fields or the done statuses of a type that stays.
-func (b *Board) changesFieldsOrDone(p *validate.Proposal) bool {
-	for key, old := range b.Types {
-		if t := p.Types[key]; t != nil && (!slices.Equal(old.Done, t.Done) || !reflect.DeepEqual(old.Fields, t.Fields)) {
-			return true
-		}
-	}
-	return false
-}
 
 // changedFields returns the changes by the folded id of their type.
 func (b *Board) changedFields(p *validate.Proposal) map[string][]fieldChange {

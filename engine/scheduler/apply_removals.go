@@ -10,7 +10,7 @@ import (
 )
 
 // checkUnused refuses to take away what a person or an open item still has.
-func (b *Board) checkUnused(p *validate.Proposal) error {
+func (b *Board) checkUnused(p *validate.Proposal, change *configChange) error {
 	for _, key := range p.Removed {
 		person := b.people[key]
 		if items := person.items(); len(items) > 0 {
@@ -18,6 +18,14 @@ func (b *Board) checkUnused(p *validate.Proposal) error {
 		}
 	}
 	if !slices.ContainsFunc(p.Changes, func(c engine.Change) bool { return c.Action == "removed" || c.Action == "changed" && c.Kind == "type" }) {
+		return nil
+	}
+	return cmp.Or(b.checkMembers(p), b.checkReopened(p, b.reopenedBy(change)),
+		firstRefusal(slices.Values(change.items), func(it *item) error { return b.checkKeeps(p.Config, it) }), b.checkFilters(p))
+}
+
+func (b *Board) checkMembers(p *validate.Proposal) error {
+	if !losesKey(b.Groups, p.Groups) {
 		return nil
 	}
 	for _, person := range b.inOrder() {
@@ -29,7 +37,7 @@ func (b *Board) checkUnused(p *validate.Proposal) error {
 			}
 		}
 	}
-	return cmp.Or(b.checkReopened(p), firstRefusal(b.openItems, func(it *item) error { return b.checkKeeps(p.Config, it) }), b.checkFilters(p))
+	return nil
 }
 
 // firstRefusal returns the refusal of the oldest item that has one, so that every board gives the same.
@@ -46,16 +54,7 @@ func firstRefusal(items iter.Seq[*item], check func(*item) error) (refusal error
 }
 
 // checkReopened refuses a change of done statuses that reopens what an update could not.
-func (b *Board) checkReopened(p *validate.Proposal) error {
-	if !b.changesFieldsOrDone(p) {
-		return nil
-	}
-	var reopened []*item
-	for _, it := range b.tickets {
-		if !it.Open && reopens(it, b.config.Config, p.Config) {
-			reopened = append(reopened, it)
-		}
-	}
+func (b *Board) checkReopened(p *validate.Proposal, reopened []*item) error {
 	lost := filtered(reopened, func(it *item) bool { return it.Group != "" && p.Groups[engine.Fold(it.Group)] == "" })
 	if len(lost) == 0 {
 		return b.checkRoom(len(reopened))

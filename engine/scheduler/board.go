@@ -41,9 +41,10 @@ type Board struct {
 
 // NewBoard returns an empty workspace. Until Trim is called it keeps everything, and needs no store.
 func NewBoard() *Board {
-	b := &Board{personIndex: newPersonIndex(), tickets: map[string]*item{}, memos: map[string]Memo{}, manyFreed: 16, fewLanes: 64}
-	b.configure(engine.Workspace{})
-	return b
+	return &Board{
+		config: newConfig(engine.Workspace{}, nil), personIndex: newPersonIndex(), tickets: map[string]*item{}, memos: map[string]Memo{},
+		index: newIndex(), agenda: agenda{unsettled: true, everything: true}, manyFreed: 16, fewLanes: 64,
+	}
 }
 
 // Apply advances the board to now, runs the command and settles. A refused command changes

@@ -21,6 +21,8 @@ type census struct {
 	doubtful map[*lane]bool
 	// asOf is how many changes of people it has taken in.
 	asOf int
+	// mostNamed is the most people whom the exclude_fields of any of its lanes have named.
+	mostNamed int
 }
 
 type finding struct {
@@ -60,20 +62,38 @@ func (b *Board) isUnsure(c *cohort) bool {
 	return isLate(c.reason) && (!plain || c.prefers || b.heavyLanes > 0)
 }
 
-// mayGetFurther reports whether a person could be past the filter that stops everyone for some of the cohort.
-func (c *cohort) mayGetFurther(p *person) bool {
-	failed := c.model.failed(p, "", membership|qualification|availability|capacity)
+// mayGetFurther reports whether a change could take a person past the filter that stops everyone for some of the cohort.
+func (c *cohort) mayGetFurther(change personChange) bool {
+	failed := c.model.failed(change.person, "", membership|qualification|availability|capacity)
 	if isLate(c.reason) {
 		return failed == nil && c.reason == engine.ReasonGroupUnavailable
 	}
 	stops := filterFor(c.reason)
-	return stops.class > qualification && (failed == nil || slices.Index(chain, failed.filter) > slices.Index(chain, stops))
+	return (stops.class > qualification || change.before != nil) && (failed == nil || slices.Index(chain, failed.filter) > slices.Index(chain, stops))
+}
+
+// canCatchUp reports whether a rule's census can take in the changes of people, and more quickly than starting afresh.
+func (b *Board) canCatchUp(r *rule) bool {
+	c := r.census
+	if c == nil || c.asOf < max(b.changedPeople.start, b.changedPeople.end()-b.manyFreed-r.heads.Len()) {
+		return false
+	}
+	// A lane's witness may be from another of the rule's groups, and so not show that its own has nobody left.
+	for _, change := range b.changedPeople.since(c.asOf) {
+		if p := change.person; change.before != nil && slices.ContainsFunc(change.before.groups, func(group string) bool {
+			members := b.members(group)
+			return !members.Test(p.bit) && slices.Contains(r.Groups, group) && int(members.DifferenceCardinality(&r.excluded)) <= c.mostNamed
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // censusOf returns a rule's census as of now. It tells the late reasons apart only for the cohorts that need that.
 func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 	c := r.census
-	if c == nil || c.asOf < max(b.changedPeople.start, b.changedPeople.end()-b.manyFreed-r.heads.Len()) { // or starting afresh is quicker
+	if !b.canCatchUp(r) {
 		c = &census{
 			cohorts: map[cohortKey]*cohort{}, known: map[*lane]finding{}, witnessed: map[*person]map[*lane]bool{}, doubtful: map[*lane]bool{},
 			asOf: b.changedPeople.end(),
@@ -84,8 +104,8 @@ func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 	}
 	changed := b.changedPeople.since(c.asOf)
 	r.census, c.asOf = c, b.changedPeople.end()
-	for _, p := range changed {
-		for l := range c.witnessed[p] {
+	for _, change := range changed {
+		for l := range c.witnessed[change.person] {
 			c.doubt(l)
 		}
 	}
@@ -95,9 +115,9 @@ func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
 			continue
 		}
 		var further []traits
-		for _, p := range changed {
-			if cohort.mayGetFurther(p) && !slices.Contains(further, p.traits) {
-				further = append(further, p.traits)
+		for _, change := range changed {
+			if has := change.person.traits; cohort.mayGetFurther(change) && !slices.Contains(further, has) {
+				further = append(further, has)
 			}
 		}
 		c.doubtWithin(cohort, "", further)
@@ -124,7 +144,7 @@ func (b *Board) doubtUnsure(c *census, cohort *cohort) {
 		last = res.keys[len(res.keys)-1]
 	}
 	withRoom := b.allActive()
-	for _, pred := range cohort.model.predicates {
+	for _, pred := range cohort.model.filters() {
 		if pred.filter.class <= capacity {
 			pred.keep(withRoom, "")
 		}
@@ -143,17 +163,18 @@ func (b *Board) enrol(c *census, l *lane) {
 	first, _, _ := l.items.Min()
 	reason, witness := b.whyWaiting(place{l, first})
 	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback, untold: l.untold}
-	if reason == engine.ReasonGroupUnavailable || reason == engine.ReasonReserved && l.group != "" && b.members(l.group).Test(witness.bit) {
+	if reason == engine.ReasonNoMembers || reason == engine.ReasonGroupUnavailable || reason == engine.ReasonReserved && l.group != "" && b.members(l.group).Test(witness.bit) {
 		key.group = l.group
 	}
 	if c.cohorts[key] == nil {
-		c.cohorts[key] = &cohort{cohortKey: key, model: b.newLane(l.rule, laneKey{group: key.group, weight: l.weight, parked: l.parked})}
+		c.cohorts[key] = &cohort{cohortKey: key, model: newLane(l.rule, laneKey{group: key.group, weight: l.weight, parked: l.parked})}
 	}
 	if c.witnessed[witness] == nil {
 		c.witnessed[witness] = map[*lane]bool{}
 	}
 	cohort := c.cohorts[key]
-	cohort.heads.Set(first, l.head())
+	cohort.heads.Set(first, head{lane: l, needs: l.needsToPass(reason)})
+	c.mostNamed = max(c.mostNamed, len(lines(l.named)))
 	cohort.items += l.items.Len()
 	c.known[l], c.witnessed[witness][l] = finding{cohort, first, witness}, true
 }

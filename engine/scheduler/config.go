@@ -1,8 +1,6 @@
 package scheduler
 
 import (
-	"reflect"
-
 	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/roster"
 	"github.com/allot/allot/engine/validate"
@@ -26,20 +24,13 @@ type config struct {
 	preferFields []string // the folded fields that rules prefer by
 }
 
-type ticketType struct {
-	*validate.Type
-	// kept lists the fields that rules and SLAs use. Every open item keeps a value for each.
-	kept   fieldSet
-	triage triage
-}
-
 type agent struct {
 	engine.Agent
 	load int
 }
 
-// configure replaces the configuration and empties the index. The caller then places every item.
-func (b *Board) configure(spec engine.Workspace) {
+// newConfig makes a configuration ready to follow one with the given types. Its queues are empty.
+func newConfig(spec engine.Workspace, before map[string]*ticketType) *config {
 	c := &config{
 		Config: validate.NewConfig(spec), types: map[string]*ticketType{}, agents: map[string]*agent{},
 		ruleOf: map[string]*rule{}, slaOf: map[string]*sla{}, covers: map[coverKey]*cover{}, projects: projectsOf(spec),
@@ -48,20 +39,14 @@ func (b *Board) configure(spec engine.Workspace) {
 		c.agents[key] = &agent{Agent: *a}
 	}
 	for key, t := range c.Types {
-		c.types[key] = &ticketType{Type: t, kept: fieldSet{of: t}, triage: newTriage(t)}
-		// An unchanged type keeps its slots, since its items' bodies are not loaded and could not fill new ones.
-		if b.config != nil && b.types[key] != nil && sameButForTriage(b.types[key].Type.Type, t.Type) {
-			for _, field := range b.types[key].kept.used {
-				c.types[key].kept.use(field.ID)
-			}
-		}
+		c.types[key] = &ticketType{Type: t, kept: before[key].keptUnder(t), triage: newTriage(t)}
 	}
 	hours := map[string]*roster.Hours{}
 	for _, calendar := range c.Calendars {
 		hours[calendar.ID] = roster.NewHours(calendar)
 	}
 	for _, r := range spec.Rules {
-		c.addRule(&rule{Rule: r, hours: hours[r.Calendar], pool: inAny{people: &b.personIndex, groups: r.FromGroups}})
+		c.addRule(r, hours[r.Calendar])
 	}
 	for _, spec := range spec.SLAs {
 		kept := &c.types[engine.Fold(spec.Type)].kept
@@ -69,13 +54,7 @@ func (b *Board) configure(spec engine.Workspace) {
 		s := &sla{SLA: spec, criteria: kept.criteria(spec.When, spec.Unless), hours: hours[spec.Calendar]}
 		c.slas, c.slaOf[s.ID] = append(c.slas, s), s
 	}
-	b.config = c
-	b.resetIndex()
-}
-
-func sameButForTriage(a, b engine.Type) bool {
-	a.Triage, b.Triage = nil, nil
-	return reflect.DeepEqual(a, b)
+	return c
 }
 
 // Config returns the workspace without its people, with the rules in the order in which they are

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -46,30 +45,29 @@ func (e effects) add(kind engine.ConsequenceKind, items ...*item) {
 	e[kind] = append(e[kind], items...)
 }
 
-// foresee notes what only the board before the change can tell. It visits items only if the file changes
-// what they depend on.
-func (b *Board) foresee(p *validate.Proposal) effects {
+// foresee notes what only the board before the change can tell.
+func (b *Board) foresee(p *validate.Proposal, change *configChange) effects {
 	e := effects{}
 	for _, edit := range p.Edits {
 		if person := b.people[engine.Fold(edit.ID)]; person != nil && person.Active && !edit.Active {
 			e.add(engine.ConsequenceStranded, filtered(person.items(), func(it *item) bool { return it.Assignee != "" })...)
 		}
 	}
-	retyped := b.changesFieldsOrDone(p)
-	if retyped || !reflect.DeepEqual(b.Spec.Rules, p.Spec.Rules) {
-		covered := make([]*item, 0, b.totals.Waiting+b.totals.Held)
-		for it := range b.openItems {
-			if it.WaitingSince != 0 || it.charge != nil && len(it.charge.rules) > 0 {
-				covered = append(covered, it)
-			}
+	for _, it := range change.items {
+		if it.WaitingSince != 0 || it.charge != nil && len(it.charge.rules) > 0 {
+			e.add(engine.ConsequenceUncovered, it)
 		}
-		e[engine.ConsequenceUncovered] = covered
+		if b.followed(it.Link) && !change.next.followed(it.Link) {
+			e.add(engine.ConsequenceUnfollowed, it)
+		}
 	}
-	if retyped {
+	if len(change.retyped) > 0 {
 		b.foreseeTypes(p, e)
 	}
-	if !reflect.DeepEqual(b.Spec.Connectors, p.Spec.Connectors) {
-		b.foreseeConnectors(p.Spec, e)
+	for _, old := range b.Spec.Connectors {
+		if now, stays := p.Spec.Connector(old.ID); stays && old.Observe && !now.Observe && b.unwritten[old.ID] != nil {
+			e.add(engine.ConsequenceWritten, filtered(b.unwritten[old.ID].Values(), func(it *item) bool { return change.next.followed(it.Link) })...)
+		}
 	}
 	return e
 }
@@ -87,21 +85,6 @@ func (b *Board) foreseeTypes(p *validate.Proposal, e effects) {
 			}
 		case old.IsDone(ticket.Status) && !slices.Contains(t.Statuses, ticket.Status):
 			e.add(engine.ConsequenceRemovedStatus, ticket)
-		}
-	}
-}
-
-func (b *Board) foreseeConnectors(spec engine.Workspace, e effects) {
-	after := config{projects: projectsOf(spec)}
-	for _, ticket := range b.tickets {
-		if !ticket.Open || !b.followed(ticket.Link) {
-			continue
-		}
-		old, _ := b.Spec.Connector(ticket.Link.Connector)
-		if now, _ := spec.Connector(old.ID); !after.followed(ticket.Link) {
-			e.add(engine.ConsequenceUnfollowed, ticket)
-		} else if old.Observe && !now.Observe && ticket.isUnwritten() {
-			e.add(engine.ConsequenceWritten, ticket)
 		}
 	}
 }

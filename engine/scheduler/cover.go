@@ -22,6 +22,8 @@ type cover struct {
 	conditional bool
 	// narrowed has what is left once they are tried, by their outcomes, so that items share it.
 	narrowed map[string]*cover
+	// placed has the open items with its key. The covers that are narrowed from it share this.
+	placed *itemList
 }
 
 // candidates returns what would cover an open item if all conditions held.
@@ -29,7 +31,8 @@ func (b *Board) candidates(it *item) *cover {
 	key := coverKey{typ: it.ticket.Type, stage: it.stageName(), group: it.ticket.Group, status: it.Status}
 	c := b.covers[key]
 	if c == nil {
-		c = &cover{narrowed: map[string]*cover{}, parked: key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)}
+		c = &cover{narrowed: map[string]*cover{}, placed: &itemList{}}
+		c.parked = key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)
 		for _, r := range b.rules {
 			if r.covers(key) {
 				c.rules, c.conditional = append(c.rules, r), c.conditional || r.criteria[key.typ] != nil
@@ -69,7 +72,7 @@ func (c *cover) narrow(it *item) *cover {
 	slas := filtered(c.slas, func(s *sla) bool { return note(s.criteria.hold(it)) })
 	left := c.narrowed[string(outcomes)]
 	if left == nil {
-		if left = (&cover{rules: rules, slas: slas, parked: c.parked}); len(c.narrowed) < maxNarrowed {
+		if left = (&cover{rules: rules, slas: slas, parked: c.parked, placed: c.placed}); len(c.narrowed) < maxNarrowed {
 			c.narrowed[string(outcomes)] = left
 		}
 	}

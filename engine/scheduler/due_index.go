@@ -33,13 +33,13 @@ func (b *Board) indexDue(it *item) (next Instant) {
 	}
 	switch {
 	case due <= b.now:
-		it.risk, next = &b.totals.Overdue, never
+		it.risk, next = totalOverdue, never
 	case warns <= b.now:
-		it.risk, next = &b.totals.AtRisk, due
+		it.risk, next = totalAtRisk, due
 	default:
 		return min(warns, due)
 	}
-	*it.risk++
+	b.totals[it.risk]++
 	return next
 }
 
@@ -47,8 +47,8 @@ func (b *Board) unindexDue(it *item) {
 	if it.due != 0 {
 		b.byDue.Delete(dueEntry{it.due, it})
 	}
-	if it.risk != nil {
-		*it.risk--
+	if it.risk != 0 {
+		b.totals[it.risk]--
 	}
 }
 

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ func (b *Board) namedIn(r *rule, it *item) string {
 			for _, name := range append(strings.Split(text, ","), text) {
 				if p := b.people[engine.Fold(name)]; p != nil {
 					keys = append(keys, p.key)
+				} else {
+					b.strangers.Set(strangerBit(engine.Fold(name)))
 				}
 			}
 		}
@@ -26,8 +29,15 @@ func (b *Board) namedIn(r *rule, it *item) string {
 	return strings.Join(slices.Compact(keys), "\n")
 }
 
-// namingNewcomers returns the waiting items that have to be placed again after people were added.
-func (b *Board) namingNewcomers() (items []*item) {
+// strangerBit returns a folded name's place in index.strangers, which thus takes 256 KB at the most.
+func strangerBit(key string) uint { return uint(maphash.String(traitSeed, key) % (1 << 21)) }
+
+// naming returns the waiting items that have to be placed again after people were added.
+func (b *Board) naming(newcomers []*person) (items []*item) {
+	if !slices.ContainsFunc(newcomers, func(p *person) bool { return b.strangers.Test(strangerBit(p.key)) }) {
+		return nil
+	}
+	b.strangers.ClearAll() // the search notes those that are still named
 	for _, r := range b.rules {
 		if len(r.ExcludeFields) == 0 {
 			continue

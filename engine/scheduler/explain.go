@@ -29,7 +29,7 @@ func (b *Board) Explain(ref engine.Ref) (engine.Explanation, error) {
 			}
 		}
 	}
-	if it.count == &b.totals.InStages {
+	if it.total == totalInStages {
 		e.Sentence = "Its work is in its open stages. " + e.Sentence
 	}
 	if e.Item.Reason == engine.ReasonNoRule && len(e.Unmet) > 0 {
@@ -91,7 +91,7 @@ func (b *Board) verdicts(trial place, it *item) []engine.Verdict {
 		}
 	}
 	add(left, "", "")
-	for i, pred := range slices.Backward(l.predicates) {
+	for i, pred := range slices.Backward(l.filters()) {
 		add(removedBy[&l.predicates[i]], pred.filter.name, pred.says(1))
 	}
 	return verdicts

@@ -21,8 +21,9 @@ type step struct {
 func (b *Board) runFilters(place place, steps funnel) (*bitset.BitSet, funnel) {
 	people := b.allActive()
 	before := len(b.people)
-	for i := range place.lane.predicates {
-		pred := &place.lane.predicates[i]
+	predicates := place.lane.filters()
+	for i := range predicates {
+		pred := &predicates[i]
 		pred.keep(people, place.key)
 		left := int(people.Count())
 		if last := len(steps) - 1; last >= 0 && steps[last].predicate.filter == pred.filter && steps[last].predicate.label == pred.label {
@@ -80,14 +81,14 @@ func (it *item) lastPlace() place { return it.places[len(it.places)-1] }
 // The witness is someone who gets that far, if anyone is active.
 func (b *Board) whyWaiting(place place) (reason engine.Reason, witness *person) {
 	l := place.lane
-	own, witness := b.firstToEmpty(b.allActive(), l.predicates, place.key)
+	own, witness := b.firstToEmpty(b.allActive(), l.filters(), place.key)
 	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
 	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class&(keptRoom|restraint|asking) != 0 {
 		return own, witness
 	}
 	people := b.allActive()
 	l.rule.pool.keep(people, place.key)
-	if reason, witness = b.firstToEmpty(people, l.predicates[1:], place.key); reason == "" || reason == engine.ReasonAwaitingPull {
+	if reason, witness = b.firstToEmpty(people, l.filters()[1:], place.key); reason == "" || reason == engine.ReasonAwaitingPull {
 		reason = engine.ReasonGroupUnavailable
 	}
 	return reason, witness

@@ -89,7 +89,7 @@ func (b *Board) overridden(it *item, p *person) (fewest []string) {
 	for i, r := range b.covering(it) {
 		var failed []string
 		place := b.trialPlace(r, it)
-		for _, pred := range place.lane.predicates {
+		for _, pred := range place.lane.filters() {
 			if pred.filter.class != asking && !pred.passes(p, place.key) {
 				failed = append(failed, pred.filter.name)
 			}

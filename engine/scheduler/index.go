@@ -3,6 +3,7 @@ package scheduler
 import (
 	"cmp"
 
+	"github.com/bits-and-blooms/bitset"
 	"github.com/tidwall/btree"
 
 	"github.com/allot/allot/engine"
@@ -12,7 +13,7 @@ import (
 // takes it out; neither changes a state, so both serve commands and Restore alike.
 type index struct {
 	load    loadCounter // all that each person holds
-	totals  engine.Totals
+	totals  [totalOverdue + 1]int
 	timers  timers
 	digests map[string]*digest
 	// latestDigests has each person's latest digest, and digestTimes counts all by when they are due.
@@ -21,23 +22,25 @@ type index struct {
 	byDue         *btree.BTreeG[dueEntry]
 	watchers      map[string]map[*item]bool // by memo key, the items that wait for a preferred person
 	heavyLanes    int
-	stranded      btree.Map[int64, *item]             // by arrival
-	unrouted      btree.Map[int64, *item]             // by arrival
-	unwritten     map[string]*btree.Map[int64, *item] // by connector and arrival; see indexUnwritten
+	// strangers is a Bloom filter of the names in waiting items' exclude_fields that are nobody's.
+	strangers bitset.BitSet
+	stranded  btree.Map[int64, *item]             // by arrival
+	unrouted  btree.Map[int64, *item]             // by arrival
+	unwritten map[string]*btree.Map[int64, *item] // by connector and arrival; see indexUnwritten
 	// offered and notYet hold the items that wait outside every queue, by when they began to wait.
 	offered, notYet *btree.BTreeG[dueEntry]
 }
 
 // indexEntry is an item's part of the index.
 type indexEntry struct {
-	count  *int    // the total that counts it
-	risk   *int    // the total that counts it as at risk or overdue
-	due    Instant // its place in byDue
-	places []place // its place in each queue
-	began  Instant // its WaitingSince as the queues count it
-	charge *charge // its load on whoever holds it or is offered it
-	timer  *timer
-	rare   *rareEntry
+	total, risk total   // those that count it; total is 0 unless it is placed
+	listEntry           // among the items of its cover
+	due         Instant // its place in byDue
+	places      []place // its place in each queue
+	began       Instant // its WaitingSince as the queues count it
+	charge      *charge // its load on whoever holds it or is offered it
+	timer       *timer
+	rare        *rareEntry
 }
 
 // rareEntry is the part of an indexEntry that most items lack, and so take no memory for.
@@ -67,48 +70,11 @@ type charge struct {
 	own    int // what it counts towards the person's own cap
 }
 
-func (b *Board) resetIndex() {
-	b.index = index{
+func newIndex() index {
+	return index{
+		load:    loadCounter{limit: func(p *person) int { return p.MaxActive }},
 		digests: map[string]*digest{}, latestDigests: map[string]*digest{}, byDue: newDueIndex(), watchers: map[string]map[*item]bool{},
 		unwritten: map[string]*btree.Map[int64, *item]{}, offered: newDueIndex(), notYet: newDueIndex(),
-	}
-	b.load.limit = func(p *person) int { return p.MaxActive }
-	b.agenda = agenda{unsettled: true, everything: true}
-	for _, ticket := range b.tickets {
-		ticket.indexEntry, ticket.cover = indexEntry{}, nil
-		for _, stage := range ticket.stages {
-			stage.indexEntry, stage.cover = indexEntry{}, nil
-		}
-	}
-	for _, p := range b.people {
-		p.held, p.timer, p.pacedBy, p.freed, p.dutyUntil = nil, nil, nil, false, 0
-		b.refresh(p)
-	}
-	for _, r := range b.rules {
-		for _, id := range r.Exclude {
-			if p := b.people[engine.Fold(id)]; p != nil {
-				r.excluded.Set(p.bit)
-			}
-		}
-	}
-}
-
-func (b *Board) countOf(it *item) *int {
-	switch {
-	case it.held():
-		return &b.totals.Held
-	case it.WaitingSince != 0:
-		return &b.totals.Waiting
-	case it.hasOpenStage():
-		return &b.totals.InStages
-	}
-	return &b.totals.Unrouted
-}
-
-// recount moves a ticket between the totals after one of its stages has opened or ended.
-func (b *Board) recount(ticket *item) {
-	if ticket.count != nil && ticket.count != b.countOf(ticket) {
-		b.placeAgain([]*item{ticket})
 	}
 }
 
@@ -117,9 +83,9 @@ func (b *Board) place(it *item) {
 		return
 	}
 	b.changes++
-	it.count = b.countOf(it)
-	*it.count++
-	b.totals.Open++
+	it.total = totalOf(it)
+	b.totals[it.total]++
+	b.coverOf(it).placed.add(it)
 
 	next := min(b.indexDue(it), b.nextItemDeadline(it))
 	if personID := cmp.Or(it.Assignee, it.peek().Offered); personID != "" || it.Agent != "" {
@@ -133,7 +99,7 @@ func (b *Board) place(it *item) {
 		b.addLoad(it, 1)
 	} else if it.WaitingSince != 0 {
 		next = min(next, b.enqueue(it))
-	} else if it.count == &b.totals.Unrouted {
+	} else if it.total == totalUnrouted {
 		b.unrouted.Set(it.Arrival, it)
 	}
 	b.indexUnqueued(it)
@@ -144,14 +110,14 @@ func (b *Board) place(it *item) {
 
 func (b *Board) unplace(it *item) {
 	b.leaveDigests(it)
-	if it.count == nil {
+	if it.total == 0 {
 		return
 	}
 	b.changes++
 	b.unindexDue(it)
-	*it.count--
-	b.totals.Open--
-	if it.count == &b.totals.Unrouted {
+	b.totals[it.total]--
+	it.listEntry.remove()
+	if it.total == totalUnrouted {
 		b.unrouted.Delete(it.Arrival)
 	}
 	if it.charge != nil {
@@ -193,7 +159,7 @@ func (b *Board) addLoad(it *item, sign int) {
 	if p == nil {
 		return
 	}
-	b.changedPeople.add(p)
+	b.changedPeople.add(personChange{person: p})
 	b.load.add(p, sign*c.own)
 	for _, r := range c.rules {
 		r.load.add(p, sign*c.weight)

@@ -179,7 +179,7 @@ func (b *Board) view(it *item) engine.Item {
 		Assignee: engine.Name(it.Assignee), Agent: engine.Name(it.Agent), Reason: b.reason(it),
 		HeldSince: it.HeldSince.Time(), WaitingSince: it.WaitingSince.Time(),
 		OfferedTo: extra.Offered, OfferEnds: extra.OfferUntil.Time(), Subscribers: t.Subscribers,
-		DueAt: b.dueAt(it).Time(), AtRisk: it.risk == &b.totals.AtRisk, Breached: it.slaIDs(true),
+		DueAt: b.dueAt(it).Time(), AtRisk: it.risk == totalAtRisk, Breached: it.slaIDs(true),
 	}
 	if view.Subscribers == nil {
 		view.Subscribers = []string{}

@@ -82,7 +82,7 @@ func (b *Board) savePerson(p *person) {
 func (b *Board) Flush() Changes {
 	c := Changes{
 		Snapshot: Snapshot{Seq: b.seq, Now: b.now, Items: make([]Record, 0, len(b.savedItems))},
-		Events:   b.events, Wakes: wakes(b.savedItems), Waiting: b.totals.Waiting,
+		Events:   b.events, Wakes: wakes(b.savedItems), Waiting: b.totals[totalWaiting],
 		WakeClock: b.wakeClock, WakeConnectors: b.wakeConnectors, WakeWebhooks: b.hadWebhooks || len(b.events) > 0 && len(b.Spec.Webhooks) > 0,
 	}
 	if b.savedConfig {

@@ -15,7 +15,8 @@ import (
 type lane struct {
 	laneKey
 	rule       *rule
-	predicates []predicate
+	predicates []predicate // see filters
+	edition    int
 	needs      traits
 	items      *btree.Map[string, *item] // by sort key
 	shortlist  *shortlist
@@ -67,18 +68,32 @@ func (b *Board) laneKeyOf(r *rule, it *item) laneKey {
 	return key
 }
 
-func (b *Board) newLane(r *rule, key laneKey) *lane {
-	l := &lane{laneKey: key, rule: r, needs: anyTrait, predicates: make([]predicate, 0, 6)}
-	for _, f := range chain {
-		f.add(b, l, f)
-	}
+func newLane(r *rule, key laneKey) *lane {
+	l := &lane{laneKey: key, rule: r}
+	l.addFilters()
 	return l
+}
+
+func (l *lane) addFilters() {
+	l.predicates, l.edition, l.needs = make([]predicate, 0, 6), l.rule.edition, anyTrait
+	for _, f := range chain {
+		f.add(l.rule.board, l, f)
+	}
+}
+
+// filters returns the lane's predicates. They are made again when they are first needed after a change of the rule,
+// which may have as many lanes as items.
+func (l *lane) filters() []predicate {
+	if l.edition != l.rule.edition {
+		l.addFilters()
+	}
+	return l.predicates
 }
 
 // plainLane returns a lane with only the predicates that the rule has for every item.
 func (b *Board) plainLane(r *rule) *lane {
 	if r.plain == nil {
-		r.plain = b.newLane(r, laneKey{weight: 1, parked: r.parks})
+		r.plain = newLane(r, laneKey{weight: 1, parked: r.parks})
 	}
 	return r.plain
 }
@@ -89,7 +104,7 @@ func (b *Board) trialPlace(r *rule, it *item) place {
 	key.last = true // true of most lanes, so an existing one is likely to match
 	l := r.byKey[key]
 	if l == nil {
-		l = b.newLane(r, key)
+		l = newLane(r, key)
 	}
 	return place{lane: l, key: b.sortKey(r, it)}
 }

@@ -17,11 +17,12 @@ type move func(*reference, dice) engine.Command
 var moves = []move{
 	create, create, create, create, update, update, update, activate, activate, activate, complete, complete,
 	changePerson, changePerson, changeRule, override, overrideToAgent, respond, respond, answer, release, remove, createAgain,
-	transfer, transfer, next, next, changeSLA, changeOffice, hire,
+	transfer, transfer, next, next, changeSLA, changeOffice, hire, changeRuleKey, changeRuleKey, swapRules, changeAgentCap,
 }
 
 func setUp(m *reference, d dice) engine.Command {
 	file := baseWorkspace()
+	m.agentCap = *file.Agents[0].MaxActive
 	for range 2 + d.IntN(5) {
 		file.People = append(file.People, m.addPerson(d))
 	}
@@ -190,21 +191,6 @@ func complete(m *reference, d dice) engine.Command {
 
 func changePerson(m *reference, d dice) engine.Command {
 	return engine.UpdatePerson{Person: d.person(m, oneOf(d, m.people...), 0.2)}
-}
-
-func changeRule(m *reference, d dice) engine.Command {
-	m.rules = slices.Clone(m.rules)
-	i := d.IntN(len(m.rules))
-	m.rules[i] = d.rule(m.rules[i].ID, m.people)
-	if !m.prefersCustomers() {
-		clear(m.memos)
-	}
-	if m.rules[i].Pace == nil {
-		for _, p := range m.people {
-			delete(p.given, m.rules[i].ID)
-		}
-	}
-	return engine.Apply{File: engine.Workspace{Rules: m.rules[i : i+1]}}
 }
 
 func override(m *reference, d dice) engine.Command {

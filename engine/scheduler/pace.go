@@ -29,8 +29,8 @@ func (b *Board) pace(r *rule, p *person) {
 
 // forgetPaces drops what people were given under rules that have no pace now, so that a pace which
 // is set again starts from nothing.
-func (b *Board) forgetPaces() {
-	for _, p := range b.people {
+func (b *Board) forgetPaces(people []*person) {
+	for _, p := range people {
 		for id := range p.Given {
 			if r := b.ruleOf[engine.Fold(id)]; r == nil || r.Pace == nil {
 				delete(p.Given, id)

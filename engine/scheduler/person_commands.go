@@ -51,14 +51,21 @@ func (b *Board) updatePerson(c engine.UpdatePerson) (answer, error) {
 	return b.answerWithPerson(p), nil
 }
 
-// editPerson stores a checked profile. Stating a presence counts as a heartbeat.
+// editPerson is changePerson, with a review of what depends on it.
 func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence bool) {
+	if b.changePerson(p, profile, statesPresence) {
+		b.reviewEach(b.affectedBy(p))
+	}
+}
+
+// changePerson stores a checked profile, and reports whether it differs. Stating a presence counts as a heartbeat.
+func (b *Board) changePerson(p *person, profile engine.Profile, statesPresence bool) bool {
 	isNew := p.Timezone == ""
 	if statesPresence {
 		b.markSeen(p)
 	}
 	if reflect.DeepEqual(p.Profile, profile) {
-		return
+		return false
 	}
 	before := p.Profile
 	if isNew {
@@ -70,8 +77,7 @@ func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence boo
 	if !isNew && sameButForStatus(before, profile) {
 		b.setStatus(p, Status{profile.Presence, profile.Ready})
 		b.refresh(p)
-		b.reviewEach(b.affectedBy(p))
-		return
+		return true
 	}
 	if p.Email != profile.Email || !maps.Equal(p.Accounts, profile.Accounts) {
 		p.Unassignable = nil // they may now match another account
@@ -83,7 +89,7 @@ func (b *Board) editPerson(p *person, profile engine.Profile, statesPresence boo
 	}
 	b.setProfile(p, profile)
 	b.noteAbsence(p)
-	b.reviewEach(b.affectedBy(p))
+	return true
 }
 
 // sameButForStatus reports whether two profiles differ in presence and readiness at most.

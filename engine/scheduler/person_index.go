@@ -154,7 +154,7 @@ func (b *Board) updateStatus(p *person) {
 	b.ready.SetTo(p.bit, p.Ready)
 	b.online.SetTo(p.bit, p.Presence == engine.Online)
 	b.changes++
-	b.changedPeople.add(p)
+	b.changedPeople.add(personChange{person: p})
 	b.requalified = b.requalified || b.offDuty.Test(p.bit) != p.duty.Off
 	b.offDuty.SetTo(p.bit, p.duty.Off)
 	b.onHoliday.SetTo(p.bit, p.duty.Holiday)

@@ -29,7 +29,7 @@ func (l *lane) require(f *filter, label string, m matcher) {
 
 // failed returns the first predicate of the given classes that the person fails, or nil.
 func (l *lane) failed(p *person, key string, classes class) *predicate {
-	for i := range l.predicates {
+	for i := range l.filters() {
 		if pred := &l.predicates[i]; pred.filter.class&classes != 0 && !pred.passes(p, key) {
 			return pred
 		}

@@ -170,8 +170,8 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 		*p = *w.stored.load()
 	}
 	reverted := w.guess(p, command)
-	stale, needs := p.Board, p.Needs(command)
-	if w.stored.catchUp(p, reverted); p.Board != stale {
+	needs := p.Needs(command)
+	if w.stored.catchUp(p, reverted) {
 		needs = p.Needs(command)
 	}
 	w.stored.lend(p, needs)
@@ -194,11 +194,22 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 	require.Equal(w.t, w.whole.Totals(), p.Totals())
 	require.Equal(w.t, w.whole.Unrouted(), p.Unrouted())
 	require.Equal(w.t, stranded(w.whole), stranded(p))
-	if !changes.Empty() && w.dice.chance(0.1) {
-		require.Equal(w.t, stranded(w.stored.load()), stranded(p), "the index of stranded work is as if made afresh")
+	if changes.Config != nil || !changes.Empty() && w.dice.chance(0.1) {
+		w.checkAfresh(p, changes.Config != nil)
 	}
 	require.Equal(w.t, w.whole.NextDeadline(), p.NextDeadline())
 	require.Len(w.t, p.Unrouted(), p.Totals().Unrouted)
+}
+
+// checkAfresh compares a board with one that is just loaded. A change of the setup must also have left nothing to do
+// for the items that it passed over.
+func (w *world) checkAfresh(p *process, reconfigured bool) {
+	fresh := w.stored.load()
+	require.Equal(w.t, stranded(fresh), stranded(p))
+	require.Equal(w.t, fresh.Index(), p.Index())
+	if reconfigured {
+		require.Empty(w.t, fresh.ReviewEverything())
+	}
 }
 
 // guess sometimes runs a command on a board that may be behind and that was lent only bodies, and reverts it. It

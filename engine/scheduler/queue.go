@@ -43,7 +43,7 @@ const spareLanes = 64
 func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 	l := r.byKey[key]
 	if l == nil {
-		l = b.newLane(r, key)
+		l = newLane(r, key)
 		l.items, l.shortlist, r.byKey[key] = &btree.Map[string, *item]{}, r.shortlistFor(l), l
 	}
 	r.census.doubt(l)

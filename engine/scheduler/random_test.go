@@ -166,12 +166,16 @@ func (d dice) ticket(t *refTicket, now time.Time, share float64) engine.Ticket {
 	return patch
 }
 
-func baseWorkspace() engine.Workspace {
+func agents(limit int) []engine.Agent {
 	agent := func(id string) engine.Agent {
-		return engine.Agent{ID: id, Kind: engine.AgentWebhook, URL: "http://127.0.0.1:9/", MaxActive: new(agentCap), Timeout: engine.Duration(agentTimeout)}
+		return engine.Agent{ID: id, Kind: engine.AgentWebhook, URL: "http://127.0.0.1:9/", MaxActive: new(limit), Timeout: engine.Duration(agentTimeout)}
 	}
+	return []engine.Agent{agent("first"), agent("backup")}
+}
+
+func baseWorkspace() engine.Workspace {
 	return engine.Workspace{
-		Groups: groups, Agents: []engine.Agent{agent("first"), agent("backup")},
+		Groups: groups, Agents: agents(3),
 		Types: []engine.Type{{
 			ID: "job", Statuses: []string{"new", "open", "done"}, Done: []string{"done"}, Stages: []string{"draft", "review"},
 			Fields: []engine.Field{

@@ -7,9 +7,6 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
-// Totals counts the workspace's open items.
-func (b *Board) Totals() engine.Totals { return b.totals }
-
 // Queues sums up each rule's queue, in the order of the rules.
 func (b *Board) Queues() []engine.Queue {
 	queues := make([]engine.Queue, len(b.rules))

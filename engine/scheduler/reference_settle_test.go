@@ -8,7 +8,7 @@ import (
 )
 
 func (m *reference) agentFits(it *refItem, agent string) bool {
-	return agent != "" && !slices.Contains(it.failed, agent) && m.load(agent, nil)+it.weight <= agentCap
+	return agent != "" && !slices.Contains(it.failed, agent) && m.load(agent, nil)+it.weight <= m.agentCap
 }
 
 // settle makes the first possible assignment, again and again. It returns the waiting items' reasons.
@@ -72,7 +72,7 @@ func (m *reference) serveFallback(reasons map[*refItem]engine.Reason) bool {
 				m.giveToAgent(it, fallback.Agent, r.ID)
 				return true
 			}
-			saving[fallback.Agent] = it.weight <= agentCap
+			saving[fallback.Agent] = it.weight <= m.agentCap
 		}
 	}
 	return false

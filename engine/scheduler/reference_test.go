@@ -18,6 +18,7 @@ type reference struct {
 	jobs      engine.Type
 	office    refCalendar
 	ttl       time.Duration
+	agentCap  int
 	people    []*refPerson
 	items     []*refItem
 	deleted   []string // the ids that a new ticket can take
@@ -86,7 +87,7 @@ type refItem struct {
 	waitingSince, heldSince, touched, unavailable, offerUntil, askAgain, takenUntil, callUntil time.Time
 }
 
-const agentCap, agentTimeout = 3, 20 * time.Minute
+const agentTimeout = 20 * time.Minute
 
 func (it *refItem) name() string { return engine.Ref{Ticket: it.id, Stage: it.stage}.String() }
 

@@ -54,7 +54,7 @@ func (b *Board) walkReservations(r *rule, before, after string) *reservations {
 	res := &r.reservations
 	if res.asOf != b.changes {
 		*res = reservations{asOf: b.changes, keys: res.keys[:0], keptBy: make([]int32, len(b.everyone)), unkept: *b.active.Clone()}
-		for _, pred := range b.plainLane(r).predicates {
+		for _, pred := range b.plainLane(r).filters() {
 			pred.keep(&res.unkept, "")
 		}
 		res.left = res.unkept.Count()
@@ -121,7 +121,7 @@ func (b *Board) keepable(l *lane) *bitset.BitSet {
 		people.InPlaceDifference(b.load.tooFullFor(1, b.everyone))
 		people.InPlaceDifference(b.load.tooSmallFor(l.weight, b.everyone))
 	}
-	for _, pred := range l.predicates {
+	for _, pred := range l.filters() {
 		if pred.filter.class != capacity {
 			pred.keep(people, "")
 		}

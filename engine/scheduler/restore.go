@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"unique"
@@ -11,16 +12,26 @@ import (
 	"github.com/allot/allot/engine/validate"
 )
 
+// ErrLoadAgain says that a board cannot take over another configuration, or not quickly. It is then of no further use.
+var ErrLoadAgain = errors.New("the configuration has changed too much for the board to follow")
+
+// maxFollowed is the most items that Restore places again for another configuration.
+const maxFollowed = 20_000
+
 // Restore brings the board up to stored state, without events. A snapshot may come in parts; only
 // the first may carry Config.
 func (b *Board) Restore(s Snapshot) error {
 	b.seq, b.now = s.Seq, max(b.now, s.Now)
+	items := make([]*item, 0, len(s.Items))
 	if s.Config != nil {
-		b.tickets = map[string]*item{}
-		b.configure(validate.Repaired(*s.Config))
+		change := b.changeTo(validate.Repaired(*s.Config))
+		if len(change.reread) > 0 || len(change.items) > maxFollowed {
+			return ErrLoadAgain
+		}
+		b.reconfigure(change)
+		items = append(items, change.items...)
 	}
 	before := len(b.everyone)
-	items := make([]*item, 0, len(s.Items))
 	for _, record := range s.People {
 		if p := b.people[engine.Fold(record.ID)]; p != nil && p.AbsentSince != record.State.AbsentSince {
 			items = append(items, p.items()...) // their deadlines follow their holder's absence
@@ -34,9 +45,7 @@ func (b *Board) Restore(s Snapshot) error {
 	for _, p := range people {
 		b.refresh(p)
 	}
-	if len(b.everyone) > before {
-		items = append(items, b.namingNewcomers()...)
-	}
+	items = append(items, b.naming(b.everyone[before:])...)
 	for _, memo := range s.Memos {
 		items = append(items, b.setMemo(memo)...)
 	}

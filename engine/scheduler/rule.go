@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -13,8 +14,22 @@ import (
 
 const defaultTicketCap = 5
 
-// rule is a Rule with its defaults filled in, and its queue.
+// rule is a Rule with its queue.
 type rule struct {
+	ruleSettings
+	board *Board
+	// edition counts the changes of its settings; see lane.filters.
+	edition int
+
+	excluded, paced bitset.BitSet
+	load            loadCounter
+	pool            inAny // everyone in the groups that it takes people from
+	plain           *lane // see Board.plainLane
+	queue
+}
+
+// ruleSettings is a Rule with its defaults filled in.
+type ruleSettings struct {
 	engine.Rule
 	index int
 	pick  engine.Pick
@@ -26,21 +41,14 @@ type rule struct {
 	dueField bool
 	// parks is set if any of its types has parked statuses.
 	parks bool
-
-	excluded, paced bitset.BitSet
-	load            loadCounter
-	pool            inAny // everyone in the groups that it takes people from
-	plain           *lane // see Board.plainLane
-	queue
 }
 
-func (c *config) addRule(r *rule) {
-	r.index, r.pick, r.limit = len(c.rules), pickOf(r.Rule), limitOf(r.Rule)
-	r.byKey, r.heavy, r.criteria, r.load.limit = map[laneKey]*lane{}, map[*lane]bool{}, map[string]*criteria{}, r.capFor
-	r.shortlists = map[shortlistKey]*shortlist{}
-	if len(r.FromGroups) == 0 {
-		r.pool.groups = r.Groups
+func (c *config) addRule(spec engine.Rule, hours *roster.Hours) {
+	r := &rule{
+		ruleSettings: ruleSettings{Rule: spec, index: len(c.rules), pick: pickOf(spec), limit: limitOf(spec), hours: hours, criteria: map[string]*criteria{}},
+		queue:        queue{byKey: map[laneKey]*lane{}, heavy: map[*lane]bool{}, shortlists: map[shortlistKey]*shortlist{}},
 	}
+	r.load.limit = r.capFor
 	for _, id := range r.TypeIDs() {
 		t := c.types[engine.Fold(id)]
 		for _, field := range fieldIDs(r.Rule) {
@@ -54,6 +62,19 @@ func (c *config) addRule(r *rule) {
 	}
 	c.fourEyes, c.reclaims, c.wrapsUp = c.fourEyes || len(r.NotHolderOf) > 0, c.reclaims || r.Reclaim != nil, c.wrapsUp || r.WrapUp > 0
 	c.rules, c.ruleOf[engine.Fold(r.ID)] = append(c.rules, r), r
+}
+
+// placesLike reports whether two versions of a rule put a waiting item that both cover in the same place, until the same
+// time. It leaves out the keys that are known not to matter to that.
+func (r *rule) placesLike(other *rule) bool {
+	placing := func(r engine.Rule) engine.Rule {
+		r.Space, r.Groups, r.Statuses, r.FromGroups = "", nil, nil, nil
+		r.Exclude, r.Role, r.Roster, r.RequireReady, r.RequireOnline = nil, "", "", false, false
+		r.MaxActive, r.WrapUp, r.Pace, r.Pick, r.Offer = nil, 0, nil, "", min(r.Offer, 1)
+		r.Reclaim, r.NotifyOn, r.NotifyHolder = nil, "", false
+		return r
+	}
+	return r.usesOwnGroup() == other.usesOwnGroup() && reflect.DeepEqual(placing(r.Rule), placing(other.Rule))
 }
 
 // capFor returns a person's cap under the rule, or 0 for none.

@@ -12,6 +12,8 @@ type agenda struct {
 	unsettled bool
 	// everything is set after a change that can affect any lane.
 	everything bool
+	// renewed has the rules that may choose other people than before.
+	renewed map[*rule]bool
 	// requalified is set when someone's groups, roles, skills or absence have changed, and not only their room.
 	requalified bool
 	freed       []*person
@@ -108,7 +110,7 @@ func (b *Board) serve(r *rule, shifting bool) bool {
 	byReservations, tried, assigned := shifting && r.heads.Len() > b.fewLanes, "", false
 	if byReservations {
 		s.takers = s.takers[:0]
-	} else if shifting || b.everything || len(b.freed) > b.manyFreed || b.requalified && r.awaiting > 0 {
+	} else if shifting || b.everything || b.renewed[r] || len(b.freed) > b.manyFreed || b.requalified && r.awaiting > 0 {
 		s.takers = b.withRoom(r, s.takers[:0])
 	}
 	if b.takers = s.takers; r.Agent != "" && (b.agentFreed || b.everything) {

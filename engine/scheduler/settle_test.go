@@ -28,7 +28,7 @@ func TestASettleEndsEvenIfWhatItAssignsIsOverdue(t *testing.T) {
 			Rules: []engine.Rule{{ID: "r", Type: "job", Stage: "dub"}},
 		}})
 		spoil(&b.Spec.Rules[0])
-		b.configure(b.Spec)
+		b.reconfigure(b.changeTo(b.Spec))
 
 		require.Equal(t, 3, events(engine.Activate{Ticket: engine.Ticket{ID: "t", Type: engine.Set("job")}, Stage: "dub"}), name)
 		require.Equal(t, 2, events(Tick{}), "%s: a tick takes it from one person and gives it to the next", name)

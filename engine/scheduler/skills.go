@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bits-and-blooms/bitset"
@@ -57,6 +58,21 @@ func (b *Board) requireSkills(l *lane, f *filter, needs string) {
 	}
 }
 
+// needsToPass returns the traits that take a person past the filter that gives the lane a reason.
+func (l *lane) needsToPass(reason engine.Reason) traits {
+	stops := filterFor(reason)
+	if isLate(reason) || stops.class > qualification {
+		return l.needs
+	}
+	needs := anyTrait
+	for _, pred := range l.filters() {
+		if need, ok := pred.matcher.(*skilled); ok && slices.Index(chain, pred.filter) <= slices.Index(chain, stops) {
+			needs |= traitOf(need.skill)
+		}
+	}
+	return needs
+}
+
 // skilled keeps the people with a skill. It looks their set up when needed and never creates one, since a text
 // field can ask for any number of values that nobody has.
 type skilled struct {
@@ -85,7 +101,7 @@ func (s *skilled) passes(p *person, _ string) bool { return s.found() && s.set.T
 // levels returns a function that sums a person's levels in the skills that the lane needs.
 func (b *Board) levels(l *lane) func(*person) int {
 	var sets []*bitset.BitSet
-	for _, pred := range l.predicates {
+	for _, pred := range l.filters() {
 		if need, ok := pred.matcher.(*skilled); ok {
 			for level := 2; level <= engine.MaxLevel; level++ {
 				if set := b.skills[skill{need.skill.field, need.skill.value, level}]; set != nil {

@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -29,6 +30,13 @@ type SLAState struct {
 
 func (s *sla) covers(key coverKey) bool {
 	return s.Type == key.typ && engine.Fold(s.Stage) == key.stage && (len(s.Statuses) == 0 || slices.Contains(s.Statuses, key.status))
+}
+
+// timesLike reports whether two versions of an SLA differ at most in what they do once a time is up.
+func (s *sla) timesLike(other *sla) bool {
+	same := other.SLA
+	same.Notify, same.Reclaim = s.Notify, s.Reclaim
+	return reflect.DeepEqual(s.SLA, same)
 }
 
 // updateClocks starts and pauses an open item's clocks by what it matches now.

@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -96,13 +97,13 @@ func (s *stored) load() *process {
 	return p
 }
 
-// catchUp brings a process up to date from what the rounds that it missed have changed, and any that it reverted.
-func (s *stored) catchUp(p *process, reverted ...scheduler.Changes) {
+// catchUp brings a process up to date from what the rounds that it missed have changed, and any that it reverted. It
+// reports whether they changed the configuration.
+func (s *stored) catchUp(p *process, reverted ...scheduler.Changes) bool {
 	snapshot, tickets := scheduler.Snapshot{Seq: s.head.Seq, Now: s.head.Now}, map[string]bool{}
 	for _, round := range slices.Concat(s.rounds[p.seen:], reverted) {
 		if round.Config != nil {
-			*p = *s.load()
-			return
+			snapshot.Config = viaJSON(s.t, s.head.Config)
 		}
 		for _, r := range round.Items {
 			tickets[r.Ticket] = true
@@ -116,9 +117,13 @@ func (s *stored) catchUp(p *process, reverted ...scheduler.Changes) {
 	}
 	if p.seen < len(s.rounds) || slices.ContainsFunc(reverted, func(c scheduler.Changes) bool { return !c.Empty() }) {
 		snapshot.Items = s.read(func(r scheduler.Record) bool { return tickets[r.Ticket] })
-		require.NoError(s.t, p.Restore(snapshot))
-		p.seen = len(s.rounds)
+		err := p.Restore(snapshot)
+		if p.seen = len(s.rounds); errors.Is(err, scheduler.ErrLoadAgain) {
+			*p, err = *s.load(), nil
+		}
+		require.NoError(s.t, err)
 	}
+	return snapshot.Config != nil
 }
 
 func (s *stored) lend(p *process, needs scheduler.Needs) {

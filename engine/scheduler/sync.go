@@ -85,7 +85,7 @@ func (b *Board) addStrangers(people []engine.Person) error {
 	}
 	p, err := validate.Propose(b.config.Config, b.profiles, engine.Apply{File: engine.Workspace{People: people}})
 	if err == nil {
-		b.applyProposal(p)
+		b.applyProposal(p, &configChange{})
 	}
 	return err
 }

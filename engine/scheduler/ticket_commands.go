@@ -75,7 +75,7 @@ func (d *draft) opens() int {
 }
 
 func (b *Board) checkRoom(opened int) error {
-	if opened > 0 && b.totals.Open+opened > engine.MaxOpenItems {
+	if opened > 0 && b.Totals().Open+opened > engine.MaxOpenItems {
 		return engine.Errorf(engine.TooLarge, "", "the workspace is at its limit of 1,000,000 open items")
 	}
 	return nil

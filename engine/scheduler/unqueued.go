@@ -18,7 +18,7 @@ func (b *Board) unqueued(reason engine.Reason) *btree.BTreeG[dueEntry] {
 
 // indexUnqueued is called once an item has joined whichever queues it belongs in.
 func (b *Board) indexUnqueued(it *item) {
-	if it.count == &b.totals.Waiting && len(it.places) == 0 {
+	if it.total == totalWaiting && len(it.places) == 0 {
 		it.began, it.rarely().unqueuedIn = it.WaitingSince, b.unqueued(b.reason(it))
 		it.rare.unqueuedIn.Set(dueEntry{it.began, it})
 	}

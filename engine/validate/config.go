@@ -50,12 +50,13 @@ func NewConfig(spec engine.Workspace) *Config {
 		c.Agents[engine.Fold(a.ID)] = &spec.Agents[i]
 	}
 	for _, t := range spec.Types {
-		c.Types[engine.Fold(t.ID)] = newType(t)
+		c.Types[engine.Fold(t.ID)] = NewType(t)
 	}
 	return c
 }
 
-func newType(spec engine.Type) *Type {
+// NewType indexes a type that is known to be valid.
+func NewType(spec engine.Type) *Type {
 	t := &Type{Type: spec, fields: map[string]*engine.Field{}}
 	for i, field := range spec.Fields {
 		t.fields[engine.Fold(field.ID)] = &spec.Fields[i]

@@ -37,7 +37,7 @@ func Output(declared []engine.Field, output json.RawMessage) (json.RawMessage, e
 	if err != nil || declared == nil {
 		return output, err
 	}
-	shape, ids := newType(engine.Type{Fields: declared}), make([]string, len(declared))
+	shape, ids := NewType(engine.Type{Fields: declared}), make([]string, len(declared))
 	for i, field := range declared {
 		ids[i] = field.ID
 	}

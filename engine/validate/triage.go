@@ -16,7 +16,7 @@ func (p *Proposal) checkTypeAndTriage(t, old engine.Type) (_ engine.Type, err er
 	if len(t.Triage) > maxTriage {
 		return t, engine.Errorf(engine.TooLarge, "triage", "has %d entries; the limit is %d", len(t.Triage), maxTriage)
 	}
-	indexed := newType(t)
+	indexed := NewType(t)
 	t.Triage, err = checkEach("triage", t.Triage, func(entry engine.Triage) (engine.Triage, error) {
 		c := &checker{Proposal: p, covered: []*Type{indexed}}
 		c.checkConditions(&entry.When, &entry.Unless, false)

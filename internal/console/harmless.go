@@ -21,7 +21,7 @@ func harmless(b *scheduler.Board, change engine.Apply) bool {
 		}
 	}
 	for _, t := range file.Types {
-		if old, err := typeEditor.find(config, t.ID); err == nil && !extends(t, old) {
+		if !b.KeepsTickets(t) {
 			return false
 		}
 	}
@@ -56,13 +56,4 @@ func reach(r engine.Rule) engine.Rule {
 		r.Roster, r.RequireReady, r.RequireOnline = "", false, false
 	}
 	return r
-}
-
-// extends reports whether a type keeps all that its tickets depend on in the old one.
-func extends(t, old engine.Type) bool {
-	lost := func(field engine.Field) bool {
-		return !slices.ContainsFunc(t.Fields, func(kept engine.Field) bool { return digest(kept) == digest(field) })
-	}
-	return slices.Equal(t.Done, old.Done) && slices.Equal(t.Parked, old.Parked) && !slices.ContainsFunc(old.Fields, lost) &&
-		!slices.ContainsFunc(old.Statuses, func(status string) bool { return !slices.Contains(t.Statuses, status) })
 }

@@ -76,8 +76,14 @@ func (wr *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.
 		} else if err != nil {
 			continue
 		}
-		if err = wr.guard(func() (err error) { missed, err = wr.catchUp(ctx, r); return err }); err == nil {
-			return r, missed, nil
+		var caughtUp scheduler.Snapshot
+		err = wr.guard(func() (err error) { caughtUp, err = wr.catchUp(ctx, r); return err })
+		if err == nil && caughtUp.Config != nil { // the records that a workspace file needs depend on it
+			r.Items = nil
+			err = r.Read(ctx, wants(wr.board))
+		}
+		if err == nil {
+			return r, len(caughtUp.Items), nil
 		}
 		r.End(ctx)
 		wr.board = nil
@@ -103,20 +109,20 @@ func (wr *writer) load(ctx context.Context) error {
 	return err
 }
 
-// catchUp returns how many items other processes have changed.
-func (wr *writer) catchUp(ctx context.Context, r *store.Round) (int, error) {
+// catchUp returns what other processes have changed.
+func (wr *writer) catchUp(ctx context.Context, r *store.Round) (scheduler.Snapshot, error) {
 	if r.Version != wr.version {
 		wr.waryUntil = time.Now().Add(waryFor)
 	} else if wr.reverted.Empty() {
-		return 0, nil
+		return scheduler.Snapshot{}, nil
 	}
 	missed, err := r.Since(ctx, wr.version, wr.reverted)
 	if err != nil {
-		return 0, err
+		return missed, err
 	}
 	wr.moveTo(r.Version, missed.Items)
 	wr.reverted = scheduler.Changes{}
-	return len(missed.Items), wr.board.Restore(missed)
+	return missed, wr.board.Restore(missed)
 }
 
 // decide runs each command that is not a repeat, and returns the changes and the receipts to store.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/allot/allot/engine"
 	"github.com/allot/allot/engine/scheduler"
 )
 
@@ -32,6 +33,7 @@ const (
 )
 
 const (
+	selectConfig = `SELECT coalesce((SELECT body FROM configs WHERE workspace = $1), '{}')`
 	selectPeople = `SELECT id, removed, state, profile FROM people WHERE workspace = $1`
 	selectMemos  = `SELECT key, person, ticket FROM memos WHERE workspace = $1`
 )
@@ -47,13 +49,7 @@ func (s *Store) Load(ctx context.Context, ws Workspace) (*scheduler.Board, Versi
 	board := scheduler.NewBoard()
 	part := scheduler.Snapshot{Seq: r.seq, Now: r.clock}
 	batch := &pgx.Batch{}
-	batch.Queue(`SELECT coalesce((SELECT body FROM configs WHERE workspace = $1), '{}')`, ws.Num).QueryRow(func(row pgx.Row) error {
-		var body []byte
-		if err := row.Scan(&body); err != nil {
-			return err
-		}
-		return unreadable(Decode(body, &part.Config))
-	})
+	batch.Queue(selectConfig, ws.Num).QueryRow(collectConfig(&part.Config))
 	batch.Queue(selectPeople, ws.Num).Query(collectPeople(&part.People))
 	batch.Queue(selectMemos, ws.Num).Query(collectMemos(&part.Memos))
 	restore := func() error {
@@ -116,7 +112,7 @@ func (r *Round) Since(ctx context.Context, v Version, reverted scheduler.Changes
 		all.Tickets, all.People, all.Memos = append(all.Tickets, e.Tickets...), append(all.People, e.People...), append(all.Memos, e.Memos...)
 	}
 	all.Tickets = distinct(all.Tickets)
-	if int64(len(entries)) != missed || all.Previous != v.Token || all.Config || len(all.Tickets) > catchUpLimit {
+	if int64(len(entries)) != missed || all.Previous != v.Token || len(all.Tickets) > catchUpLimit {
 		return snapshot, ErrTooFarBehind
 	}
 
@@ -130,6 +126,9 @@ func (r *Round) Since(ctx context.Context, v Version, reverted scheduler.Changes
 			return nil
 		})
 	})
+	if all.Config {
+		batch.Queue(selectConfig, r.workspace.Num).QueryRow(collectConfig(&snapshot.Config))
+	}
 	if len(all.People) > 0 {
 		batch.Queue(`SELECT p.* FROM unnest($2::text[]) k, LATERAL (`+selectPeople+` AND id = k OFFSET 0) p`, r.workspace.Num, distinct(all.People)).
 			Query(collectPeople(&snapshot.People))
@@ -143,6 +142,16 @@ func (r *Round) Since(ctx context.Context, v Version, reverted scheduler.Changes
 		return snapshot, fmt.Errorf("catch up: %w", err)
 	}
 	return snapshot, nil
+}
+
+func collectConfig(into **engine.Workspace) func(pgx.Row) error {
+	return func(row pgx.Row) error {
+		var body []byte
+		if err := row.Scan(&body); err != nil {
+			return err
+		}
+		return unreadable(Decode(body, into))
+	}
 }
 
 func collectPeople(into *[]scheduler.PersonRecord) func(pgx.Rows) error {
