@@ -27,37 +27,28 @@ func (b *Board) digestFor(p *person) (id string, due Instant) {
 	return b.mailID(p), b.now.add(mailPeriod)
 }
 
-// joinDigests puts the item in the digests that its mails name, and in no others.
-func (b *Board) joinDigests(it *item) {
-	b.leaveDigests(it)
-	for _, mail := range it.peek().Mails {
-		if mail.Digest == 0 {
-			continue
+// joinDigest puts the item in the digest that one of its mails names.
+func (b *Board) joinDigest(it *item, mail Mail) {
+	d := b.digests[mail.ID]
+	if d == nil {
+		d = &digest{id: mail.ID, to: mail.To, due: mail.Digest, items: map[*item]engine.EventKind{}}
+		b.digests[d.id] = d
+		b.digestTimes.add(d.due, 1)
+		if latest := b.latestDigests[d.to]; latest == nil || latest.due < d.due {
+			b.latestDigests[d.to] = d
 		}
-		d := b.digests[mail.ID]
-		if d == nil {
-			d = &digest{id: mail.ID, to: mail.To, due: mail.Digest, items: map[*item]engine.EventKind{}}
-			b.digests[d.id] = d
-			b.digestTimes.add(d.due, 1)
-			if latest := b.latestDigests[d.to]; latest == nil || latest.due < d.due {
-				b.latestDigests[d.to] = d
-			}
-		}
-		about, joined := d.items[it]
-		if !joined {
-			rare := it.rarely()
-			rare.digests = append(rare.digests, d)
-		}
-		if about != engine.EventSLABreached {
-			d.items[it] = cmp.Or(mail.About, about)
-		}
+	}
+	about, joined := d.items[it]
+	if !joined {
+		rare := it.rarely()
+		rare.digests = append(rare.digests, d)
+	}
+	if about != engine.EventSLABreached {
+		d.items[it] = cmp.Or(mail.About, about)
 	}
 }
 
 func (b *Board) leaveDigests(it *item) {
-	if it.rare == nil {
-		return
-	}
 	for _, d := range it.rare.digests {
 		if delete(d.items, it); len(d.items) == 0 {
 			delete(b.digests, d.id)

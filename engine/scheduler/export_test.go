@@ -62,3 +62,6 @@ func (b *Board) ReviewEverything() []Record {
 	b.settle()
 	return b.Flush().Items
 }
+
+// Changes counts how often an item was placed or taken out of the index, or a person's status updated.
+func (b *Board) Changes() int { return b.changes }

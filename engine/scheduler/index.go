@@ -16,11 +16,12 @@ type index struct {
 	totals  [totalOverdue + 1]int
 	timers  timers
 	digests map[string]*digest
+	mailsTo itemSets // by person, the items with a due mail that is in no digest
 	// latestDigests has each person's latest digest, and digestTimes counts all by when they are due.
 	latestDigests map[string]*digest
 	digestTimes   tally
 	byDue         *btree.BTreeG[dueEntry]
-	watchers      map[string]map[*item]bool // by memo key, the items that wait for a preferred person
+	watchers      itemSets // by memo key, the items that wait for a preferred person
 	heavyLanes    int
 	// strangers is a Bloom filter of the names in waiting items' exclude_fields that are nobody's.
 	strangers bitset.BitSet
@@ -47,6 +48,7 @@ type indexEntry struct {
 type rareEntry struct {
 	watches     []string // memo keys
 	digests     []*digest
+	mailsTo     []string
 	unwrittenIn *btree.Map[int64, *item]
 	unqueuedIn  *btree.BTreeG[dueEntry]
 }
@@ -73,7 +75,7 @@ type charge struct {
 func newIndex() index {
 	return index{
 		load:    loadCounter{limit: func(p *person) int { return p.MaxActive }},
-		digests: map[string]*digest{}, latestDigests: map[string]*digest{}, byDue: newDueIndex(), watchers: map[string]map[*item]bool{},
+		digests: map[string]*digest{}, latestDigests: map[string]*digest{}, byDue: newDueIndex(), watchers: itemSets{}, mailsTo: itemSets{},
 		unwritten: map[string]*btree.Map[int64, *item]{}, offered: newDueIndex(), notYet: newDueIndex(),
 	}
 }
@@ -103,13 +105,13 @@ func (b *Board) place(it *item) {
 		b.unrouted.Set(it.Arrival, it)
 	}
 	b.indexUnqueued(it)
-	b.joinDigests(it)
+	b.indexMails(it)
 	b.indexUnwritten(it)
 	it.timer = b.timers.set(next, it, nil)
 }
 
 func (b *Board) unplace(it *item) {
-	b.leaveDigests(it)
+	b.unindexMails(it)
 	if it.total == 0 {
 		return
 	}
@@ -133,7 +135,7 @@ func (b *Board) unplace(it *item) {
 		if rare.unqueuedIn != nil {
 			rare.unqueuedIn.Delete(dueEntry{it.began, it})
 		}
-		b.unwatch(it)
+		b.watchers.remove(rare.watches, it)
 	}
 	b.timers.stop(it.timer)
 	it.indexEntry = indexEntry{}

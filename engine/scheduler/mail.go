@@ -105,7 +105,7 @@ func (b *Board) addMail(it *item, p *person, mail Mail) {
 		x.Mails = slices.DeleteFunc(x.Mails, func(m Mail) bool { return m.ID == mail.ID && m.About == mail.About && m.SLA == mail.SLA })
 	}
 	x.Mails = append(x.Mails[max(len(x.Mails)+1-maxDueMails, 0):], mail)
-	b.joinDigests(it)
+	b.indexMails(it)
 }
 
 // mailID returns a unique id. A person's MailCount only rises, and if they are removed and added again, seq has
@@ -153,7 +153,7 @@ func (b *Board) mailed(c Mailed) (answer, error) {
 			b.emit(it, event)
 		}
 		b.save(it)
-		b.joinDigests(it)
+		b.indexMails(it)
 	}
 	return noAnswer, nil
 }

@@ -90,19 +90,8 @@ func (b *Board) watch(r *rule, it *item) {
 		return
 	}
 	if key := b.memoKey(r.Prefer.Same, it); key != "" {
-		if b.watchers[key] == nil {
-			b.watchers[key] = map[*item]bool{}
-		}
-		b.watchers[key][it] = true
+		b.watchers.add(key, it)
 		rare := it.rarely()
 		rare.watches = append(rare.watches, key)
-	}
-}
-
-func (b *Board) unwatch(it *item) {
-	for _, key := range it.rare.watches {
-		if delete(b.watchers[key], it); len(b.watchers[key]) == 0 {
-			delete(b.watchers, key)
-		}
 	}
 }

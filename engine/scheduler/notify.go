@@ -86,26 +86,6 @@ func heldMailDue(_ *Board, it *item) Instant { return it.peek().MailHeldUntil }
 
 func releaseHeldMail(_ *Board, it *item) { it.Extra.MailHeldUntil = 0 }
 
-// noteRecipient is called when a person is activated, deactivated or removed. Reviewing recipients reads every
-// open item, so it asks for that only if the person has had mail or a rule notifies them.
-func (b *Board) noteRecipient(p *person) {
-	if p.MailCount > 0 || slices.ContainsFunc(b.rules, func(r *rule) bool { return slices.Contains(r.Notify, p.ID) }) {
-		b.unsettled, b.recipientsChanged = true, true
-	}
-}
-
-// reviewRecipients drops the due mail of people who have left, and mails those who are back about what waits. No
-// workflow is woken for a dropped mail, since each attempt at sending asks the board first.
-func (b *Board) reviewRecipients() {
-	for it := range b.openItems {
-		if b.dropMailToInactive(it) {
-			b.save(it)
-			b.joinDigests(it)
-		}
-		b.queueAnnouncement(it)
-	}
-}
-
 func (b *Board) announceWait(it *item) {
 	reason := b.reason(it)
 	recipients := b.dueRecipients(it, it.updated && it.Reason != "" && reason != it.Reason)

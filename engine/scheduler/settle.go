@@ -19,8 +19,8 @@ type agenda struct {
 	freed       []*person
 	agentFreed  bool
 	toAnnounce  []*item // those that may have something to announce
-	// recipientsChanged is set when someone who may have or be owed mail has left or come back.
-	recipientsChanged bool
+	// recipients are those who have left or come back, and so may have or be owed mail.
+	recipients []*person
 
 	// restartAt is the first rule that the current assignment gave an item, or -1 if every rule must be tried
 	// again.
@@ -60,9 +60,7 @@ func (b *Board) settle() {
 	for !b.servePeople() || !b.serveFallbacks() {
 		continue
 	}
-	if b.recipientsChanged {
-		b.reviewRecipients()
-	}
+	b.reviewRecipients()
 	b.queueUnpullable()
 	b.announce()
 	b.clearAgenda()

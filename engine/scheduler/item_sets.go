@@ -27,3 +27,21 @@ func (l *itemList) all(yield func(*item) bool) {
 		it = it.next
 	}
 }
+
+// itemSets has a set of items for each of some keys. None is empty.
+type itemSets map[string]map[*item]bool
+
+func (s itemSets) add(key string, it *item) {
+	if s[key] == nil {
+		s[key] = map[*item]bool{}
+	}
+	s[key][it] = true
+}
+
+func (s itemSets) remove(keys []string, it *item) {
+	for _, key := range keys {
+		if delete(s[key], it); len(s[key]) == 0 {
+			delete(s, key)
+		}
+	}
+}
