@@ -18,7 +18,7 @@ func cliffs(b *bench) {
 		large.awaitFollowers()
 		b.checkpoint(site)
 		for _, chore := range chores {
-			before, after := b.race(small, large, min(b.size(100), 100), chore.do)
+			before, after := b.race(small, large, min(b.size(100), 100), chore)
 			b.slowdown(change, strings.ToUpper(chore.name[:1])+chore.name[1:], before, after, 2)
 		}
 		b.cleanUp()
@@ -75,6 +75,6 @@ func (o *office) attend(days int) *office {
 
 // hireQuiet adds a person and a group that no ticket has had.
 func (o *office) hireQuiet() *office {
-	o.post("/v1/apply", engine.Workspace{Groups: []string{"quiet"}, People: []engine.Person{{ID: "quiet"}}})
+	o.apply(engine.Workspace{Groups: []string{"quiet"}, People: []engine.Person{{ID: "quiet"}}})
 	return o
 }

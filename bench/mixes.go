@@ -32,12 +32,12 @@ func mixes(b *bench) {
 		change := fmt.Sprintf("%s to %s %s", count(*grown/10), count(*grown), []string{"waiting", "people", "rules", "closed"}[seed%4])
 
 		site := b.paused()
-		few, many := b.office(site, seed, small, options...), b.office(site, seed, large, options...)
-		few.awaitFollowers()
-		many.awaitFollowers()
-		for _, chore := range everyChore {
+		few, many := b.addWorker(site, b.office(site, seed, small, options...)), b.addWorker(site, b.office(site, seed, large, options...))
+		few.addSideTeam().awaitFollowers()
+		many.addSideTeam().awaitFollowers()
+		for _, chore := range slices.Concat(dailyChores, setupChores, workerChores) {
 			found := finding{options: fmt.Sprintf("%d: %s", seed, strings.Join(names, ", ")), change: change, chore: chore.name}
-			found.small, found.large = b.race(few, many, 15, chore.do)
+			found.small, found.large = b.race(few, many, 15, chore)
 			all = append(all, found)
 		}
 		b.cleanUp()

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
 )
 
 const (
@@ -25,12 +26,16 @@ type shape struct{ people, waiting, rules, closed int }
 type office struct {
 	*conn
 	shape
+	id     string // of its workspace
 	random *rand.Rand
 	file   engine.Workspace
 	// dress holds what the options do to each new ticket.
 	dress []func(*engine.Ticket)
 	// Its tickets are numbered in order of arrival, and those before oldest are closed.
 	made, oldest int
+	offer        engine.Item // the one that is answered next
+	// send is nil until bench.addWorker is called.
+	send func(engine.Command) scheduler.Result
 }
 
 func named(prefix string, n int) []string {
@@ -44,7 +49,8 @@ func named(prefix string, n int) []string {
 func officeTicket(n int) string { return fmt.Sprintf("t%07d", n) }
 
 func (b *bench) office(s *site, seed uint64, size shape, options ...option) *office {
-	o := &office{conn: b.dial(b.newWorkspace(s)), shape: size, random: rand.New(rand.NewPCG(seed, 0))}
+	w := b.newWorkspace(s)
+	o := &office{conn: b.dial(w), id: w.id, shape: size, random: rand.New(rand.NewPCG(seed, 0))}
 	groups := named("g", officeGroups)
 	o.file = engine.Workspace{
 		Groups: groups,
@@ -69,7 +75,7 @@ func (b *bench) office(s *site, seed uint64, size shape, options ...option) *off
 		other.ID, other.Groups = id, []string{id}
 		o.file.Groups, o.file.Rules = append(o.file.Groups, id), slices.Insert(o.file.Rules, 0, other)
 	}
-	o.post("/v1/apply", o.file)
+	o.apply(o.file)
 	for batch := range slices.Chunk(make([]engine.Ticket, size.closed), min(size.people, engine.MaxBatch)) {
 		o.arrive(len(batch))
 		for i := range batch {
@@ -119,12 +125,15 @@ func (o *office) patch(path string, body any) {
 func (o *office) newest() string { return "/v1/tickets/" + officeTicket(o.made-1) }
 
 // race returns the median time of the same work in two offices. They take turns, so that noise falls on both alike.
-func (b *bench) race(small, large *office, n int, work func(o *office, i int)) (inSmall, inLarge time.Duration) {
+func (b *bench) race(small, large *office, n int, work chore) (inSmall, inLarge time.Duration) {
 	var all [2]samples
 	for i := range n {
 		check(b.ctx.Err())
 		for side, o := range []*office{small, large} {
-			all[side] = append(all[side], timed(func() { work(o, i) }))
+			if work.prepare != nil {
+				work.prepare(o, i)
+			}
+			all[side] = append(all[side], timed(func() { work.do(o, i) }))
 		}
 	}
 	slices.Sort(all[0])

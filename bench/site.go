@@ -27,7 +27,7 @@ type site struct {
 }
 
 // workspace is where to send a workspace's requests.
-type workspace struct{ url, key string }
+type workspace struct{ id, url, key string }
 
 // dev starts allot dev, with its relay and worker on.
 func (b *bench) dev() *site { return b.launch("dev", harness.Options{}) }
@@ -71,7 +71,7 @@ func (b *bench) launch(command string, options harness.Options) *site {
 	})
 	db := must(pgxpool.New(b.ctx, allot.DatabaseURL))
 	b.later(db.Close)
-	return &site{Allot: allot, workspace: workspace{allot.URL, allot.Key}, db: db}
+	return &site{Allot: allot, workspace: workspace{"default", allot.URL, allot.Key}, db: db}
 }
 
 // restart returns a connection to the default workspace of a new process.
@@ -83,8 +83,9 @@ func (b *bench) restart(s *site) *conn {
 
 func (b *bench) newWorkspace(s *site) workspace {
 	s.workspaces++
-	made := b.dial(s.workspace).post("/v1/workspaces", client.NewWorkspace{ID: "w" + count(s.workspaces)})
-	return workspace{s.URL, decode[client.CreatedWorkspace](made).Key}
+	id := "w" + count(s.workspaces)
+	made := b.dial(s.workspace).post("/v1/workspaces", client.NewWorkspace{ID: id})
+	return workspace{id, s.URL, decode[client.CreatedWorkspace](made).Key}
 }
 
 // staff applies the team's workspace file, and returns the connection that did so.

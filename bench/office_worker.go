@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+
+	"go.uber.org/zap"
+
+	"github.com/allot/allot/engine"
+	"github.com/allot/allot/engine/scheduler"
+	"github.com/allot/allot/internal/dispatch"
+	"github.com/allot/allot/internal/store"
+)
+
+// addWorker lets an office send the commands that have no HTTP route, as the activities of a second process would.
+func (b *bench) addWorker(s *site, o *office) *office {
+	st := must(store.Open(b.ctx, s.DatabaseURL))
+	b.later(st.Close)
+	dispatcher := dispatch.New(st, zap.NewNop(), nil)
+	b.later(dispatcher.Close)
+	o.send = func(command engine.Command) scheduler.Result {
+		return must(dispatcher.Do(b.ctx, o.id, dispatch.Request{Command: command}))
+	}
+	return o
+}
+
+func (o *office) look() *scheduler.Work {
+	return o.send(scheduler.Look{Ref: engine.Ref{Ticket: officeTicket(o.made - 1)}}).Work
+}
+
+// workerChores come last in a mix, since a second process makes the first one read before it decides.
+var workerChores = []chore{
+	{name: "a workflow reads its ticket", do: func(o *office, _ int) { o.look() }},
+	{name: "a tick of the clock", do: func(o *office, _ int) { o.send(scheduler.Tick{}) }},
+	{
+		name:    "an agent hands a ticket back",
+		prepare: func(o *office, _ int) { o.send(engine.Override{Ref: o.look().Item.Ref(), Agent: "bot"}) },
+		do: func(o *office, _ int) {
+			work := o.look()
+			o.send(engine.Answer{Ref: work.Item.Ref(), Call: work.Call.ID, HandBack: "not for me"})
+		},
+	},
+	{name: "a connector brings an issue", do: func(o *office, i int) {
+		ticket := engine.Ticket{ID: fmt.Sprint("forge:acme/app#", i), Type: engine.Set("request"), Group: engine.Set("side")}
+		issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: "forge", Project: "acme/app"}}
+		if refused := o.send(scheduler.Sync{Connector: "forge", Issues: []scheduler.Sighting{issue}}).Refused; len(refused) > 0 {
+			failf("an issue was refused: %s", refused[0].Message)
+		}
+	}},
+	{name: "catch up with another process's new rule", prepare: reorderingSide.do, do: func(o *office, _ int) { o.look() }},
+}
