@@ -101,14 +101,18 @@ func (b *bench) withBacklog(s *site, waiting int) []timing {
 		{"Read a timeline", b.reads(c, last+"/timeline")},
 		{"Sum up the queues", b.reads(c, "/v1/queues")},
 	}
-	team.file.Rules[0].Order = []engine.Order{{By: "amount"}}
-	save := timed(func() { c.post("/v1/apply", engine.Workspace{Rules: team.file.Rules}) })
+	save := func(work string, change func(*engine.Rule)) {
+		change(&team.file.Rules[0])
+		all = append(all, timing{work, timed(func() { c.post("/v1/apply", engine.Workspace{Rules: team.file.Rules}) })})
+	}
+	save("Save a rule with a lower cap", func(r *engine.Rule) { r.MaxActive = new(capacity - 1) })
+	save("Save a rule with a new order", func(r *engine.Rule) { r.Order = []engine.Order{{By: "amount"}} })
 	check(s.Stop())
 	boot := timed(func() {
 		check(s.Restart(b.ctx))
 		b.dial(w).stats()
 	})
-	return append(all, timing{"Save a rule with a new order", save}, timing{"`allot serve` starts and loads the workspace", boot})
+	return append(all, timing{"`allot serve` starts and loads the workspace", boot})
 }
 
 // planShift gives people a shift that begins at the next full minute, and work that waits for it.

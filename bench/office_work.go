@@ -104,8 +104,9 @@ var dailyChores = []chore{
 	reading("read a timeline", func(o *office) string { return "/v1/tickets/" + officeTicket(o.oldest) + "/timeline" }),
 	readingAt("search", "/v1/tickets?search=refund"),
 	readingAt("list people", "/v1/people"),
+	readingAt("the last page of people", "/v1/people?after=p98&limit=10"),
 	readingAt("read a person", "/v1/people/p3"),
-	readingAt("list what a person holds", "/v1/people/p3/items"),
+	readingAt("list what a person holds", "/v1/people/side/items?limit=5"),
 	{
 		name: "read a feed",
 		prepare: func(o *office, _ int) { // so that it has the same length

@@ -54,7 +54,7 @@ func (b *Board) PersonWith(connector, login, email string) (id string) {
 // warnOfAccounts names the first person whose accounts have an unknown connector, and the first two who share a login.
 func (b *Board) warnOfAccounts(list *warningList) {
 	unknown, shared := false, false
-	for _, p := range b.inOrder() {
+	for _, p := range filtered(b.inOrder(), func(p *person) bool { return len(p.Accounts) > 0 }) {
 		for _, connector := range slices.Sorted(maps.Keys(p.Accounts)) {
 			if _, known := b.Spec.Connector(connector); !known && !unknown {
 				unknown = true

@@ -118,7 +118,7 @@ func (b *Board) applyProposal(p *validate.Proposal, change *configChange) {
 		}
 	}
 	if change.next != nil {
-		for _, person := range b.inOrder() {
+		for _, person := range b.inOrder() { // version 1 did not note it
 			b.noteAbsence(person)
 		}
 	}

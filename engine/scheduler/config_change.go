@@ -18,8 +18,9 @@ type configChange struct {
 	// rules has each present rule whose queue stays, with its next version. slas has the SLAs whose clocks stay.
 	rules map[*rule]*rule
 	slas  map[*sla]bool
-	// touched has the folded ids of the rules that are added, removed or not quite the same.
-	touched map[string]bool
+	// touched has the folded ids of the rules that are added, removed or not quite the same. holding has those of them
+	// that matter to items which are already held or on offer.
+	touched, holding map[string]bool
 
 	// covers are those that stay. items are the open ones to review, perhaps more than once, and people are to be refreshed.
 	covers map[coverKey]*cover
@@ -31,13 +32,14 @@ type configChange struct {
 func (b *Board) changeTo(spec engine.Workspace) *configChange {
 	c := &configChange{
 		old: b.config, next: newConfig(spec, b.types), retyped: map[string]bool{}, reread: map[string]bool{},
-		rules: map[*rule]*rule{}, slas: map[*sla]bool{}, touched: map[string]bool{}, covers: map[coverKey]*cover{},
+		rules: map[*rule]*rule{}, slas: map[*sla]bool{}, touched: map[string]bool{}, holding: map[string]bool{},
+		covers: map[coverKey]*cover{},
 	}
 	c.compareTypes()
 	c.compareRules()
 	c.compareSLAs()
 	c.findCovered()
-	c.findPeople(b.inOrder())
+	c.findPeople(b.everyone)
 	c.findReferring(b.openItems)
 	return c
 }
@@ -62,16 +64,20 @@ func (c *configChange) compareRules() {
 	// These two give every rule a filter.
 	refiltered := c.old.wrapsUp != c.next.wrapsUp || (len(c.old.Calendars) > 0) != (len(c.next.Calendars) > 0)
 	for key := range c.old.ruleOf {
-		c.touched[key] = true
+		if c.next.ruleOf[key] == nil {
+			c.touched[key], c.holding[key] = true, true
+		}
 	}
 	for key, now := range c.next.ruleOf {
-		c.touched[key] = true
-		old := c.old.ruleOf[key]
-		if old == nil || !old.placesLike(now) || c.changesCalendar(now.Calendar) || slices.ContainsFunc(now.TypeIDs(), c.rereads) {
-			continue
-		}
-		if c.rules[old] = now; !refiltered && old.parks == now.parks && reflect.DeepEqual(old.Rule, now.Rule) {
-			delete(c.touched, key)
+		switch old := c.old.ruleOf[key]; {
+		case old == nil || c.changesCalendar(now.Calendar) || slices.ContainsFunc(now.TypeIDs(), c.rereads):
+			c.touched[key], c.holding[key] = true, true
+		case !refiltered && old.parks == now.parks && reflect.DeepEqual(&old.Rule, &now.Rule):
+			c.rules[old] = now
+		case old.placesLike(now):
+			c.rules[old], c.touched[key], c.holding[key] = now, true, !old.holdsLike(now)
+		default:
+			c.touched[key], c.holding[key] = true, true
 		}
 	}
 }
@@ -85,17 +91,22 @@ func (c *configChange) compareSLAs() {
 	}
 }
 
-// findCovered finds the items that would not be covered as they are now.
+// findCovered finds the items that would not be covered as they are now, and the held ones whose rules change.
 func (c *configChange) findCovered() {
 	touched := filtered(c.next.rules, func(r *rule) bool { return c.touches(r.ID) })
 	for key, cover := range c.old.covers {
-		switch {
-		case cover.placed.first == nil:
-		case !c.rereads(key.typ) && (key.group == "" || c.next.Groups[engine.Fold(key.group)] != "") &&
-			c.keepsRules(key, cover, touched) && c.keepsSLAs(key, cover):
+		stays := !c.rereads(key.typ) && (key.group == "" || c.next.Groups[engine.Fold(key.group)] != "") &&
+			c.keepsRules(key, cover, touched) && c.keepsSLAs(key, cover)
+		if stays {
 			c.covers[key] = cover
-		default:
-			c.items = slices.AppendSeq(c.items, cover.placed.all)
+		} else {
+			c.items = slices.AppendSeq(c.items, cover.placed.unheld.all)
+		}
+		allHeld := !stays || slices.ContainsFunc(cover.rules, func(r *rule) bool { return c.holding[engine.Fold(r.ID)] })
+		for ruleID, held := range cover.placed.held {
+			if allHeld || c.holding[engine.Fold(ruleID)] {
+				c.items = slices.AppendSeq(c.items, held.all)
+			}
 		}
 	}
 }
@@ -117,7 +128,7 @@ func (c *configChange) keepsSLAs(key coverKey, cover *cover) bool {
 	})
 }
 
-// findPeople finds those whose status could change, and what they hold under the rules that are touched.
+// findPeople finds those whose status could change, and what those hold whose calendar does.
 func (c *configChange) findPeople(everyone []*person) {
 	newTTL, calendars := c.old.Spec.PresenceTTL != c.next.Spec.PresenceTTL, map[string]bool{}
 	for _, calendar := range c.old.Calendars {
@@ -132,10 +143,8 @@ func (c *configChange) findPeople(everyone []*person) {
 		if newTTL || calendars[p.Calendar] || c.touchesWorkOf(p) {
 			c.people = append(c.people, p)
 		}
-		for it := range p.held {
-			if calendars[p.Calendar] || c.touches(it.Rule) || slices.ContainsFunc(it.charge.rules, func(r *rule) bool { return c.touches(r.ID) }) {
-				c.items = append(c.items, it)
-			}
+		if calendars[p.Calendar] {
+			c.items = slices.AppendSeq(c.items, maps.Keys(p.held))
 		}
 	}
 }

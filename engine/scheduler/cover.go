@@ -23,7 +23,25 @@ type cover struct {
 	// narrowed has what is left once they are tried, by their outcomes, so that items share it.
 	narrowed map[string]*cover
 	// placed has the open items with its key. The covers that are narrowed from it share this.
-	placed *itemList
+	placed *placed
+}
+
+// placed lists open items so that a change of the configuration finds those that it affects.
+type placed struct {
+	unheld itemList
+	// held has those with a holder or on offer, by the rule that chose them. That is blank if none did.
+	held map[string]*itemList
+}
+
+func (p *placed) add(it *item) {
+	if it.charge == nil {
+		p.unheld.add(it)
+		return
+	}
+	if p.held[it.Rule] == nil {
+		p.held[it.Rule] = &itemList{}
+	}
+	p.held[it.Rule].add(it)
 }
 
 // candidates returns what would cover an open item if all conditions held.
@@ -31,7 +49,7 @@ func (b *Board) candidates(it *item) *cover {
 	key := coverKey{typ: it.ticket.Type, stage: it.stageName(), group: it.ticket.Group, status: it.Status}
 	c := b.covers[key]
 	if c == nil {
-		c = &cover{narrowed: map[string]*cover{}, placed: &itemList{}}
+		c = &cover{narrowed: map[string]*cover{}, placed: &placed{held: map[string]*itemList{}}}
 		c.parked = key.stage == "" && slices.Contains(b.types[engine.Fold(key.typ)].Parked, key.status)
 		for _, r := range b.rules {
 			if r.covers(key) {

@@ -87,7 +87,6 @@ func (b *Board) place(it *item) {
 	b.changes++
 	it.total = totalOf(it)
 	b.totals[it.total]++
-	b.coverOf(it).placed.add(it)
 
 	next := min(b.indexDue(it), b.nextItemDeadline(it))
 	if personID := cmp.Or(it.Assignee, it.peek().Offered); personID != "" || it.Agent != "" {
@@ -104,6 +103,7 @@ func (b *Board) place(it *item) {
 	} else if it.total == totalUnrouted {
 		b.unrouted.Set(it.Arrival, it)
 	}
+	b.coverOf(it).placed.add(it)
 	b.indexUnqueued(it)
 	b.indexMails(it)
 	b.indexUnwritten(it)

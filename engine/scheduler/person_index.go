@@ -17,7 +17,8 @@ type personIndex struct {
 	profiles          map[string]*engine.Profile // the same, for checking a workspace file
 	everyone          []*person                  // by bit, those who were removed included
 	changedPeople     personLog
-	sorted            []*person // by id; nil when out of date
+	sorted            []*person // see inOrder
+	unsorted          bool      // whether anyone has been added or removed since
 	membershipVersion int       // counts the changes of who is an active member of what
 
 	active, ready, online          bitset.BitSet
@@ -47,7 +48,7 @@ type person struct {
 	qualifications qualifications // as personLog last saw them
 	rank           int32          // in personIndex.sorted
 
-	freed, saved, edited bool
+	freed, saved, edited, removed bool
 }
 
 func newPersonIndex() personIndex {
@@ -71,7 +72,7 @@ func (x *personIndex) members(group string) *bitset.BitSet { return setOf(x.inGr
 func (b *Board) addPerson(id string) *person {
 	p := &person{key: engine.Fold(id), bit: uint(len(b.everyone)), Profile: engine.Profile{ID: id}}
 	b.profiles[p.key] = &p.Profile
-	b.people[p.key], b.everyone, b.sorted = p, append(b.everyone, p), nil
+	b.people[p.key], b.everyone, b.sorted, b.unsorted = p, append(b.everyone, p), append(b.sorted, p), true
 	b.changes++
 	for _, r := range b.rules {
 		if slices.Contains(r.Exclude, id) {
@@ -86,7 +87,7 @@ func (b *Board) removePerson(p *person) {
 	b.timers.stop(p.timer)
 	delete(b.people, p.key)
 	delete(b.profiles, p.key)
-	b.sorted = nil
+	p.removed, b.unsorted = true, true
 }
 
 func (b *Board) setProfile(p *person, profile engine.Profile) {
@@ -184,9 +185,11 @@ func (p *person) record(removed bool) PersonRecord {
 	return record
 }
 
+// inOrder returns everyone by id.
 func (x *personIndex) inOrder() []*person {
-	if x.sorted == nil {
-		x.sorted = slices.SortedFunc(maps.Values(x.people), func(p, q *person) int { return strings.Compare(p.key, q.key) })
+	if x.unsorted {
+		x.sorted, x.unsorted = slices.DeleteFunc(x.sorted, func(p *person) bool { return p.removed }), false
+		slices.SortFunc(x.sorted, func(p, q *person) int { return strings.Compare(p.key, q.key) })
 		for i, p := range x.sorted {
 			p.rank = int32(i)
 		}

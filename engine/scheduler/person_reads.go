@@ -3,6 +3,7 @@ package scheduler
 import (
 	"iter"
 	"maps"
+	"sort"
 
 	"github.com/allot/allot/engine"
 )
@@ -34,9 +35,13 @@ func (b *Board) Person(id string) (engine.PersonView, error) {
 }
 
 // People yields everyone in order of id.
-func (b *Board) People() iter.Seq[engine.PersonView] {
+func (b *Board) People() iter.Seq[engine.PersonView] { return b.PeopleAfter("") }
+
+// PeopleAfter is People without those up to an id, which need not be anyone's.
+func (b *Board) PeopleAfter(id string) iter.Seq[engine.PersonView] {
 	return func(yield func(engine.PersonView) bool) {
-		for _, p := range b.inOrder() {
+		people, after := b.inOrder(), engine.Fold(id)
+		for _, p := range people[sort.Search(len(people), func(i int) bool { return people[i].key > after }):] {
 			if !yield(b.viewPerson(p)) {
 				return
 			}

@@ -77,6 +77,16 @@ func (r *rule) placesLike(other *rule) bool {
 	return r.usesOwnGroup() == other.usesOwnGroup() && reflect.DeepEqual(placing(r.Rule), placing(other.Rule))
 }
 
+// holdsLike reports whether two versions of a rule that place alike also treat alike the items that it has given out.
+func (r *rule) holdsLike(other *rule) bool {
+	same := other.Rule
+	same.Space, same.MaxActive, same.WrapUp, same.Pace, same.Pick, same.NotifyOn = r.Space, r.MaxActive, r.WrapUp, r.Pace, r.Pick, r.NotifyOn
+	if r.Offer == 0 { // these can withdraw an offer, and take nothing from a holder
+		same.Exclude, same.Role = r.Exclude, r.Role
+	}
+	return reflect.DeepEqual(r.Rule, same)
+}
+
 // capFor returns a person's cap under the rule, or 0 for none.
 func (r *rule) capFor(p *person) int { return cmp.Or(p.Caps[r.ID], r.limit) }
 

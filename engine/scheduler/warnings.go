@@ -15,9 +15,17 @@ import (
 type warningList struct {
 	all      []engine.Warning
 	position map[string]int // by text
+	said     map[warned]bool
 }
 
-func newWarningList() *warningList { return &warningList{position: map[string]int{}} }
+type warned struct {
+	text    string
+	subject engine.Subject
+}
+
+func newWarningList() *warningList {
+	return &warningList{position: map[string]int{}, said: map[warned]bool{}}
+}
 
 type warner func(format string, args ...any)
 
@@ -25,13 +33,13 @@ type warner func(format string, args ...any)
 func (l *warningList) about(kind string, ids ...string) warner {
 	return func(format string, args ...any) {
 		text := fmt.Sprintf(format, args...)
-		if _, said := l.position[text]; !said {
+		if _, known := l.position[text]; !known {
 			l.position[text], l.all = len(l.all), append(l.all, engine.Warning{Text: text})
 		}
 		warning := &l.all[l.position[text]]
 		for _, id := range ids {
-			if subject := (engine.Subject{Kind: kind, ID: id}); !slices.Contains(warning.About, subject) {
-				warning.About = append(warning.About, subject)
+			if subject := (engine.Subject{Kind: kind, ID: id}); !l.said[warned{text, subject}] {
+				warning.About, l.said[warned{text, subject}] = append(warning.About, subject), true
 			}
 		}
 	}

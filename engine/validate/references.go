@@ -68,7 +68,14 @@ func (p *Proposal) dropLostReferences() error {
 	if !slices.ContainsFunc(p.Changes, func(c engine.Change) bool { return c.Action == "removed" }) {
 		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(p.people)) {
+	var referring []string
+	for key, before := range p.people {
+		if _, edited := p.edited[key]; edited || before.Calendar != "" || before.Deputy != "" || len(before.Caps) > 0 {
+			referring = append(referring, key)
+		}
+	}
+	slices.Sort(referring)
+	for _, key := range referring {
 		profile, stays := p.Profile(key)
 		if !stays {
 			continue

@@ -58,13 +58,13 @@ func heldItems(c *call, page client.Page, _ none) (client.Items, error) {
 }
 
 func listPeople(c *call, filter client.PersonFilter, _ none) (client.People, error) {
-	after, search := engine.Fold(filter.After), engine.Fold(filter.Search)
+	search := engine.Fold(filter.Search)
 	return read(c, func(b *scheduler.Board) (page client.People, err error) {
 		if _, err := spell("group", filter.Group, b.Config().Groups); err != nil {
 			return page, err
 		}
-		for person := range b.People() {
-			if engine.Fold(person.ID) <= after || !lists(person.Groups, filter.Group) || !lists(person.Roles, filter.Role) ||
+		for person := range b.PeopleAfter(filter.After) {
+			if !lists(person.Groups, filter.Group) || !lists(person.Roles, filter.Role) ||
 				filter.Presence != "" && string(person.Presence) != filter.Presence ||
 				search != "" && !strings.Contains(strings.ToLower(person.ID+"\n"+person.Name+"\n"+person.Email), search) {
 				continue
