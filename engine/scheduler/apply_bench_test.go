@@ -42,3 +42,18 @@ func BenchmarkHarmlessApply(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkNewOrder times an edit that moves each of 100,000 waiting tickets.
+func BenchmarkNewOrder(b *testing.B) {
+	board := newBoard(b, oneSlot)
+	for i := range 100_000 {
+		board.create(strconv.Itoa(i))
+	}
+	board.Flush()
+	board.Trim()
+	for i := 1; b.Loop(); i++ {
+		board.apply(fmt.Sprintf(`{"rules": [{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "max_active": 1,
+			"order": [{"by": "priority", "worth": "%dm"}]}]}`, i))
+		board.Flush()
+	}
+}

@@ -39,7 +39,7 @@ func (b *Board) changeTo(spec engine.Workspace) *configChange {
 	c.compareRules()
 	c.compareSLAs()
 	c.findCovered()
-	c.findPeople(b.everyone)
+	c.findPeople(b.inOrder())
 	c.findReferring(b.openItems)
 	return c
 }

@@ -124,6 +124,7 @@ func (d dice) edit(export engine.Workspace, m *reference) engine.Command {
 		edit.File.SLAs[0].Type, edit.File.People = typeID, []engine.Person{d.person(m, m.person(personID), 0.7)}
 	case 9:
 		edit.Remove = oneOf(d, engine.Removal{SLAs: []string{fmt.Sprint("s", d.IntN(3))}}, engine.Removal{Calendars: []string{"office"}})
+		edit.File.PresenceTTL = maybe(d, 0.5, engine.Set(d.minutes()))
 	default:
 		ticket := d.ticket(&refTicket{id: fmt.Sprint("e", d.IntN(3))}, m.now, 0.3)
 		ticket.Type, ticket.Status = engine.Set(typeID), engine.Set(oneOf(d, "new", "done", "parked"))

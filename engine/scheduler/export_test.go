@@ -53,7 +53,11 @@ func (b *Board) Index() (lines []string) {
 		lines = append(lines, line)
 	}
 	slices.Sort(lines)
-	return lines
+	uncounted := b.heavyLanes // which itself can differ, as a lane may still name someone who was removed
+	for _, r := range b.rules {
+		uncounted -= len(r.heavy)
+	}
+	return append(lines, fmt.Sprint(uncounted, len(b.timers), b.byDue.Len(), len(b.digests), len(b.mailsTo), len(b.watchers)))
 }
 
 // ReviewEverything reviews every open item, settles, and returns the items that this changes.

@@ -22,6 +22,8 @@ type queue struct {
 	began tally
 	// census is nil until something asks why the items wait.
 	census *census
+	// dropped is set once its rule is removed or replaced. Its items then leave without taking the time to tell it.
+	dropped bool
 }
 
 // head stands for a lane in its queue. It repeats a little of the lane, so that a search need not visit the lane.
@@ -64,6 +66,9 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 
 func (b *Board) leaveLane(it *item, place place) {
 	l, r := place.lane, place.lane.rule
+	if r.dropped {
+		return
+	}
 	r.census.doubt(l)
 	r.began.add(it.began, -1)
 	r.items.Delete(place.key)

@@ -28,6 +28,8 @@ func (b *Board) reconfigure(c *configChange) {
 		if now := c.rules[r]; now != nil {
 			now.Fallback = r.Fallback // lanes are told apart by its address
 			r.ruleSettings, next.rules[now.index], next.ruleOf[engine.Fold(r.ID)] = now.ruleSettings, r, r
+		} else {
+			r.dropped, b.heavyLanes = true, b.heavyLanes-len(r.heavy)
 		}
 	}
 	next.covers, b.config = c.covers, next
