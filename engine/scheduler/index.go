@@ -118,7 +118,7 @@ func (b *Board) unplace(it *item) {
 	b.changes++
 	b.unindexDue(it)
 	b.totals[it.total]--
-	it.listEntry.remove()
+	it.leaveList()
 	if it.total == totalUnrouted {
 		b.unrouted.Delete(it.Arrival)
 	}

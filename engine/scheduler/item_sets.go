@@ -16,7 +16,7 @@ func (l *itemList) add(it *item) {
 	l.first = it
 }
 
-func (e listEntry) remove() {
+func (e listEntry) leaveList() {
 	if *e.from = e.next; e.next != nil {
 		e.next.from = e.from
 	}
