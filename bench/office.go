@@ -33,7 +33,8 @@ type office struct {
 	dress []func(*engine.Ticket)
 	// Its tickets are numbered in order of arrival, and those before oldest are closed.
 	made, oldest int
-	offer        engine.Item // the one that is answered next
+	offer        engine.Item    // the one that is answered next
+	mail         scheduler.Mail // the one that is recorded next
 	// send is nil until bench.addWorker is called.
 	send func(engine.Command) scheduler.Result
 }

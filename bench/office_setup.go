@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
 )
 
@@ -48,8 +49,8 @@ var reorderingSide = applying("reorder a small team's queue", func(_ *office, i 
 	return engine.Workspace{Rules: []engine.Rule{rule}}
 })
 
-// setupChores change an office's setup or its people. One that moves every waiting item, such as a new order for the
-// main queue, is timed among the extras.
+// setupChores change or read an office's setup, people and keys. One that moves every waiting item, such as a new order
+// for the main queue, is timed among the extras.
 var setupChores = []chore{
 	editingPerson("change a person's group", func(_ *office, i int) engine.Person {
 		return engine.Person{Groups: engine.Set([]string{fmt.Sprint("g", i%officeGroups)})}
@@ -75,6 +76,7 @@ var setupChores = []chore{
 	applying("add a webhook", func(_ *office, i int) engine.Workspace {
 		return engine.Workspace{Webhooks: []engine.Webhook{{ID: fmt.Sprint("hook", i), URL: nowhere}}}
 	}),
+	readingAt("list the webhooks", "/v1/webhooks"),
 	removing("remove a webhook", "webhooks", "hook"),
 	applying("add a status and a field", func(o *office, i int) engine.Workspace {
 		t := &o.file.Types[0]
@@ -86,4 +88,13 @@ var setupChores = []chore{
 		o.rule().Exclude = append(slices.Clip(o.rule().Exclude), fmt.Sprint("p", i))
 		return engine.Workspace{Rules: []engine.Rule{*o.rule()}}
 	}),
+	{name: "make and revoke a key", do: func(o *office, _ int) {
+		key := decode[client.Key](o.post("/v1/keys", client.NewKey{Role: "member", Person: "p6"}))
+		must(o.call(http.MethodDelete, "/v1/keys/"+key.ID, nil))
+	}},
+	{name: "make a sign-in link", do: func(o *office, _ int) { o.post("/v1/sign-in-links", client.NewSignIn{Role: "member", Person: "p6"}) }},
+	readingAt("list the keys", "/v1/keys"),
+	readingAt("list the connectors", "/v1/connectors"),
+	readingAt("read the setup", "/v1/config"),
+	readingAt("export", "/v1/export"),
 }

@@ -62,6 +62,10 @@ func answering(how string) chore {
 // line for each person, a report one for each group, and the queues one for each rule.
 var dailyChores = []chore{
 	creating, closing, editing, toggling, beating,
+	{name: "set a presence", do: func(o *office, i int) {
+		o.post("/v1/people/p5/presence", engine.SetPresence{Presence: engine.Set([]engine.Presence{engine.Away, engine.Online}[i%2])})
+	}},
+	{name: "a batch of ten", do: func(o *office, _ int) { o.arrive(10) }},
 	{name: "change a priority", do: func(o *office, i int) {
 		o.patch(o.newest(), engine.Ticket{Priority: engine.Set(engine.Priorities[i%5])})
 	}},
@@ -77,6 +81,7 @@ var dailyChores = []chore{
 		o.post(o.newest()+"/stages/check/activate", struct{}{})
 		o.post(o.newest()+"/stages/check/complete", struct{}{})
 	}},
+	reading("read a stage", func(o *office) string { return o.newest() + "/stages/check" }),
 	{name: "create and delete", do: func(o *office, _ int) {
 		t := o.ticket()
 		o.post("/v1/tickets", t)

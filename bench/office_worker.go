@@ -23,8 +23,23 @@ func (b *bench) addWorker(s *site, o *office) *office {
 	return o
 }
 
-func (o *office) look() *scheduler.Work {
-	return o.send(scheduler.Look{Ref: engine.Ref{Ticket: officeTicket(o.made - 1)}}).Work
+func (o *office) newestRef() engine.Ref { return engine.Ref{Ticket: officeTicket(o.made - 1)} }
+
+func (o *office) look() *scheduler.Work { return o.send(scheduler.Look{Ref: o.newestRef()}).Work }
+
+// mailing records a mail as sent. Each goes to a new person, since one who gets many gets a digest.
+var mailing = chore{
+	name: "record a mail",
+	prepare: func(o *office, i int) {
+		id, groups := fmt.Sprint("reader", i), []string{"readers"}
+		o.apply(engine.Workspace{
+			Groups: groups, People: []engine.Person{{ID: id, Email: engine.Set(id + "@example.com"), Groups: engine.Set(groups)}},
+			Rules: []engine.Rule{{ID: "readers", Type: "request", Groups: groups, Statuses: []string{"new"}, MaxActive: new(1), NotifyHolder: true}},
+		})
+		o.post("/v1/tickets", engine.Ticket{ID: id, Type: engine.Set("request"), Group: engine.Set("readers")})
+		o.mail = o.send(scheduler.Look{Ref: engine.Ref{Ticket: id}}).Work.Mails[0]
+	},
+	do: func(o *office, _ int) { o.send(scheduler.Mailed{Ref: engine.Ref{Ticket: o.mail.To}, ID: o.mail.ID}) },
 }
 
 // workerChores come last in a mix, since a second process makes the first one read before it decides.
@@ -33,12 +48,25 @@ var workerChores = []chore{
 	{name: "a tick of the clock", do: func(o *office, _ int) { o.send(scheduler.Tick{}) }},
 	{
 		name:    "an agent hands a ticket back",
-		prepare: func(o *office, _ int) { o.send(engine.Override{Ref: o.look().Item.Ref(), Agent: "bot"}) },
+		prepare: func(o *office, _ int) { o.send(engine.Override{Ref: o.newestRef(), Agent: "bot"}) },
 		do: func(o *office, _ int) {
 			work := o.look()
 			o.send(engine.Answer{Ref: work.Item.Ref(), Call: work.Call.ID, HandBack: "not for me"})
 		},
 	},
+	{name: "record a refused signal", do: func(o *office, _ int) { o.send(scheduler.Refuse{Ref: o.newestRef(), Note: "no such person"}) }},
+	{
+		name:    "a pipeline leaves its stage",
+		prepare: func(o *office, _ int) { o.post(o.newest()+"/stages/check/activate", struct{}{}) },
+		do: func(o *office, _ int) {
+			o.send(scheduler.Leave{Ref: engine.Ref{Ticket: o.newestRef().Ticket, Stage: "check"}, Waiter: "pipeline"})
+		},
+	},
+	{name: "a pipeline closes its ticket", do: func(o *office, _ int) {
+		o.send(scheduler.Close{Ref: engine.Ref{Ticket: officeTicket(o.oldest)}})
+		o.oldest++
+	}},
+	mailing,
 	{name: "a connector brings an issue", do: func(o *office, i int) {
 		ticket := engine.Ticket{ID: fmt.Sprint("forge:acme/app#", i), Type: engine.Set("request"), Group: engine.Set("side")}
 		issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: "forge", Project: "acme/app"}}
