@@ -124,6 +124,7 @@ func (b *Board) applyProposal(p *validate.Proposal, change *configChange) {
 	}
 	b.reviewUnderFile(items)
 	b.placeAgain(b.naming(b.everyone[before:]))
+	b.advance(b.now) // a shorter presence_ttl may already have run out
 }
 
 func (b *Board) applyConfig(change *configChange) {

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -93,6 +94,15 @@ func TestANewHolidayWithdrawsAnOffer(t *testing.T) {
 	require.Equal(t, "ana", b.create("t").OfferedTo)
 	b.apply(`{` + holiday + `}`)
 	assert.Empty(t, b.item("t").OfferedTo)
+}
+
+func TestAShorterPresenceTTLRunsOutBeforeAnyoneIsChosen(t *testing.T) {
+	t.Parallel()
+	b := newBoard(t, `{"presence_ttl": "1h", "people": [{"id": "ana", "groups": ["support"], "presence": "online"}]}`)
+	b.create("t")
+	b.wait(10 * time.Minute)
+	b.apply(`{"presence_ttl": "5m", "rules": [{` + supportRule + `, "require_online": true}]}`)
+	assert.Equal(t, engine.ReasonNoneOnline, b.item("t").Reason)
 }
 
 func TestAnAgentThatHoldsATicketCannotBeRemoved(t *testing.T) {

@@ -17,7 +17,7 @@ type move func(*reference, dice) engine.Command
 var moves = []move{
 	create, create, create, create, update, update, update, activate, activate, activate, complete, complete,
 	changePerson, changePerson, changeRule, override, overrideToAgent, respond, respond, answer, release, remove, createAgain,
-	transfer, transfer, next, next, changeSLA, changeOffice, hire, changeRuleKey, changeRuleKey, swapRules, changeAgentCap,
+	transfer, transfer, next, next, changeSLA, changeOffice, hire, changeRuleKey, changeRuleKey, swapRules, changeAgentCap, changeTTL,
 }
 
 func setUp(m *reference, d dice) engine.Command {

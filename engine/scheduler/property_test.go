@@ -198,6 +198,7 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 		w.checkAfresh(p, changes.Config != nil)
 	}
 	require.Equal(w.t, w.whole.NextDeadline(), p.NextDeadline())
+	require.False(w.t, p.HasDue(1, w.reference.now), "a command leaves nothing overdue")
 	require.Len(w.t, p.Unrouted(), p.Totals().Unrouted)
 }
 

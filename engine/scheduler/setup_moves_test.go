@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/allot/allot/engine"
 )
@@ -63,4 +64,18 @@ func changeAgentCap(m *reference, d dice) engine.Command {
 	}
 	m.agentCap = 1 + d.IntN(4)
 	return engine.Apply{File: engine.Workspace{Agents: agents(m.agentCap)}}
+}
+
+// changeTTL sets presence_ttl. If there was none, everyone counts as just seen.
+func changeTTL(m *reference, d dice) engine.Command {
+	if !d.chance(d.options) {
+		return nil
+	}
+	for _, p := range m.people {
+		if m.ttl == 0 {
+			p.seen = m.now
+		}
+	}
+	m.ttl = oneOf(d, 0, 20*time.Minute, time.Hour)
+	return engine.Apply{File: engine.Workspace{PresenceTTL: engine.Set(engine.Duration(m.ttl))}}
 }
