@@ -91,7 +91,9 @@ func wakes(b *bench) {
 	b.row(growth, "A freed slot with "+count(waiting)+" waiting", "Workflows woken", "", "", count(woken), verdict("2", woken == 2))
 }
 
+// processes runs surge on one process and on two in turns, so that the machine's noise falls on each alike.
 func processes(b *bench) {
+	const turns = 4
 	with := func(second bool) float64 {
 		defer b.cleanUp()
 		site, team := b.dev(), newTeam(b.size(1000))
@@ -104,7 +106,11 @@ func processes(b *bench) {
 		team.audit(c, anyOrder)
 		return rate
 	}
-	one, two := with(false), with(true)
+	var one, two float64
+	for range turns {
+		one += with(false) / turns
+		two += with(true) / turns
+	}
 	b.row(growth, "A second process on the same workspace", "`surge`", perSecond(one), perSecond(two), percent(two/one), verdict("70%", two/one >= 0.7))
 }
 
