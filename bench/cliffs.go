@@ -40,6 +40,10 @@ func cliffs(b *bench) {
 
 	compare("The same with weights of 1 to 3",
 		with(shape{people: people, waiting: few}, variedSkills, weights), with(shape{people: people, waiting: many}, variedSkills, weights), creating, closing)
+	compare("The same with `wrap_up`",
+		with(shape{people: people, waiting: few}, variedSkills, wrapUp), with(shape{people: people, waiting: many}, variedSkills, wrapUp), closing, summingAnew)
+	compare(from(few, many, "waiting that each exclude two people, with `wrap_up`"),
+		with(shape{people: people, waiting: few}, twoAuthors, wrapUp), with(shape{people: people, waiting: many}, twoAuthors, wrapUp), closing, summingAnew)
 	tiny := shape{people: pools}
 	compare(from(1, b.size(1000), "finished instances of a stage"), with(tiny).finish(1, 1, 0), with(tiny).finish(1, b.size(1000), 10_000), editing)
 	compare("No stages, to one with an output of 200 KB on each ticket", with(tiny), with(tiny).finish(100, 1, 200_000), listing)
@@ -50,6 +54,17 @@ func cliffs(b *bench) {
 	compare(from(many, 10*many, "closed"), with(shape{people: people, closed: many}).hireQuiet(), with(shape{people: people, closed: 10 * many}).hireQuiet(),
 		readingAt("filter by a person with none", "/v1/tickets?state=all&assignee=quiet"), readingAt("filter by a group with none", "/v1/tickets?state=all&group=quiet"),
 		listingByStatus, readingAt("a quiet person's feed", "/v1/people/quiet/feed"))
+}
+
+// summingAnew reads the queues just as the only wrap-up begins. That changes why each item waits that the person could take.
+var summingAnew = chore{
+	name: "sum up the queues as the only wrap-up begins",
+	prepare: func(o *office, i int) {
+		time.Sleep(wrapUpTime)
+		o.get("/v1/queues")
+		closing.do(o, i)
+	},
+	do: func(o *office, _ int) { o.get("/v1/queues") },
 }
 
 // finish runs a stage to its end several times on each of the newest tickets, with an output of some length.

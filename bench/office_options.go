@@ -13,7 +13,10 @@ type option struct {
 	apply func(*office)
 }
 
-const hour = engine.Duration(time.Hour)
+const (
+	hour       = engine.Duration(time.Hour)
+	wrapUpTime = 100 * time.Millisecond
+)
 
 func onRule(name string, change func(*engine.Rule)) option {
 	return option{name, func(o *office) { change(o.rule()) }}
@@ -50,6 +53,11 @@ var (
 	fallback = onRule("fallback.only", func(r *engine.Rule) {
 		r.Fallback = &engine.Fallback{Agent: "bot", Only: []engine.Reason{engine.ReasonNoneOnline}}
 	})
+	twoAuthors = option{"exclude_fields", func(o *office) {
+		o.rule().ExcludeFields = []string{"authors"}
+		o.eachTicket(func(t *engine.Ticket) { t.Fields.Value["authors"] = o.anyone() + "," + o.anyone() })
+	}}
+	wrapUp = onRule("wrap_up", func(r *engine.Rule) { r.WrapUp = engine.Duration(wrapUpTime) })
 )
 
 // everyOption lists those that a mix is drawn from.
@@ -61,10 +69,7 @@ var everyOption = []option{
 	{"shares", func(o *office) {
 		o.eachPerson(func(i int, p *engine.Person) { p.Share = engine.Set([]float64{1, 1, 0.5}[i%3]) })
 	}},
-	{"exclude_fields", func(o *office) {
-		o.rule().ExcludeFields = []string{"authors"}
-		o.eachTicket(func(t *engine.Ticket) { t.Fields.Value["authors"] = o.anyone() + "," + o.anyone() })
-	}},
+	twoAuthors,
 	{"order", func(o *office) {
 		o.rule().Order = []engine.Order{{By: engine.ByPriority, Worth: hour}, {By: "amount"}}
 		o.eachTicket(func(t *engine.Ticket) { t.Priority = engine.Set(engine.Priorities[o.random.IntN(5)]) })
@@ -105,6 +110,6 @@ var everyOption = []option{
 	onRule("pull", func(r *engine.Rule) { r.Offer, r.Pull = 0, true }),
 	onRule("reclaim", func(r *engine.Rule) { r.Reclaim = &engine.Reclaim{Absent: hour, Unavailable: hour, Untouched: hour} }),
 	onRule("pace", func(r *engine.Rule) { r.Pace = &engine.Pace{Count: 100, Per: engine.Duration(time.Minute)} }),
-	onRule("wrap_up", func(r *engine.Rule) { r.WrapUp = engine.Duration(100 * time.Millisecond) }),
+	wrapUp,
 	onRule("round-robin", func(r *engine.Rule) { r.Pick = engine.RoundRobin }),
 }
