@@ -14,11 +14,17 @@ import (
 // boards replaces the dispatcher for the activities.
 type boards struct{ *Workspace }
 
-func (b boards) DoAll(_ context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error) {
+func (b boards) DoAll(ctx context.Context, workspace string, requests []dispatch.Request) ([]dispatch.Outcome, error) {
 	b.mu.Lock()
 	b.name = workspace
 	b.mu.Unlock()
-	return b.run(requests...), nil
+	outcomes := b.run(requests...)
+	for _, outcome := range outcomes {
+		if item := outcome.Item; item != nil { // a join signals the item's workflow next
+			b.awaitStart(ctx, protocol.WorkflowID(workspace, item.Ref()))
+		}
+	}
+	return outcomes, nil
 }
 
 func (b boards) ReadWith(_ context.Context, _ string, _ scheduler.Needs, view func(*scheduler.Board) error) error {
@@ -59,7 +65,9 @@ func (w *Workspace) relay(changes scheduler.Changes) {
 	w.mu.Unlock()
 	for _, wake := range changes.Wakes {
 		id := protocol.WorkflowID(name, engine.Ref{Ticket: wake.Ticket, Stage: wake.Stage})
-		_ = w.env.SignalWorkflowByID(id, protocol.Wake, nil) // the suite cannot start one that is not running
+		if !w.isStarting(id) { // or else its first step reads the board anyway
+			_ = w.env.SignalWorkflowByID(id, protocol.Wake, nil) // the suite cannot start one that is not running
+		}
 	}
 	for _, event := range changes.Events {
 		if people == nil || event.Kind != engine.EventAssigned || event.Stage == "" || event.Assignee == "" {

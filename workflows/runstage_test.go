@@ -71,6 +71,20 @@ func TestAStageThatIsRunningIsJoined(t *testing.T) {
 	require.Equal(t, time.Hour, s.env.Now().Sub(monday))
 }
 
+// The test suite starts each child in a goroutine, so a join can get ahead of the stage's own workflow. It takes many
+// tries to be sure of seeing that.
+func TestAJoinMayOvertakeItsStage(t *testing.T) {
+	for range 100 {
+		t.Run("", func(t *testing.T) {
+			s := newSuite(t)
+			s.People(inAnHour)
+			items, err := s.pipeline(stageOf("e1", "dub:hindi"), stageOf("e1", "edit"), stageOf("e1", "edit"))
+			require.NoError(t, err)
+			require.Equal(t, items[1], items[2])
+		})
+	}
+}
+
 func TestCancellingAPipelineCancelsItsStages(t *testing.T) {
 	s := newSuite(t)
 	s.at(time.Hour, s.env.CancelWorkflow)
