@@ -35,15 +35,15 @@ type Board struct {
 
 	// These choose between ways to the same decision, and tests lower them. Past manyFreed people it is cheaper to try
 	// every lane than to ask about each person. Up to fewLanes lanes, it is cheaper to look at each than to make
-	// every reservation.
-	manyFreed, fewLanes int
+	// every reservation. PrepareQueues looks at lanesAtOnce lanes in one call.
+	manyFreed, fewLanes, lanesAtOnce int
 }
 
 // NewBoard returns an empty workspace. Until Trim is called it keeps everything, and needs no store.
 func NewBoard() *Board {
 	return &Board{
 		config: newConfig(engine.Workspace{}, nil), personIndex: newPersonIndex(), tickets: map[string]*item{}, memos: map[string]Memo{},
-		index: newIndex(), agenda: agenda{unsettled: true, everything: true}, manyFreed: 16, fewLanes: 64,
+		index: newIndex(), agenda: agenda{unsettled: true, everything: true}, manyFreed: 16, fewLanes: 64, lanesAtOnce: 256,
 	}
 }
 

@@ -1,29 +1,39 @@
 package scheduler
 
 import (
-	"slices"
+	"math"
 
 	"github.com/tidwall/btree"
 
 	"github.com/allot/allot/engine"
 )
 
-// census sorts a queue's lanes by why they wait, for the sum of the queues, fallbacks and mail under pull. With varied
-// skills nearly every item has a lane of its own, so it works a reason out again only when it may have changed.
+// census sorts a queue's lanes by why they wait. With varied skills nearly every item has a lane of its own, so it works
+// a reason out again only when it may have changed.
 //
 // A reason is the filter that stops whoever gets furthest. So the census notes one such person as the lane's witness,
 // and the reason holds until they change or someone else gets further.
 type census struct {
-	cohorts   map[cohortKey]*cohort
-	known     map[*lane]finding
-	witnessed map[*person]map[*lane]bool
-	// doubtful has the lanes that are not known. Only those count whose items have this as their last rule.
+	purpose purpose
+	cohorts map[cohortKey]*cohort
+	known   map[*lane]*finding
+	// doubtful has the lanes that are not known, or whose finding may no longer hold.
 	doubtful map[*lane]bool
 	// asOf is how many changes of people it has taken in.
 	asOf int
 	// mostNamed is the most people whom the exclude_fields of any of its lanes have named.
 	mostNamed int
 }
+
+// purpose says what a census is kept for. One person can change the reason of most lanes, so decisions have a census of
+// their own, which leaves out all that cannot change what they do.
+type purpose int
+
+const (
+	forSums      purpose = iota // the sum of the queues
+	forDecisions                // fallbacks, and mail under pull
+	purposes
+)
 
 type finding struct {
 	cohort  *cohort
@@ -34,15 +44,19 @@ type finding struct {
 // cohort holds the lanes that wait for one reason, and that ask the same of people but for skills and names.
 type cohort struct {
 	cohortKey
-	heads btree.Map[string, head]
-	items int
+	heads     btree.Map[string, head]
+	witnessed map[*person]map[*lane]bool
+	items     int
 	// model is such a lane that asks for no skill and leaves nobody out by name.
 	model *lane
+	// checkedAt is the board's count of changes when its lanes were last doubted for being unsure.
+	checkedAt int
 }
 
 type cohortKey struct {
 	reason   engine.Reason
 	group    string // only if the reason depends on it
+	depth    int    // how many filters of the chain were run
 	weight   int
 	parked   bool
 	prefers  bool
@@ -50,170 +64,112 @@ type cohortKey struct {
 	untold   string
 }
 
-// isLate reports whether a reason means that someone has room for the item.
-func isLate(reason engine.Reason) bool {
-	return reason == "" || reason == engine.ReasonGroupUnavailable || filterFor(reason).class >= keptRoom
-}
+// anyLaterReason stands for the reasons of the filters that a census did not run.
+const anyLaterReason engine.Reason = "later"
 
-// isUnsure reports whether a cohort's lanes could have another late reason by now, as reservations and preferences
-// can change without their witnesses.
-func (b *Board) isUnsure(c *cohort) bool {
-	plain := c.reason == engine.ReasonAwaitingPull || c.reason == engine.ReasonGroupUnavailable
-	return isLate(c.reason) && (!plain || c.prefers || b.heavyLanes > 0)
-}
-
-// mayGetFurther reports whether a change could take a person past the filter that stops everyone for some of the cohort.
-func (c *cohort) mayGetFurther(change personChange) bool {
-	failed := c.model.failed(change.person, "", membership|qualification|availability|capacity)
-	if isLate(c.reason) {
-		return failed == nil && c.reason == engine.ReasonGroupUnavailable
-	}
-	stops := filterFor(c.reason)
-	return (stops.class > qualification || change.before != nil) && (failed == nil || slices.Index(chain, failed.filter) > slices.Index(chain, stops))
-}
-
-// canCatchUp reports whether a rule's census can take in the changes of people, and more quickly than starting afresh.
-func (b *Board) canCatchUp(r *rule) bool {
-	c := r.census
-	if c == nil || c.asOf < max(b.changedPeople.start, b.changedPeople.end()-b.manyFreed-r.heads.Len()) {
-		return false
-	}
-	// A lane's witness may be from another of the rule's groups, and so not show that its own has nobody left.
-	for _, change := range b.changedPeople.since(c.asOf) {
-		if p := change.person; change.before != nil && slices.ContainsFunc(change.before.groups, func(group string) bool {
-			members := b.members(group)
-			return !members.Test(p.bit) && slices.Contains(r.Groups, group) && int(members.DifferenceCardinality(&r.excluded)) <= c.mostNamed
-		}) {
-			return false
-		}
-	}
-	return true
+// counts reports whether a lane belongs in the census. An item is counted under the last rule that covers it.
+func (c *census) counts(l *lane) bool {
+	return c != nil && l.last && (c.purpose == forSums || l.fallback != nil || l.untold != "")
 }
 
 // censusOf returns a rule's census as of now. It tells the late reasons apart only for the cohorts that need that.
-func (b *Board) censusOf(r *rule, needsExact func(*cohort) bool) *census {
-	c := r.census
-	if !b.canCatchUp(r) {
-		c = &census{
-			cohorts: map[cohortKey]*cohort{}, known: map[*lane]finding{}, witnessed: map[*person]map[*lane]bool{}, doubtful: map[*lane]bool{},
-			asOf: b.changedPeople.end(),
-		}
-		for l := range r.lanes {
-			c.doubt(l)
-		}
-	}
-	changed := b.changedPeople.since(c.asOf)
-	r.census, c.asOf = c, b.changedPeople.end()
-	for _, change := range changed {
-		for l := range c.witnessed[change.person] {
-			c.doubt(l)
-		}
-	}
-	for _, cohort := range c.cohorts {
-		if b.isUnsure(cohort) && needsExact(cohort) {
-			b.doubtUnsure(c, cohort)
-			continue
-		}
-		var further []traits
-		for _, change := range changed {
-			if has := change.person.traits; cohort.mayGetFurther(change) && !slices.Contains(further, has) {
-				further = append(further, has)
-			}
-		}
-		c.doubtWithin(cohort, "", further)
-	}
-	for l := range c.doubtful {
-		b.enrol(c, l)
-	}
-	if len(c.doubtful) > 0 {
-		c.doubtful = map[*lane]bool{} // walking a map costs as much as it has ever held
-	}
+func (b *Board) censusOf(r *rule, p purpose, needsExact func(*cohort) bool) *census {
+	c := b.raiseDoubts(r, p, needsExact)
+	b.settleDoubts(c, math.MaxInt)
 	return c
 }
 
-// doubtUnsure doubts a cohort's lanes. Those that wait behind every reservation, and for nobody but people who are
-// kept, it leaves alone.
-func (b *Board) doubtUnsure(c *census, cohort *cohort) {
-	r := cohort.model.rule
-	if cohort.reason != engine.ReasonReserved || cohort.heads.Len() <= b.fewLanes {
-		c.doubtWithin(cohort, lastKey, nil)
-		return
-	}
-	res, last := b.reservationsBefore(r, lastKey), ""
-	if len(res.keys) > 0 {
-		last = res.keys[len(res.keys)-1]
-	}
-	withRoom := b.allActive()
-	for _, pred := range cohort.model.filters() {
-		if pred.filter.class <= capacity {
-			pred.keep(withRoom, "")
+// settleDoubts enrols up to so many doubtful lanes, and returns how many it did.
+func (b *Board) settleDoubts(c *census, most int) (enrolled int) {
+	for l := range c.doubtful {
+		if enrolled == most {
+			return enrolled
 		}
+		b.enrol(c, l)
+		delete(c.doubtful, l)
+		enrolled++
 	}
-	var unkept []traits
-	for bit := range withRoom.EachSet() {
-		if has := b.everyone[bit].traits; res.keptBy[bit] == 0 && !slices.Contains(unkept, has) {
-			unkept = append(unkept, has)
-		}
+	if enrolled > 0 {
+		c.doubtful = map[*lane]bool{} // walking a map costs as much as it has ever held
 	}
-	c.doubtWithin(cohort, last, unkept)
+	return enrolled
 }
 
 // enrol finds out why a lane's first item waits.
 func (b *Board) enrol(c *census, l *lane) {
-	first, _, _ := l.items.Min()
-	reason, witness := b.whyWaiting(place{l, first})
-	key := cohortKey{reason: reason, weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback, untold: l.untold}
+	key := cohortKey{depth: len(chain), weight: l.weight, parked: l.parked, prefers: l.awaited != "", fallback: l.fallback, untold: l.untold}
+	if c.purpose == forDecisions && l.untold == "" {
+		key.depth = l.fallbackDepth()
+	}
+	found := c.known[l]
+	if found == nil {
+		found = &finding{}
+		found.head, _, _ = l.items.Min()
+		c.known[l], c.mostNamed = found, max(c.mostNamed, len(lines(l.named)))
+	}
+	reason, witness := b.whyWaiting(place{l, found.head}, key.depth)
 	if reason == engine.ReasonNoMembers || reason == engine.ReasonGroupUnavailable || reason == engine.ReasonReserved && l.group != "" && b.members(l.group).Test(witness.bit) {
 		key.group = l.group
 	}
-	if c.cohorts[key] == nil {
-		c.cohorts[key] = &cohort{cohortKey: key, model: newLane(l.rule, laneKey{group: key.group, weight: l.weight, parked: l.parked})}
+	if key.reason = reason; found.cohort != nil && found.cohort.cohortKey == key {
+		found.dismissWitness(l)
+	} else {
+		c.leaveCohort(l, found)
+		found.cohort = b.cohortFor(c, l.rule, key)
+		found.cohort.heads.Set(found.head, head{lane: l, needs: l.needsToPass(reason)})
+		found.cohort.items += l.items.Len()
 	}
-	if c.witnessed[witness] == nil {
-		c.witnessed[witness] = map[*lane]bool{}
+	witnessed := found.cohort.witnessed
+	if witnessed[witness] == nil {
+		witnessed[witness] = map[*lane]bool{}
 	}
-	cohort := c.cohorts[key]
-	cohort.heads.Set(first, head{lane: l, needs: l.needsToPass(reason)})
-	c.mostNamed = max(c.mostNamed, len(lines(l.named)))
-	cohort.items += l.items.Len()
-	c.known[l], c.witnessed[witness][l] = finding{cohort, first, witness}, true
+	found.witness, witnessed[witness][l] = witness, true
 }
 
-// doubtWithin doubts a cohort's lanes up to a key, and those for which one of some people may have the skills.
-func (c *census) doubtWithin(cohort *cohort, upTo string, people []traits) {
-	var lanes []*lane
-	cohort.heads.Scan(func(key string, h head) bool {
-		if key <= upTo || slices.ContainsFunc(people, func(has traits) bool { return h.needs&^has == 0 }) {
-			lanes = append(lanes, h.lane)
-		}
-		return key <= upTo || len(people) > 0
-	})
-	for _, l := range lanes {
-		c.doubt(l)
+func (b *Board) cohortFor(c *census, r *rule, key cohortKey) *cohort {
+	found := c.cohorts[key]
+	if found == nil {
+		model := newLane(r, laneKey{group: key.group, weight: key.weight, parked: key.parked})
+		found = &cohort{cohortKey: key, witnessed: map[*person]map[*lane]bool{}, model: model, checkedAt: b.changes}
+		c.cohorts[key] = found
+	}
+	return found
+}
+
+func (c *census) leaveCohort(l *lane, found *finding) {
+	if found == nil || found.cohort == nil {
+		return
+	}
+	found.dismissWitness(l)
+	found.cohort.heads.Delete(found.head)
+	if found.cohort.items -= l.items.Len(); found.cohort.items == 0 {
+		delete(c.cohorts, found.cohort.cohortKey)
+	}
+}
+
+func (f *finding) dismissWitness(l *lane) {
+	lanes := f.cohort.witnessed[f.witness]
+	if delete(lanes, l); len(lanes) == 0 {
+		delete(f.cohort.witnessed, f.witness)
 	}
 }
 
 // doubt must be called before a lane gains or loses an item.
-func (c *census) doubt(l *lane) {
-	if c == nil || !l.last {
-		return
-	}
-	if found, known := c.known[l]; known {
-		found.cohort.heads.Delete(found.head)
-		if found.cohort.items -= l.items.Len(); found.cohort.items == 0 {
-			delete(c.cohorts, found.cohort.cohortKey)
+func (q *queue) doubt(l *lane) {
+	for _, c := range q.censuses {
+		if c.counts(l) {
+			c.leaveCohort(l, c.known[l])
+			delete(c.known, l)
+			c.doubtful[l] = true
 		}
-		if delete(c.witnessed[found.witness], l); len(c.witnessed[found.witness]) == 0 {
-			delete(c.witnessed, found.witness)
-		}
-		delete(c.known, l)
 	}
-	c.doubtful[l] = true
 }
 
 // forget is called when a lane has lost its last item.
-func (c *census) forget(l *lane) {
-	if c != nil {
-		delete(c.doubtful, l)
+func (q *queue) forget(l *lane) {
+	for _, c := range q.censuses {
+		if c != nil {
+			delete(c.doubtful, l)
+		}
 	}
 }

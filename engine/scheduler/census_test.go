@@ -56,3 +56,19 @@ func TestTheSumOfTheQueuesFollowsPeoplesQualifications(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSumOfTheQueuesIsPreparedInParts(t *testing.T) {
+	t.Parallel()
+	b := newBoard(t, `{"people": [{"id": "ana", "groups": ["support"]}], "rules": [
+		{"id": "r", "type": "request", "groups": ["support"], "statuses": ["new"], "language": "language"}]}`)
+	b.ActAsIfLarge()
+	for i, language := range []string{"Hindi", "English"} {
+		ticket := request(fmt.Sprint("t", i))
+		ticket.Fields = engine.Set(engine.Fields{"language": language})
+		b.do(engine.Create{Ticket: ticket})
+	}
+	require.False(t, b.PrepareQueues())
+	b.do(engine.UpdatePerson{Person: engine.Person{ID: "ana", Active: engine.Set(false)}})
+	require.Equal(t, []bool{false, false, true}, []bool{b.PrepareQueues(), b.PrepareQueues(), b.PrepareQueues()})
+	require.Equal(t, map[string]int{"no_members": 2}, b.Queues()[0].Reasons)
+}

@@ -8,12 +8,12 @@ import (
 )
 
 // ActAsIfLarge has a board of a few people and lanes decide in the ways that one with many does.
-func (b *Board) ActAsIfLarge() { b.manyFreed, b.fewLanes = 1, 1 }
+func (b *Board) ActAsIfLarge() { b.manyFreed, b.fewLanes, b.lanesAtOnce = 1, 1, 1 }
 
-// ForgetReasons makes the next call of Queues work out every reason afresh.
+// ForgetReasons makes the board work out every reason afresh.
 func (b *Board) ForgetReasons() {
 	for _, r := range b.rules {
-		r.census = nil
+		r.censuses = [purposes]*census{}
 	}
 }
 

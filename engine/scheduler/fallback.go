@@ -26,7 +26,7 @@ func (b *Board) serveFallbacks() bool {
 			}
 			_, h, _ := next.heads.Min()
 			_, it, _ := h.lane.items.Min()
-			b.assignToAgent(it, r, a, engine.Event{Actor: engine.System, How: engine.HowFallback, Rule: r.ID, Reason: next.reason, Funnel: b.funnelOf(it)})
+			b.assignToAgent(it, r, a, engine.Event{Actor: engine.System, How: engine.HowFallback, Rule: r.ID, Reason: b.reason(it), Funnel: b.funnelOf(it)})
 			if b.restartAt < len(b.rules) {
 				return false
 			}
@@ -49,9 +49,7 @@ func (b *Board) nextToFallBack(r *rule, saving []*agent, first bool) (next *coho
 	if !slices.ContainsFunc(b.rules[:r.index+1], func(from *rule) bool { return agentOf(from.Fallback) != nil }) { // it may inherit one
 		return nil, nil
 	}
-	census, earliest := b.censusOf(r, func(c *cohort) bool {
-		return first && agentOf(c.fallback) != nil && (len(c.fallback.Only) == 0 || slices.ContainsFunc(c.fallback.Only, isLate))
-	}), lastKey
+	census, earliest := b.censusOf(r, forDecisions, func(c *cohort) bool { return first && agentOf(c.fallback) != nil }), lastKey
 	for _, c := range census.cohorts {
 		if a := agentOf(c.fallback); a != nil && fallsBack(c.fallback, c.reason) && (a.MaxActive == nil || c.weight <= *a.MaxActive) {
 			if key, _, _ := c.heads.Min(); key < earliest {
@@ -69,4 +67,19 @@ func fallsBack(f *engine.Fallback, reason engine.Reason) bool {
 		return slices.Contains(f.Only, reason)
 	}
 	return reason != engine.ReasonAwaitingPreferred && (reason != engine.ReasonAwaitingPull || f.After > 0)
+}
+
+// fallbackDepth returns how many filters of the chain it takes to tell whether a lane's items fall back.
+func (l *lane) fallbackDepth() int {
+	only := l.fallback.Only
+	if slices.ContainsFunc(only, isLate) || len(only) == 0 && (l.awaited != "" || l.rule.Pull && l.fallback.After == 0) {
+		return len(chain)
+	}
+	depth := 1
+	for i, f := range chain {
+		if slices.Contains(only, f.reason) {
+			depth = i + 1
+		}
+	}
+	return depth
 }

@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"hash/maphash"
+	"slices"
 	"strconv"
 
 	"github.com/bits-and-blooms/bitset"
@@ -66,7 +67,7 @@ func (b *Board) reason(it *item) engine.Reason {
 	case it.peek().Offered != "":
 		return engine.ReasonOffered
 	case len(it.places) > 0:
-		reason, _ := b.whyWaiting(it.lastPlace())
+		reason, _ := b.whyWaiting(it.lastPlace(), len(chain))
 		return reason
 	case it.WaitingSince != 0:
 		return engine.ReasonNotYet
@@ -78,17 +79,17 @@ func (it *item) lastPlace() place { return it.places[len(it.places)-1] }
 
 // whyWaiting returns the reason of the filter that leaves nobody in any of the rule's groups. If only the item's
 // own group has nobody, so that moving it would get it assigned, the reason is group_unavailable.
-// The witness is someone who gets that far, if anyone is active.
-func (b *Board) whyWaiting(place place) (reason engine.Reason, witness *person) {
+// It runs only so many filters of the chain. The witness is someone who gets that far, if anyone is active.
+func (b *Board) whyWaiting(place place, depth int) (reason engine.Reason, witness *person) {
 	l := place.lane
-	own, witness := b.firstToEmpty(b.allActive(), l.filters(), place.key)
+	own, witness := b.firstToEmpty(b.allActive(), l.filters(), place.key, depth)
 	// Room that is held back on purpose in its own group is the cause, whatever the other groups have.
-	if own == engine.ReasonNoMembers || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class&(keptRoom|restraint|asking) != 0 {
+	if own == engine.ReasonNoMembers || own == anyLaterReason || l.group == "" || len(l.rule.Groups) == 1 || filterFor(own).class&(keptRoom|restraint|asking) != 0 {
 		return own, witness
 	}
 	people := b.allActive()
 	l.rule.pool.keep(people, place.key)
-	if reason, witness = b.firstToEmpty(people, l.filters()[1:], place.key); reason == "" || reason == engine.ReasonAwaitingPull {
+	if reason, witness = b.firstToEmpty(people, l.filters()[1:], place.key, depth); reason == "" || reason == engine.ReasonAwaitingPull {
 		reason = engine.ReasonGroupUnavailable
 	}
 	return reason, witness
@@ -96,7 +97,7 @@ func (b *Board) whyWaiting(place place) (reason engine.Reason, witness *person) 
 
 // firstToEmpty returns the reason of the first predicate that leaves nobody, and one of those who were left before
 // it. Where it looks first differs from key to key, so that no one person is the witness of many lanes.
-func (b *Board) firstToEmpty(people *bitset.BitSet, predicates []predicate, key string) (_ engine.Reason, witness *person) {
+func (b *Board) firstToEmpty(people *bitset.BitSet, predicates []predicate, key string, depth int) (_ engine.Reason, witness *person) {
 	from := uint(maphash.String(traitSeed, key) % uint64(max(len(b.everyone), 1)))
 	anyone := func() bool {
 		bit, found := people.NextSet(from)
@@ -110,6 +111,9 @@ func (b *Board) firstToEmpty(people *bitset.BitSet, predicates []predicate, key 
 	}
 	anyone()
 	for _, pred := range predicates {
+		if depth < len(chain) && slices.Index(chain, pred.filter) >= depth {
+			return anyLaterReason, witness
+		}
 		if pred.keep(people, key); !anyone() {
 			return pred.filter.reason, witness
 		}

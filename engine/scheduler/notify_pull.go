@@ -26,7 +26,7 @@ func (b *Board) queueUnpullable() {
 		if r.withUntold == 0 {
 			continue
 		}
-		for _, c := range b.censusOf(r, owesMail).cohorts {
+		for _, c := range b.censusOf(r, forDecisions, owesMail).cohorts {
 			if c.reason == engine.ReasonAwaitingPull || !owesMail(c) {
 				continue
 			}

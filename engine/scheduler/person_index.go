@@ -26,6 +26,7 @@ type personIndex struct {
 	onHoliday, wrapping, withShare bitset.BitSet
 	withOwnCap                     bitset.BitSet
 	inGroup, roles                 map[string]*bitset.BitSet
+	byPresence                     map[engine.Presence]*bitset.BitSet
 	skills                         map[skill]*bitset.BitSet
 
 	aliases      map[alias][]*person
@@ -54,7 +55,7 @@ type person struct {
 func newPersonIndex() personIndex {
 	return personIndex{
 		people: map[string]*person{}, profiles: map[string]*engine.Profile{}, skills: map[skill]*bitset.BitSet{},
-		inGroup: map[string]*bitset.BitSet{}, roles: map[string]*bitset.BitSet{},
+		inGroup: map[string]*bitset.BitSet{}, roles: map[string]*bitset.BitSet{}, byPresence: map[engine.Presence]*bitset.BitSet{},
 		aliases: map[alias][]*person{}, unassignable: map[*person]bool{},
 	}
 }
@@ -119,6 +120,7 @@ func (x *personIndex) mark(p *person, in bool) {
 	x.active.SetTo(p.bit, in)
 	x.withShare.SetTo(p.bit, in && p.Share != 0)
 	x.withOwnCap.SetTo(p.bit, in && p.MaxActive != 0)
+	setOf(x.byPresence, p.Presence).SetTo(p.bit, in)
 	for _, group := range p.Groups {
 		x.members(group).SetTo(p.bit, in)
 	}

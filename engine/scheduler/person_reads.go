@@ -34,6 +34,17 @@ func (b *Board) Person(id string) (engine.PersonView, error) {
 	return b.viewPerson(p), nil
 }
 
+// Headcount counts the active people, those of them who are ready, and those with each presence that anyone has.
+func (b *Board) Headcount() (active, ready int, byPresence map[string]int) {
+	byPresence = map[string]int{}
+	for presence, people := range b.byPresence {
+		if people.Any() {
+			byPresence[string(presence)] = int(people.Count())
+		}
+	}
+	return int(b.active.Count()), int(b.active.IntersectionCardinality(&b.ready)), byPresence
+}
+
 // People yields everyone in order of id.
 func (b *Board) People() iter.Seq[engine.PersonView] { return b.PeopleAfter("") }
 

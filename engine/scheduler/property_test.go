@@ -190,6 +190,8 @@ func (w *world) checkStored(command engine.Command, want scheduler.Result, whole
 		kept := w.whole.Queues()
 		p.ForgetReasons()
 		require.Equal(w.t, p.Queues(), kept)
+	} else {
+		w.whole.PrepareQueues() // which may stop part of the way
 	}
 	require.Equal(w.t, w.whole.Totals(), p.Totals())
 	require.Equal(w.t, w.whole.Unrouted(), p.Unrouted())

@@ -20,8 +20,8 @@ type queue struct {
 	withFallback, withUntold, awaiting int
 	// began counts the items by when their wait began.
 	began tally
-	// census is nil until something asks why the items wait.
-	census *census
+	// Each of censuses is nil until something asks it why the items wait.
+	censuses [purposes]*census
 	// dropped is set once its rule is removed or replaced. Its items then leave without taking the time to tell it.
 	dropped bool
 }
@@ -48,7 +48,7 @@ func (b *Board) joinLane(r *rule, key laneKey, it *item) {
 		l = newLane(r, key)
 		l.items, l.shortlist, r.byKey[key] = &btree.Map[string, *item]{}, r.shortlistFor(l), l
 	}
-	r.census.doubt(l)
+	r.doubt(l)
 	place := place{lane: l, key: b.sortKey(r, it)}
 	if first, _, waiting := l.items.Min(); !waiting {
 		b.countLane(l, 1)
@@ -69,7 +69,7 @@ func (b *Board) leaveLane(it *item, place place) {
 	if r.dropped {
 		return
 	}
-	r.census.doubt(l)
+	r.doubt(l)
 	r.began.add(it.began, -1)
 	r.items.Delete(place.key)
 	l.items.Delete(place.key)
@@ -81,7 +81,7 @@ func (b *Board) leaveLane(it *item, place place) {
 		return
 	}
 	b.countLane(l, -1)
-	r.census.forget(l)
+	r.forget(l)
 	if len(r.byKey)-r.heads.Len() > spareLanes {
 		delete(r.byKey, l.laneKey)
 	}

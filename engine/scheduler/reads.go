@@ -16,11 +16,28 @@ func (b *Board) Queues() []engine.Queue {
 		if r.heads.Len() == 0 {
 			continue
 		}
-		for _, cohort := range b.censusOf(r, func(*cohort) bool { return true }).cohorts {
+		for _, cohort := range b.censusOf(r, forSums, everyCohort).cohorts {
 			queues[i].Reasons[string(cohort.reason)] += cohort.items
 		}
 	}
 	return queues
+}
+
+func everyCohort(*cohort) bool { return true }
+
+// PrepareQueues does a short part of the work of Queues, and reports whether none is left. That work follows the number
+// of items whose reason may have changed, so a caller can do it in parts, with commands in between.
+func (b *Board) PrepareQueues() (done bool) {
+	left := b.lanesAtOnce
+	for _, r := range b.rules {
+		if r.heads.Len() == 0 {
+			continue
+		}
+		if left -= b.settleDoubts(b.raiseDoubts(r, forSums, everyCohort), left); left == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // sumUp returns several queues as one, without a rule.

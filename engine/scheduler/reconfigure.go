@@ -51,7 +51,7 @@ func (b *Board) reconfigure(c *configChange) {
 
 // renew drops all that was worked out from whom a rule chooses, and has the next settle try its whole queue.
 func (b *Board) renew(r *rule) {
-	r.board, r.edition, r.plain, r.census = b, r.edition+1, nil, nil
+	r.board, r.edition, r.plain, r.censuses = b, r.edition+1, nil, [purposes]*census{}
 	if r.pool = (inAny{people: &b.personIndex, groups: r.FromGroups}); len(r.FromGroups) == 0 {
 		r.pool.groups = r.Groups
 	}

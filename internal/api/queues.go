@@ -7,7 +7,7 @@ import (
 )
 
 func listQueues(c *call, _, _ none) (client.Queues, error) {
-	return read(c, func(b *scheduler.Board) (client.Queues, error) { return client.Queues{Queues: b.Queues()}, nil })
+	return readQueues(c, func(b *scheduler.Board) client.Queues { return client.Queues{Queues: b.Queues()} })
 }
 
 func getQueue(c *call, page client.Page, _ none) (client.Items, error) {
@@ -39,21 +39,24 @@ func stats(c *call, _, _ none) (client.Stats, error) {
 	if err != nil {
 		return client.Stats{}, err
 	}
-	return read(c, func(b *scheduler.Board) (client.Stats, error) {
+	return readQueues(c, func(b *scheduler.Board) client.Stats {
 		waiting := b.Backlog(b.Queues())
-		sum := client.Stats{Totals: b.Totals(), Presence: map[string]int{}, Reasons: waiting.Reasons, Oldest: waiting.Oldest, Seq: seq}
-		for person := range b.People() {
-			if !person.Active {
-				continue
-			}
-			sum.People++
-			sum.Presence[string(person.Presence)]++
-			if person.Ready {
-				sum.Ready++
-			}
-		}
-		return sum, nil
+		sum := client.Stats{Totals: b.Totals(), Reasons: waiting.Reasons, Oldest: waiting.Oldest, Seq: seq}
+		sum.People, sum.Ready, sum.Presence = b.Headcount()
+		return sum
 	})
+}
+
+// readQueues is read for a look that sums up the queues.
+func readQueues[T any](c *call, look func(*scheduler.Board) T) (found T, err error) {
+	if err := c.reserve(0); err != nil {
+		return found, err
+	}
+	err = c.config.Dispatcher.ReadQueues(c.ctx(), c.caller.Workspace, func(b *scheduler.Board) error {
+		found = look(b)
+		return nil
+	})
+	return found, err
 }
 
 // items answers with the whole items for the page of refs that list finds.

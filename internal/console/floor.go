@@ -54,7 +54,7 @@ var unqueuedTitles = map[engine.Reason]string{engine.ReasonOffered: "On offer", 
 func (v *visit) floor() (err error) {
 	f := floor{crowd: crowd{loads: map[int]int{}}, heads: map[string][]engine.Ref{}}
 	var backlog engine.Queue
-	err = v.read(func(b *scheduler.Board) error {
+	err = v.readQueues(func(b *scheduler.Board) error {
 		queues := b.Queues()
 		f.config, f.totals, backlog = b.Config(), b.Totals(), b.Backlog(queues)
 		f.stranded, f.allStranded = b.Stranded(0, floorItems)

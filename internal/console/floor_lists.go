@@ -16,7 +16,7 @@ func (v *visit) queue() error {
 	var page paged[engine.Item]
 	var refs []engine.Ref
 	var rule engine.Rule
-	err := v.read(func(b *scheduler.Board) (err error) {
+	err := v.readQueues(func(b *scheduler.Board) (err error) {
 		if rule, err = ruleEditor.find(b.Config(), v.param("rule")); err != nil {
 			return err
 		}

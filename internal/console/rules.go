@@ -23,8 +23,8 @@ func (v *visit) rules() error {
 	waiting := map[string]int{}
 	err := v.look(func(b *scheduler.Board) {
 		config = b.Config()
-		for _, queue := range b.Queues() {
-			waiting[queue.Rule] = queue.Waiting
+		for _, rule := range config.Rules {
+			_, waiting[rule.ID], _ = b.Waiting(rule.ID, 0, 0)
 		}
 	})
 	if err != nil {

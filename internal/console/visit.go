@@ -155,6 +155,11 @@ func (v *visit) read(view func(*scheduler.Board) error, tickets ...string) error
 	return v.Dispatcher.Read(v.ctx(), v.workspace.ID, tickets, view)
 }
 
+// readQueues is read for a view that sums up the queues.
+func (v *visit) readQueues(view func(*scheduler.Board) error) error {
+	return v.Dispatcher.ReadQueues(v.ctx(), v.workspace.ID, view)
+}
+
 // look is read for a view that cannot fail.
 func (v *visit) look(view func(*scheduler.Board)) error {
 	return v.read(func(b *scheduler.Board) error {

@@ -118,6 +118,23 @@ func (d *Dispatcher) ReadWith(ctx context.Context, workspace string, needs sched
 	return wr.read(ctx, &job{needs: needs, view: view})
 }
 
+// patience is how long ReadQueues makes way for commands. They may change reasons faster than it can work them out.
+const patience = time.Second
+
+// ReadQueues is Read for a view that calls [scheduler.Board.Queues]. It first does that call's work in short parts, and
+// lets commands go ahead of each.
+func (d *Dispatcher) ReadQueues(ctx context.Context, workspace string, view func(*scheduler.Board) error) (err error) {
+	for until, ready := time.Now().Add(patience), false; !ready && err == nil; {
+		err = d.Read(ctx, workspace, nil, func(board *scheduler.Board) error {
+			if ready = board.PrepareQueues() || time.Now().After(until); ready {
+				return view(board)
+			}
+			return nil
+		})
+	}
+	return err
+}
+
 // Items returns whole items in the order of refs, without those that do not exist. Items may be large,
 // so [store.Store.MeasureItems] says how many of a long list to ask for at a time.
 func (d *Dispatcher) Items(ctx context.Context, workspace string, refs []engine.Ref) ([]engine.Item, error) {

@@ -82,3 +82,41 @@ func TestAReadAfterARestoreShowsNothingThatWasLost(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestASumOfManyLanesIsWholeAndOfOneRevision(t *testing.T) {
+	t.Parallel()
+	p := start(t, pgtest.URL(t)).apply(`{"groups": ["east"],
+		"types": [{"id": "request", "statuses": ["new"], "fields": [{"id": "topic", "kind": "text"}]}],
+		"people": [{"id": "ana", "groups": ["east"]}],
+		"rules": [{"id": "r", "type": "request", "groups": ["east"], "statuses": ["new"], "skills": ["topic"]}]}`)
+	const lanes = 1000
+	var batch engine.Put
+	for i := range lanes {
+		needy := ticket(strconv.Itoa(i), "east")
+		needy.Fields = engine.Set(engine.Fields{"topic": strconv.Itoa(i)})
+		batch.Tickets = append(batch.Tickets, needy)
+	}
+	p.do(batch)
+
+	var writer sync.WaitGroup
+	writer.Go(func() {
+		for i := range 40 { // each changes the reason of every lane
+			_, err := p.try(engine.UpdatePerson{Person: engine.Person{ID: "ana", Active: engine.Set(i%2 == 1)}}, "")
+			assert.NoError(t, err)
+		}
+	})
+	for range 10 {
+		views := 0
+		require.NoError(t, p.ReadQueues(t.Context(), "default", func(b *scheduler.Board) error {
+			want := map[string]int{"no_members": lanes}
+			if active, _, _ := b.Headcount(); active == 1 {
+				want = map[string]int{"no_skill": lanes}
+			}
+			assert.Equal(t, want, b.Queues()[0].Reasons)
+			views++
+			return nil
+		}))
+		require.Equal(t, 1, views)
+	}
+	writer.Wait()
+}

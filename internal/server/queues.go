@@ -59,7 +59,7 @@ func (c queueCollector) Collect(out chan<- prometheus.Metric) {
 func (c queueCollector) collect(ctx context.Context, workspace string, out chan<- prometheus.Metric) error {
 	var queues []engine.Queue
 	var totals engine.Totals
-	err := c.dispatcher.Read(ctx, workspace, nil, func(board *scheduler.Board) error {
+	err := c.dispatcher.ReadQueues(ctx, workspace, func(board *scheduler.Board) error {
 		queues, totals = board.Queues(), board.Totals()
 		return nil
 	})
