@@ -18,7 +18,7 @@ func (d *Dispatcher) DoIf(ctx context.Context, workspace string, request Request
 	err = d.onCopy(ctx, workspace, func(scratch *writer) error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), roundTimeout)
 		defer cancel()
-		r, _, err := scratch.begin(ctx, func(*scheduler.Board) store.Wants { return store.Wants{Write: true, Slow: true} })
+		r, _, err := scratch.begin(ctx, func() store.Wants { return store.Wants{Write: true, Slow: true} }, nil)
 		if err != nil {
 			return d.unavailable(err)
 		}

@@ -12,9 +12,7 @@ import (
 // would cause.
 func (d *Dispatcher) Preview(ctx context.Context, workspace string, command engine.Command) (result engine.Result, events []engine.Event, err error) {
 	err = d.onCopy(ctx, workspace, func(scratch *writer) error {
-		r, _, err := scratch.begin(ctx, func(board *scheduler.Board) store.Wants {
-			return store.Wants{Needs: board.Needs(command), Slow: true}
-		})
+		r, _, err := scratch.begin(ctx, func() store.Wants { return store.Wants{Needs: scratch.board.Needs(command), Slow: true} }, nil)
 		if err != nil {
 			return d.unavailable(err)
 		}

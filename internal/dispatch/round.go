@@ -23,17 +23,12 @@ func (wr *writer) round(ctx context.Context, w *work) error {
 		return err
 	}
 	start := time.Now()
-	r, missed, err := wr.begin(ctx, func(board *scheduler.Board) store.Wants { return w.wants(board, w.jobs) })
+	r, missed, err := wr.begin(ctx, func() store.Wants { return w.wants(wr.board, w.jobs) }, func() store.Wants { return w.wants(wr.board, wr.gather(w)) })
 	if err != nil {
 		return err
 	}
 	defer r.End(ctx)
-	// If another process held the lock, more jobs have queued meanwhile, and this round takes them too.
-	if w.missed = missed; missed > 0 && r.Locked {
-		if err := r.Read(ctx, w.wants(wr.board, wr.gather(w))); err != nil {
-			return fmt.Errorf("%w: %w", errNotCommitted, err)
-		}
-	}
+	w.missed = missed
 	wr.lend(r.Items)
 
 	changes, receipts, err := wr.decide(r, w)
@@ -61,8 +56,9 @@ func (wr *writer) commit(ctx context.Context, r *store.Round, changes scheduler.
 }
 
 // begin opens a round with the board caught up. It tries again after a failure, since a pooled
-// connection may have died with a server that is back by now.
-func (wr *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.Wants) (r *store.Round, missed int, err error) {
+// connection may have died with a server that is back by now. If another process held the lock, more jobs have queued
+// meanwhile, so it calls gather, which may be nil, to take them too.
+func (wr *writer) begin(ctx context.Context, wants, gather func() store.Wants) (r *store.Round, missed int, err error) {
 	for range 4 {
 		if wr.board == nil {
 			if err = wr.load(ctx); errors.Is(err, ErrInternal) {
@@ -71,16 +67,22 @@ func (wr *writer) begin(ctx context.Context, wants func(*scheduler.Board) store.
 				continue
 			}
 		}
-		if r, err = wr.store.Begin(ctx, wr.workspace, wants(wr.board)); errors.Is(err, store.ErrUnreadable) {
+		first := wants()
+		first.Since = new(wr.version)
+		if r, err = wr.store.Begin(ctx, wr.workspace, first); errors.Is(err, store.ErrUnreadable) {
 			return nil, 0, wr.internal(zap.Error(err))
 		} else if err != nil {
 			continue
 		}
+		var more store.Wants
+		if gather != nil && r.Locked && r.Version != wr.version {
+			more = gather()
+		}
 		var caughtUp scheduler.Snapshot
-		err = wr.guard(func() (err error) { caughtUp, err = wr.catchUp(ctx, r); return err })
+		err = wr.guard(func() (err error) { caughtUp, err = wr.catchUp(ctx, r, more); return err })
 		if err == nil && caughtUp.Config != nil { // the records that a workspace file needs depend on it
 			r.Items = nil
-			err = r.Read(ctx, wants(wr.board))
+			err = r.Read(ctx, wants())
 		}
 		if err == nil {
 			return r, len(caughtUp.Items), nil
@@ -109,14 +111,14 @@ func (wr *writer) load(ctx context.Context) error {
 	return err
 }
 
-// catchUp returns what other processes have changed.
-func (wr *writer) catchUp(ctx context.Context, r *store.Round) (scheduler.Snapshot, error) {
+// catchUp returns what other processes have changed. If there is any such thing, it also reads more.
+func (wr *writer) catchUp(ctx context.Context, r *store.Round, more store.Wants) (scheduler.Snapshot, error) {
 	if r.Version != wr.version {
 		wr.waryUntil = time.Now().Add(waryFor)
 	} else if wr.reverted.Empty() {
 		return scheduler.Snapshot{}, nil
 	}
-	missed, err := r.Since(ctx, wr.version, wr.reverted)
+	missed, err := r.CatchUp(ctx, wr.reverted, more)
 	if err != nil {
 		return missed, err
 	}

@@ -22,6 +22,8 @@ type Version struct{ Revision, Token int64 }
 type Wants struct {
 	scheduler.Needs
 	Keys [][]byte
+	// Since is the version of a board that may have to call [Round.CatchUp].
+	Since *Version
 	// Write locks the workspace. Without it the round reads from one snapshot and cannot commit.
 	Write bool
 	// Slow gives the round longer than a few seconds to decide before it is taken for frozen.
@@ -42,6 +44,9 @@ type Round struct {
 	workspace Workspace
 	seq       int64
 	clock     scheduler.Instant
+	// journal has the rounds after since.
+	since   Version
+	journal []journalEntry
 
 	// See Store.Assume.
 	assumed     bool
@@ -65,6 +70,9 @@ func (s *Store) Begin(ctx context.Context, ws Workspace, wants Wants) (*Round, e
 		QueryRow(func(row pgx.Row) error {
 			return row.Scan(&r.Version.Revision, &r.Version.Token, &r.seq, &r.clock, &r.Now)
 		})
+	if wants.Since != nil {
+		r.queueJournal(batch, *wants.Since)
+	}
 	asked := time.Now()
 	if err := r.read(ctx, batch, wants); err != nil {
 		r.End(ctx)
