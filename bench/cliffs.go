@@ -19,7 +19,7 @@ func cliffs(b *bench) {
 		b.checkpoint(site)
 		for _, chore := range chores {
 			before, after := b.race(small, large, min(b.size(100), 100), chore)
-			b.slowdown(change, strings.ToUpper(chore.name[:1])+chore.name[1:], before, after, 2)
+			b.slowdown(change, strings.ToUpper(chore.name[:1])+chore.name[1:], before.p50(), after.p50(), 2)
 		}
 		b.cleanUp()
 		site = b.paused()
@@ -43,7 +43,10 @@ func cliffs(b *bench) {
 	compare("The same with `wrap_up`",
 		with(shape{people: people, waiting: few}, variedSkills, wrapUp), with(shape{people: people, waiting: many}, variedSkills, wrapUp), closing, summingAnew)
 	compare(from(few, many, "waiting that each exclude two people, with `wrap_up`"),
-		with(shape{people: people, waiting: few}, twoAuthors, wrapUp), with(shape{people: people, waiting: many}, twoAuthors, wrapUp), closing, summingAnew)
+		with(shape{people: people, waiting: few}, twoAuthors, wrapUp), with(shape{people: people, waiting: many}, twoAuthors, wrapUp),
+		closing, summingAnew, editingMeanwhile)
+	compare("The same with `fallback.only`",
+		with(shape{people: people, waiting: few}, twoAuthors, wrapUp, fallback), with(shape{people: people, waiting: many}, twoAuthors, wrapUp, fallback), closingAnew)
 	tiny := shape{people: pools}
 	compare(from(1, b.size(1000), "finished instances of a stage"), with(tiny).finish(1, 1, 0), with(tiny).finish(1, b.size(1000), 10_000), editing)
 	compare("No stages, to one with an output of 200 KB on each ticket", with(tiny), with(tiny).finish(100, 1, 200_000), listing)
@@ -66,6 +69,22 @@ var summingAnew = chore{
 	},
 	do: func(o *office, _ int) { o.get("/v1/queues") },
 }
+
+// editingMeanwhile sends a command 2 ms after such a read.
+var editingMeanwhile = chore{
+	name: "edit a title during that sum",
+	prepare: func(o *office, i int) {
+		summingAnew.prepare(o, i)
+		if i == 0 {
+			o.other = o.dial(o.key)
+		}
+		o.background.Go(func() { o.other.get("/v1/queues") })
+		time.Sleep(2 * time.Millisecond)
+	},
+	do: editing.do,
+}
+
+var closingAnew = chore{name: "close, which begins the only wrap-up", prepare: func(*office, int) { time.Sleep(wrapUpTime) }, do: closing.do}
 
 // finish runs a stage to its end several times on each of the newest tickets, with an output of some length.
 func (o *office) finish(tickets, instances, length int) *office {

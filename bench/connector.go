@@ -26,6 +26,11 @@ import (
 
 const hookSecret = "bench"
 
+// emptyHookSignature is what a tracker sends with a webhook that has no body.
+func emptyHookSignature() string {
+	return "sha256=" + hex.EncodeToString(hmac.New(sha256.New, []byte(hookSecret)).Sum(nil))
+}
+
 // forge is the stand-in for GitHub, with a delay on each answer.
 type forge struct {
 	*githubtest.Server
@@ -184,11 +189,10 @@ func (b *bench) connectorDelays() {
 	measure("From an override to the tracker, between two polls", time.Second, func(i int) {
 		must(s.Client().Do(b.ctx, engine.Override{Ref: engine.Ref{Ticket: "forge:" + key}, Assignee: holders[i%2]}))
 	})
-	mac := hmac.New(sha256.New, []byte(hookSecret))
 	measure("From a new issue's webhook to its assignee", time.Second, func(int) {
 		project.Create("New")
 		request := must(http.NewRequestWithContext(b.ctx, http.MethodPost, s.URL+"/v1/hooks/default/forge", nil))
-		request.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(mac.Sum(nil)))
+		request.Header.Set("X-Hub-Signature-256", emptyHookSignature())
 		answer, err := http.DefaultClient.Do(request)
 		check(err)
 		check(answer.Body.Close())

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -26,15 +26,22 @@ type shape struct{ people, waiting, rules, closed int }
 type office struct {
 	*conn
 	shape
-	id     string // of its workspace
-	random *rand.Rand
-	file   engine.Workspace
+	id, key string // of its workspace
+	random  *rand.Rand
+	file    engine.Workspace
 	// dress holds what the options do to each new ticket.
 	dress []func(*engine.Ticket)
 	// Its tickets are numbered in order of arrival, and those before oldest are closed.
 	made, oldest int
 	offer        engine.Item    // the one that is answered next
 	mail         scheduler.Mail // the one that is recorded next
+	// other is a connection that a chore has made with dial, for another caller.
+	other *conn
+	dial  func(key string) *conn
+	// rootKey is the server's.
+	rootKey string
+	// background has what a chore leaves running while it is timed.
+	background sync.WaitGroup
 	// send is nil until bench.addWorker is called.
 	send func(engine.Command) scheduler.Result
 }
@@ -51,7 +58,8 @@ func officeTicket(n int) string { return fmt.Sprintf("t%07d", n) }
 
 func (b *bench) office(s *site, seed uint64, size shape, options ...option) *office {
 	w := b.newWorkspace(s)
-	o := &office{conn: b.dial(w), id: w.id, shape: size, random: rand.New(rand.NewPCG(seed, 0))}
+	o := &office{conn: b.dial(w), id: w.id, key: w.key, shape: size, random: rand.New(rand.NewPCG(seed, 0))}
+	o.rootKey, o.dial = s.Key, func(key string) *conn { return b.dial(workspace{w.id, w.url, key}) }
 	groups := named("g", officeGroups)
 	o.file = engine.Workspace{
 		Groups: groups,
@@ -125,8 +133,8 @@ func (o *office) patch(path string, body any) {
 // newest returns the path of the ticket that came last.
 func (o *office) newest() string { return "/v1/tickets/" + officeTicket(o.made-1) }
 
-// race returns the median time of the same work in two offices. They take turns, so that noise falls on both alike.
-func (b *bench) race(small, large *office, n int, work chore) (inSmall, inLarge time.Duration) {
+// race returns the times of the same work in two offices. They take turns, so that noise falls on both alike.
+func (b *bench) race(small, large *office, n int, work chore) (inSmall, inLarge samples) {
 	var all [2]samples
 	for i := range n {
 		check(b.ctx.Err())
@@ -135,9 +143,10 @@ func (b *bench) race(small, large *office, n int, work chore) (inSmall, inLarge 
 				work.prepare(o, i)
 			}
 			all[side] = append(all[side], timed(func() { work.do(o, i) }))
+			o.background.Wait()
 		}
 	}
 	slices.Sort(all[0])
 	slices.Sort(all[1])
-	return all[0].p50(), all[1].p50()
+	return all[0], all[1]
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/allot/allot/client"
 	"github.com/allot/allot/engine"
@@ -19,11 +20,16 @@ var sideRule = engine.Rule{ID: "side", Type: "request", Groups: []string{"side"}
 func (o *office) addSideTeam() *office {
 	o.apply(engine.Workspace{
 		Groups: []string{"side", "vacant"}, People: []engine.Person{{ID: "side", Groups: engine.Set(sideRule.Groups)}}, Rules: []engine.Rule{sideRule},
-		Connectors: []engine.Connector{{
-			ID: "forge", Kind: engine.ConnectorGitea, URL: nowhere, SecretEnv: "ALLOT_SECRET_FORGE", Projects: []string{"acme/app"}, Type: "request", Group: "side",
-		}},
+		Connectors: sideConnector("forge"),
 	})
 	return o
+}
+
+func sideConnector(id string) []engine.Connector {
+	return []engine.Connector{{
+		ID: id, Kind: engine.ConnectorGitea, URL: nowhere, SecretEnv: "ALLOT_SECRET_FORGE", WebhookSecretEnv: "ALLOT_SECRET_HOOK",
+		Projects: []string{"acme/" + id}, Type: "request", Group: "side",
+	}}
 }
 
 func (o *office) apply(file engine.Workspace) { o.post("/v1/apply", file) }
@@ -48,6 +54,26 @@ var reorderingSide = applying("reorder a small team's queue", func(_ *office, i 
 	rule.Order = []engine.Order{{By: engine.ByPriority, Worth: engine.Duration(i+1) * hour}}
 	return engine.Workspace{Rules: []engine.Rule{rule}}
 })
+
+func dialAsRoot(o *office, i int) {
+	if i == 0 {
+		o.other = o.dial(o.rootKey)
+	}
+}
+
+var recovering = chore{
+	name: "recover a workspace",
+	prepare: func(o *office, i int) {
+		dialAsRoot(o, i)
+		keys := decode[client.Keys](o.get("/v1/keys")).Keys
+		own := slices.IndexFunc(keys, func(k client.Key) bool { return k.Role == "admin" && k.RevokedAt.IsZero() })
+		must(o.call(http.MethodDelete, "/v1/keys/"+keys[own].ID, nil))
+	},
+	do: func(o *office, _ int) {
+		key := decode[client.CreatedWorkspace](o.other.post("/v1/workspaces/"+o.id+"/recover", struct{}{})).Key
+		o.headers, o.key = strings.Replace(o.headers, o.key, key, 1), key
+	},
+}
 
 // setupChores change or read an office's setup, people and keys. One that moves every waiting item, such as a new order
 // for the main queue, is timed among the extras.
@@ -78,6 +104,38 @@ var setupChores = []chore{
 	}),
 	readingAt("list the webhooks", "/v1/webhooks"),
 	removing("remove a webhook", "webhooks", "hook"),
+	applying("add a type", func(_ *office, i int) engine.Workspace {
+		return engine.Workspace{Types: []engine.Type{{ID: fmt.Sprint("type", i), Statuses: []string{"new"}}}}
+	}),
+	applying("add a calendar", func(_ *office, i int) engine.Workspace {
+		return engine.Workspace{Calendars: []engine.Calendar{{ID: fmt.Sprint("calendar", i), Timezone: "UTC"}}}
+	}),
+	applying("add an SLA", func(_ *office, i int) engine.Workspace {
+		return engine.Workspace{SLAs: []engine.SLA{{ID: fmt.Sprint("sla", i), Type: fmt.Sprint("type", i), Within: hour}}}
+	}),
+	applying("add an agent", func(o *office, i int) engine.Workspace {
+		added := o.file.Agents[0]
+		added.ID = fmt.Sprint("agent", i)
+		return engine.Workspace{Agents: []engine.Agent{added}}
+	}),
+	applying("add a connector", func(_ *office, i int) engine.Workspace {
+		return engine.Workspace{Connectors: sideConnector(fmt.Sprint("connector", i))}
+	}),
+	removing("remove a connector", "connectors", "connector"),
+	removing("remove an agent", "agents", "agent"),
+	removing("remove an SLA", "slas", "sla"),
+	removing("remove a calendar", "calendars", "calendar"),
+	removing("remove a type", "types", "type"),
+	{
+		name: "take a tracker's webhook",
+		prepare: func(o *office, i int) {
+			if i == 0 {
+				o.other = o.dial("none")
+				o.other.headers += "X-Hub-Signature-256: " + emptyHookSignature() + "\r\n"
+			}
+		},
+		do: func(o *office, _ int) { must(o.other.call(http.MethodPost, "/v1/hooks/"+o.id+"/forge", nil)) },
+	},
 	applying("add a status and a field", func(o *office, i int) engine.Workspace {
 		t := &o.file.Types[0]
 		t.Statuses, t.Fields = append(t.Statuses, fmt.Sprint("status", i)), append(t.Fields, engine.Field{ID: fmt.Sprint("field", i), Kind: engine.FieldText})
@@ -93,6 +151,12 @@ var setupChores = []chore{
 		must(o.call(http.MethodDelete, "/v1/keys/"+key.ID, nil))
 	}},
 	{name: "make a sign-in link", do: func(o *office, _ int) { o.post("/v1/sign-in-links", client.NewSignIn{Role: "member", Person: "p6"}) }},
+	{name: "make a workspace", prepare: dialAsRoot, do: func(o *office, i int) {
+		o.other.post("/v1/workspaces", client.NewWorkspace{ID: fmt.Sprint(o.id, "-", i)})
+	}},
+	{name: "list the workspaces", prepare: dialAsRoot, do: func(o *office, _ int) { o.other.get("/v1/workspaces") }},
+	recovering,
+	readingAt("describe the caller", "/v1/me"),
 	readingAt("list the keys", "/v1/keys"),
 	readingAt("list the connectors", "/v1/connectors"),
 	readingAt("read the setup", "/v1/config"),

@@ -81,6 +81,10 @@ var dailyChores = []chore{
 		o.post(o.newest()+"/stages/check/activate", struct{}{})
 		o.post(o.newest()+"/stages/check/complete", struct{}{})
 	}},
+	{name: "cancel a stage", do: func(o *office, _ int) {
+		o.post(o.newest()+"/stages/check/activate", struct{}{})
+		o.post(o.newest()+"/stages/check/cancel", struct{}{})
+	}},
 	reading("read a stage", func(o *office) string { return o.newest() + "/stages/check" }),
 	{name: "create and delete", do: func(o *office, _ int) {
 		t := o.ticket()

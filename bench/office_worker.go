@@ -68,8 +68,8 @@ var workerChores = []chore{
 	}},
 	mailing,
 	{name: "a connector brings an issue", do: func(o *office, i int) {
-		ticket := engine.Ticket{ID: fmt.Sprint("forge:acme/app#", i), Type: engine.Set("request"), Group: engine.Set("side")}
-		issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: "forge", Project: "acme/app"}}
+		ticket := engine.Ticket{ID: fmt.Sprint("forge:acme/forge#", i), Type: engine.Set("request"), Group: engine.Set("side")}
+		issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: "forge", Project: "acme/forge"}}
 		if refused := o.send(scheduler.Sync{Connector: "forge", Issues: []scheduler.Sighting{issue}}).Refused; len(refused) > 0 {
 			failf("an issue was refused: %s", refused[0].Message)
 		}

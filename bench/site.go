@@ -35,7 +35,9 @@ func (b *bench) dev() *site { return b.launch("dev", harness.Options{}) }
 // paused starts allot serve without its relay and worker.
 func (b *bench) paused() *site {
 	profiler := must(harness.FreeAddress())
-	s := b.launch("serve", harness.Options{DatabaseURL: b.database(), Args: []string{"--no-worker", "--pprof", profiler}})
+	s := b.launch("serve", harness.Options{
+		DatabaseURL: b.database(), Args: []string{"--no-worker", "--pprof", profiler}, Env: []string{"ALLOT_SECRET_HOOK=" + hookSecret},
+	})
 	s.profiler = profiler
 	return s
 }

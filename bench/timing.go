@@ -15,6 +15,7 @@ const clients = 32
 type samples []time.Duration
 
 func (s samples) p50() time.Duration { return s[len(s)/2] }
+func (s samples) p90() time.Duration { return s[len(s)*9/10] }
 func (s samples) p99() time.Duration { return s[len(s)*99/100] }
 
 func timed(work func()) time.Duration {
