@@ -21,7 +21,7 @@ func mixes(b *bench) {
 	var all, tails []finding
 	for draw := range uint64(draws) {
 		seed := b.seed + draw
-		random, small := rand.New(rand.NewPCG(seed, 1)), shape{people: b.size(400), waiting: b.size(2000), rules: 20, closed: b.size(2000)}
+		random, small := rand.New(rand.NewPCG(seed, 1)), shape{people: max(b.size(400), 40), waiting: b.size(2000), rules: 20, closed: b.size(2000)}
 		var options []option
 		var names []string
 		for _, i := range random.Perm(len(everyOption))[:3+random.IntN(8)] {

@@ -36,7 +36,8 @@ func (b *bench) dev() *site { return b.launch("dev", harness.Options{}) }
 func (b *bench) paused() *site {
 	profiler := must(harness.FreeAddress())
 	s := b.launch("serve", harness.Options{
-		DatabaseURL: b.database(), Args: []string{"--no-worker", "--pprof", profiler}, Env: []string{"ALLOT_SECRET_HOOK=" + hookSecret},
+		DatabaseURL: b.database(), Args: []string{"--no-worker", "--pprof", profiler},
+		Env: []string{"ALLOT_WORKSPACE_W1__SECRET_HOOK=" + hookSecret, "ALLOT_WORKSPACE_W2__SECRET_HOOK=" + hookSecret}, // for the two offices of a mix
 	})
 	s.profiler = profiler
 	return s

@@ -45,6 +45,14 @@ func (d dice) minutes() engine.Duration {
 	return engine.Duration(time.Duration(1+d.IntN(12)) * time.Minute)
 }
 
+func (d dice) reasons() []engine.Reason {
+	if d.chance(0.3) {
+		return []engine.Reason{"at_capacity", "none_online"}
+	}
+	early := engine.WaitingReasons[:1+d.IntN(len(engine.WaitingReasons))]
+	return slices.Compact([]engine.Reason{oneOf(d, early...), oneOf(d, early...)})
+}
+
 func (d dice) rule(id string, people []*refPerson) engine.Rule {
 	r := engine.Rule{
 		ID: id, Type: "job", Groups: someOf(d, groups), Statuses: someOf(d, []string{"new", "open"}),
@@ -52,7 +60,7 @@ func (d dice) rule(id string, people []*refPerson) engine.Rule {
 		Roster: maybe(d, 0.25, oneOf(d, engine.RosterOnShift, engine.RosterPresent)), RequireReady: d.chance(0.2), RequireOnline: d.chance(0.4),
 		MaxActive: maybe(d, 0.85, new(1+d.IntN(4))), Pick: oneOf(d, engine.LeastLoaded, engine.RoundRobin), Notify: maybe(d, 0.4, []string{people[0].id}),
 		Fallback: maybe(d, 0.3, &engine.Fallback{
-			Agent: "backup", After: maybe(d, 0.6, d.minutes()), Only: maybe(d, d.options, []engine.Reason{"at_capacity", "none_online"}),
+			Agent: "backup", After: maybe(d, 0.6, d.minutes()), Only: maybe(d, 2*d.options, d.reasons()),
 		}),
 		After: maybe(d, d.options, d.minutes()), FromGroups: maybe(d, d.options, someOf(d, groups)), Agent: maybe(d, d.options/2, "first"),
 		NotHolderOf: maybe(d, d.options, []string{"draft"}), Offer: maybe(d, d.options, d.minutes()),
