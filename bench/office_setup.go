@@ -121,7 +121,6 @@ var setupChores = []chore{
 	applying("add a connector", func(_ *office, i int) engine.Workspace {
 		return engine.Workspace{Connectors: sideConnector(fmt.Sprint("connector", i))}
 	}),
-	removing("remove a connector", "connectors", "connector"),
 	removing("remove an agent", "agents", "agent"),
 	removing("remove an SLA", "slas", "sla"),
 	removing("remove a calendar", "calendars", "calendar"),

@@ -27,6 +27,15 @@ func (o *office) newestRef() engine.Ref { return engine.Ref{Ticket: officeTicket
 
 func (o *office) look() *scheduler.Work { return o.send(scheduler.Look{Ref: o.newestRef()}).Work }
 
+func (o *office) bringIssue(connector string, number int) {
+	project := "acme/" + connector
+	ticket := engine.Ticket{ID: fmt.Sprint(connector, ":", project, "#", number), Type: engine.Set("request"), Group: engine.Set("side")}
+	issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: connector, Project: project}}
+	if refused := o.send(scheduler.Sync{Connector: connector, Issues: []scheduler.Sighting{issue}}).Refused; len(refused) > 0 {
+		failf("an issue was refused: %s", refused[0].Message)
+	}
+}
+
 // mailing records a mail as sent. Each goes to a new person, since one who gets many gets a digest.
 var mailing = chore{
 	name: "record a mail",
@@ -67,12 +76,14 @@ var workerChores = []chore{
 		o.oldest++
 	}},
 	mailing,
-	{name: "a connector brings an issue", do: func(o *office, i int) {
-		ticket := engine.Ticket{ID: fmt.Sprint("forge:acme/forge#", i), Type: engine.Set("request"), Group: engine.Set("side")}
-		issue := scheduler.Sighting{Ticket: ticket, Link: &scheduler.Link{Connector: "forge", Project: "acme/forge"}}
-		if refused := o.send(scheduler.Sync{Connector: "forge", Issues: []scheduler.Sighting{issue}}).Refused; len(refused) > 0 {
-			failf("an issue was refused: %s", refused[0].Message)
-		}
-	}},
+	{name: "a connector brings an issue", do: func(o *office, i int) { o.bringIssue("forge", i) }},
+	{
+		name: "remove a connector that has a ticket",
+		prepare: func(o *office, i int) {
+			o.bringIssue(fmt.Sprint("connector", i), 1)
+			o.get("/v1/unrouted?limit=1") // so that the first process has caught up
+		},
+		do: removing("", "connectors", "connector").do,
+	},
 	{name: "catch up with another process's new rule", prepare: reorderingSide.do, do: func(o *office, _ int) { o.look() }},
 }

@@ -163,7 +163,7 @@ func (b *Board) reviewUnderFile(items []*item) {
 // reopenedBy returns the closed tickets that a change reopens. One whose type or status was removed stays closed, even
 // if that is added again.
 func (b *Board) reopenedBy(change *configChange) (tickets []*item) {
-	if len(change.retyped) == 0 {
+	if !change.retypes {
 		return nil
 	}
 	for _, it := range b.tickets {

@@ -26,7 +26,7 @@ type config struct {
 
 type agent struct {
 	engine.Agent
-	load int
+	load, items int
 }
 
 // newConfig makes a configuration ready to follow one with the given types. Its queues are empty.

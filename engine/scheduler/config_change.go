@@ -13,8 +13,10 @@ import (
 // change costs as much as it affects.
 type configChange struct {
 	old, next *config
-	// retyped has the types that are removed or more than extended. reread also has those of which another field is used.
-	retyped, reread map[string]bool
+	// retypes is set if a type stays and is more than extended. reread has those types, the ones that are removed, and
+	// those of which another field is used.
+	retypes bool
+	reread  map[string]bool
 	// rules has each present rule whose queue stays, with its next version. slas has the SLAs whose clocks stay.
 	rules map[*rule]*rule
 	slas  map[*sla]bool
@@ -31,7 +33,7 @@ type configChange struct {
 // changeTo works out a change, and does not make it.
 func (b *Board) changeTo(spec engine.Workspace) *configChange {
 	c := &configChange{
-		old: b.config, next: newConfig(spec, b.types), retyped: map[string]bool{}, reread: map[string]bool{},
+		old: b.config, next: newConfig(spec, b.types), reread: map[string]bool{},
 		rules: map[*rule]*rule{}, slas: map[*sla]bool{}, touched: map[string]bool{}, holding: map[string]bool{},
 		covers: map[coverKey]*cover{},
 	}
@@ -40,14 +42,16 @@ func (b *Board) changeTo(spec engine.Workspace) *configChange {
 	c.compareSLAs()
 	c.findCovered()
 	c.findPeople(b.inOrder())
-	c.findReferring(b.openItems)
+	if c.mayBeReferredTo(b.linked) {
+		c.findReferring(b.openItems)
+	}
 	return c
 }
 
 func (c *configChange) compareTypes() {
 	for key, old := range c.old.types {
 		if now := c.next.types[key]; now == nil || !old.isExtendedBy(now.Type.Type) {
-			c.retyped[key], c.reread[key] = true, true
+			c.retypes, c.reread[key] = c.retypes || now != nil, true
 		} else if len(now.kept.used) > len(old.kept.used) {
 			c.reread[key] = true
 		}
@@ -159,12 +163,24 @@ func (c *configChange) touchesWorkOf(p *person) bool {
 	return slices.ContainsFunc(p.WrapUps, func(w WrapUp) bool { return c.touches(w.Rule) })
 }
 
-// findReferring finds the items that name an agent or an SLA that goes, or a project that comes or goes. No index
-// has those, so such a change looks at every item.
-func (c *configChange) findReferring(open iter.Seq[*item]) {
-	if !losesKey(c.old.agents, c.next.agents) && !losesKey(c.old.slaOf, c.next.slaOf) && maps.Equal(c.old.projects, c.next.projects) {
-		return
+// mayBeReferredTo reports whether findReferring could find anything.
+func (c *configChange) mayBeReferredTo(linked map[linkedProject]bool) bool {
+	for key, a := range c.old.agents {
+		if a.items > 0 && c.next.agents[key] == nil {
+			return true
+		}
 	}
+	for p := range linked {
+		if key := projectKey(p.connector, p.project); c.old.projects[key] != c.next.projects[key] {
+			return true
+		}
+	}
+	return losesKey(c.old.slaOf, c.next.slaOf)
+}
+
+// findReferring finds the items that name an agent or an SLA that goes, or a project that comes or goes. It looks at
+// every item, since an index of those would take memory for each.
+func (c *configChange) findReferring(open iter.Seq[*item]) {
 	for it := range open {
 		if it.Agent != "" && c.next.agents[engine.Fold(it.Agent)] == nil || c.old.followed(it.Link) != c.next.followed(it.Link) ||
 			slices.ContainsFunc(it.Clocks, func(clock SLAState) bool { return c.next.slaOf[clock.SLA] == nil }) {

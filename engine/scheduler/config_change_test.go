@@ -109,6 +109,8 @@ func TestAnAgentThatHoldsATicketCannotBeRemoved(t *testing.T) {
 	t.Parallel()
 	b := newBoard(t, `{"agents": [{"id": "bot", "kind": "webhook", "url": "https://example.com"}]}`)
 	b.do(engine.Override{Ref: b.create("t").Ref(), Agent: "bot"})
+	b.do(engine.Update{Ticket: engine.Ticket{ID: "t", Test: engine.Set(true)}}) // which adds nothing to its load
+	b.apply(`{"agents": [{"id": "bot", "kind": "webhook", "url": "https://example.com/moved"}]}`)
 	_, err := b.try(engine.Apply{Remove: engine.Removal{Agents: []string{"bot"}}})
 	assert.ErrorContains(t, err, `cannot remove agent "bot", since the open item t uses it`)
 }

@@ -61,7 +61,7 @@ func (b *Board) foresee(p *validate.Proposal, change *configChange) effects {
 			e.add(engine.ConsequenceUnfollowed, it)
 		}
 	}
-	if len(change.retyped) > 0 {
+	if change.retypes {
 		b.foreseeTypes(p, e)
 	}
 	for _, old := range b.Spec.Connectors {

@@ -28,6 +28,8 @@ type index struct {
 	stranded  btree.Map[int64, *item]             // by arrival
 	unrouted  btree.Map[int64, *item]             // by arrival
 	unwritten map[string]*btree.Map[int64, *item] // by connector and arrival; see indexUnwritten
+	// linked has each project that an open ticket is from, and perhaps some that one was from.
+	linked map[linkedProject]bool
 	// offered and notYet hold the items that wait outside every queue, by when they began to wait.
 	offered, notYet *btree.BTreeG[dueEntry]
 }
@@ -76,7 +78,7 @@ func newIndex() index {
 	return index{
 		load:    loadCounter{limit: func(p *person) int { return p.MaxActive }},
 		digests: map[string]*digest{}, latestDigests: map[string]*digest{}, byDue: newDueIndex(), watchers: itemSets{}, mailsTo: itemSets{},
-		unwritten: map[string]*btree.Map[int64, *item]{}, offered: newDueIndex(), notYet: newDueIndex(),
+		unwritten: map[string]*btree.Map[int64, *item]{}, linked: map[linkedProject]bool{}, offered: newDueIndex(), notYet: newDueIndex(),
 	}
 }
 
@@ -106,7 +108,10 @@ func (b *Board) place(it *item) {
 	b.coverOf(it).placed.add(it)
 	b.indexUnqueued(it)
 	b.indexMails(it)
-	b.indexUnwritten(it)
+	if link := it.Link; link != nil {
+		b.linked[linkedProject{link.Connector, link.Project}] = true
+		b.indexUnwritten(it)
+	}
 	it.timer = b.timers.set(next, it, nil)
 }
 
@@ -154,7 +159,7 @@ func (b *Board) placeAgain(items []*item) {
 func (b *Board) addLoad(it *item, sign int) {
 	c := it.charge
 	if c.agent != nil {
-		c.agent.load += sign * c.weight
+		c.agent.load, c.agent.items = c.agent.load+sign*c.weight, c.agent.items+sign
 		b.agentFreed = b.agentFreed || sign < 0 && c.agent.MaxActive != nil
 	}
 	p := c.person

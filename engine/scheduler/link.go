@@ -56,6 +56,8 @@ type Write struct {
 }
 
 // projectKey names a project within the workspace.
+type linkedProject struct{ connector, project string }
+
 func projectKey(connector, project string) string { return connector + ":" + project }
 
 // followed reports whether a connector still reads the link's project. The link may be nil.
