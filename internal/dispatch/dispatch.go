@@ -118,21 +118,14 @@ func (d *Dispatcher) ReadWith(ctx context.Context, workspace string, needs sched
 	return wr.read(ctx, &job{needs: needs, view: view})
 }
 
-// patience is how long ReadQueues makes way for commands. They may change reasons faster than it can work them out.
-const patience = time.Second
-
 // ReadQueues is Read for a view that calls [scheduler.Board.Queues]. It first does that call's work in short parts, and
-// lets commands go ahead of each.
-func (d *Dispatcher) ReadQueues(ctx context.Context, workspace string, view func(*scheduler.Board) error) (err error) {
-	for until, ready := time.Now().Add(patience), false; !ready && err == nil; {
-		err = d.Read(ctx, workspace, nil, func(board *scheduler.Board) error {
-			if ready = board.PrepareQueues() || time.Now().After(until); ready {
-				return view(board)
-			}
-			return nil
-		})
+// lets other jobs go ahead of each.
+func (d *Dispatcher) ReadQueues(ctx context.Context, workspace string, view func(*scheduler.Board) error) error {
+	wr, err := d.writerOf(ctx, workspace)
+	if err != nil {
+		return err
 	}
-	return err
+	return wr.readQueues(ctx, view)
 }
 
 // Items returns whole items in the order of refs, without those that do not exist. Items may be large,

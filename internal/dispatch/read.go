@@ -17,6 +17,8 @@ const (
 	maxFetching = 16
 	// maxRecent is how many changed tickets a writer remembers.
 	maxRecent = 4096
+	// patience is how long readQueues makes way. Commands may change reasons faster than it can work them out.
+	patience = time.Second
 )
 
 // fetched is what a read has found in the database.
@@ -46,6 +48,21 @@ func (wr *writer) read(ctx context.Context, j *job) error {
 	}
 	j.fetched = fetched{version, records, before}
 	return wr.submit(ctx, wr.reads, j)
+}
+
+func (wr *writer) readQueues(ctx context.Context, view func(*scheduler.Board) error) (err error) {
+	for until, viewed := time.Now().Add(patience), false; !viewed && err == nil; {
+		err = wr.read(ctx, &job{view: func(board *scheduler.Board) error {
+			for !board.PrepareQueues() {
+				if len(wr.queue)+len(wr.reads) > 0 && time.Now().Before(until) {
+					return nil
+				}
+			}
+			viewed = true
+			return view(board)
+		}})
+	}
+	return err
 }
 
 // serveReads runs the reads that wait, for up to a time. It runs at least one, so that commands cannot starve them.
