@@ -191,3 +191,34 @@ func TestAWorkspaceThatCannotBeLoadedIsLoadedOnceAndStopsNoOther(t *testing.T) {
 		})
 	}
 }
+
+func TestAPanicInAJobThatJoinsALockedRoundFreesTheLock(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	p := watch(t, url, time.Hour)
+	p.apply(team)
+	start(t, url).do(engine.Create{Ticket: ticket("missed", "east")})
+	lock, err := storetest.Connect(t, url).Begin(t.Context())
+	require.NoError(t, err)
+	_, err = lock.Exec(t.Context(), `SELECT FROM heads FOR UPDATE`)
+	require.NoError(t, err)
+	count := func(where string) string {
+		return storedText(t, url, `SELECT count(*)::text FROM pg_stat_activity WHERE datname = current_database() AND `+where)
+	}
+
+	var callers sync.WaitGroup
+	callers.Go(func() {
+		_, err := p.try(scheduler.Tick{}, "")
+		assert.NoError(t, err)
+	})
+	require.Eventually(t, func() bool { return count(`wait_event_type = 'Lock'`) == "1" }, time.Minute, 10*time.Millisecond)
+	callers.Go(func() {
+		_, err := p.try(noTarget{}, "")
+		assert.ErrorIs(t, err, dispatch.ErrInternal)
+	})
+	require.Eventually(t, func() bool { return p.Queued("default") == 1 }, time.Minute, 10*time.Millisecond)
+	require.NoError(t, lock.Rollback(t.Context()))
+	callers.Wait()
+	assert.Equal(t, "0", storedText(t, url, `SELECT sessions_fatal::text FROM pg_stat_database WHERE datname = current_database()`), "no lock had to time out")
+	p.wantPanics(1)
+}

@@ -59,6 +59,12 @@ func (wr *writer) commit(ctx context.Context, r *store.Round, changes scheduler.
 // connection may have died with a server that is back by now. If another process held the lock, more jobs have queued
 // meanwhile, so it calls gather, which may be nil, to take them too.
 func (wr *writer) begin(ctx context.Context, wants, gather func() store.Wants) (r *store.Round, missed int, err error) {
+	begun := false
+	defer func() {
+		if r != nil && !begun { // a command has panicked when asked what it needs
+			r.End(ctx)
+		}
+	}()
 	for range 4 {
 		if wr.board == nil {
 			if err = wr.load(ctx); errors.Is(err, ErrInternal) {
@@ -84,7 +90,7 @@ func (wr *writer) begin(ctx context.Context, wants, gather func() store.Wants) (
 			r.Items = nil
 			err = r.Read(ctx, wants())
 		}
-		if err == nil {
+		if begun = err == nil; begun {
 			return r, len(caughtUp.Items), nil
 		}
 		r.End(ctx)
