@@ -55,9 +55,10 @@ type Write struct {
 	After int64 `json:"after,omitzero"`
 }
 
-// projectKey names a project within the workspace.
+// linkedProject is a projectKey that takes no allocation to make.
 type linkedProject struct{ connector, project string }
 
+// projectKey names a project within the workspace.
 func projectKey(connector, project string) string { return connector + ":" + project }
 
 // followed reports whether a connector still reads the link's project. The link may be nil.
